@@ -1,0 +1,1 @@
+"""Track A: check each live reply against its facts, with no model."""

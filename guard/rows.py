@@ -1,0 +1,84 @@
+"""The one row shape that runs through the whole loop: trace, case and transcript."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+from factbound.guard.errors import InputError
+from factbound.guard.verdict import Finding, Verdict
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What is needed to send a request again. Headers are never kept: they hold credentials."""
+
+    method: str = "POST"
+    path: str = ""
+    query_string: str = ""
+    body: Any = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Row:
+    """One question, its reply and the facts behind it. docs/formats.md describes each field."""
+
+    id: str
+    query: str | None = None
+    response: str | None = None
+    """What the model wrote, even when enforcement sent the user something else."""
+    facts: Any = None
+    others: Any = None
+    context: str | list[str] | None = None
+    answerable: bool | None = None
+    grounded: bool | None = None
+    """Only ever a label. No judge may see it."""
+
+    origin: Literal["trace", "replay", "golden"] | None = None
+    """Who wrote `response`: production, a candidate build, or the author of a question sheet."""
+    personal: bool = False
+    """The text came from production and still holds personal data."""
+    time: str | None = None
+    request: Request | None = None
+    conversation: str | None = None
+    turn: int | None = None
+    ids: Mapping[str, Any] = field(default_factory=dict)
+    """Values that the server issued in this reply, by selector, for replay to map to new ones."""
+    weight: float = 1.0
+    verdict: Verdict | None = None
+    refused: bool | None = None
+    """The app's own signal that it had no answer."""
+    replaced: bool = False
+    """Enforcement sent the user a fallback in place of the model's reply."""
+    fallback_only: bool = False
+    """`response` is that fallback: what the model wrote could not be seen."""
+    status: int | None = None
+    error: str | None = None
+    """Why there is no whole reply: an HTTP failure, a cut stream, an unreadable body."""
+    trace_id: str | None = None
+    span_id: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    """The user's own fields, which travel with the row."""
+
+    def to_json(self) -> dict[str, Any]:
+        """The row as orjson writes it. `request` and `verdict` stay dataclasses, which it serialises."""
+        return {"version": FORMAT_VERSION, **self.extra, **{name: getattr(self, name) for name in _FIELDS}}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Row":
+        """Read a row that already has our field names and an id."""
+        version = data.get("version", FORMAT_VERSION)
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise InputError(f"the row has format version {version}; upgrade factbound to read it")
+        known = {name: data[name] for name in _FIELDS if data.get(name) is not None}
+        if request := known.get("request"):
+            known["request"] = Request(**request)
+        if verdict := known.get("verdict"):
+            findings = tuple(Finding(**finding) for finding in verdict.get("findings", ()))
+            known["verdict"] = Verdict(**{**verdict, "findings": findings})
+        extra = {key: value for key, value in data.items() if key not in _FIELDS and key != "version"}
+        return cls(**known, extra=extra)
+
+
+_FIELDS = dict.fromkeys(f.name for f in fields(Row) if f.name != "extra")

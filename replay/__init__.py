@@ -1,0 +1,1 @@
+"""Re-send recorded requests through a candidate build: the `replay` command."""

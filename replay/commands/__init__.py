@@ -1,0 +1,1 @@
+"""One module per command, and the groups of options that commands share."""

@@ -1,0 +1,1 @@
+"""Track B: judge transcripts against their facts, and decide on a release."""

@@ -1,0 +1,1 @@
+"""The judges, each one file behind the protocol in `base`."""

@@ -1,0 +1,82 @@
+"""What a judge is given, and what it gives back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Protocol
+
+from factbound.guard.errors import FactboundError
+from factbound.guard.verdict import Finding
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """All that a judge may see of a row. It has no field for a label."""
+
+    response: str
+    context: tuple[str, ...]
+    """The restated facts and others, the passages and the allowed statements. Never empty."""
+    query: str | None = None
+    facts: Any = None
+    """The records behind `context`, or None on a text-only row."""
+    others: Any = None
+    findings: tuple[Finding, ...] = ()
+    """Track A's evidence. It is empty when there are `facts`, since a finding fails such a row."""
+
+
+class Support(StrEnum):
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    UNSUPPORTED = "unsupported"
+    NOT_A_CLAIM = "not_a_claim"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """One statement of the reply. `start` and `end` index the response when the judge knows them."""
+
+    text: str
+    verdict: Support
+    evidence: str | None = None
+    score: float | None = None
+    start: int | None = None
+    end: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    score: float
+    reason: str
+    claims: tuple[Claim, ...] = ()
+    relevance: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    low: float
+    high: float
+    default_min_score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """Everything that can change a verdict. It keys the cache and is recorded in results: no secrets."""
+
+    name: str
+    model: str | None = None
+    version: str | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+class JudgeError(FactboundError):
+    """The judge gave no usable verdict on a row. The row is an error, never a score."""
+
+
+class Judge(Protocol):
+    identity: Identity
+    scale: Scale
+    batch_size: int
+    """How many cases it wants at once: one for a hosted model, many for a local one."""
+
+    async def judge(self, cases: Sequence[Case]) -> Sequence[Judgement | JudgeError]:
+        """One answer per case, in order."""

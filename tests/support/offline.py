@@ -1,0 +1,9 @@
+"""Switches that keep libraries from calling home. Set them before the library is imported."""
+
+OFFLINE = {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "DEEPEVAL_DISABLE_DOTENV": "1",
+    "DEEPEVAL_TELEMETRY_OPT_OUT": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "RAY_USAGE_STATS_ENABLED": "0",
+}
