@@ -1,0 +1,1 @@
+"""A decision, shown: on the terminal, as a page, and in the formats that CI systems read."""
