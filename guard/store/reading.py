@@ -1,0 +1,118 @@
+"""Reading a store back, while it is being written or after a crash."""
+
+import heapq
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from factbound.guard.errors import InputError
+from factbound.guard.locations import Location, locate, reaching
+from factbound.guard.rows import Row
+from factbound.guard.store.layout import day_of
+from factbound.guard.store.lines import in_utc
+
+Record = dict[str, Any]
+
+
+def read_traces(location: Location, *, since: date | None = None, until: date | None = None) -> "Traces":
+    """The rows of a store, of one day's folder or of one segment. The days are UTC, and both are included."""
+    return Traces(location, since or date.min, until or date.max)
+
+
+class Traces:
+    """Rows in the order in which they happened, read afresh on each pass."""
+
+    def __init__(self, location: Location, since: date, until: date) -> None:
+        if since > until:
+            raise InputError(f"the first day, {since}, is after the last, {until}. Swap them.")
+        self._location = location
+        self._since = since
+        self._until = until
+        self.torn = 0
+        """How many lines the latest pass has skipped because they are not whole."""
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self.to_row, self.records())
+
+    def records(self) -> Iterator[Record]:
+        """The same rows as plain dicts, for a scan that wants few of them."""
+        self.torn = 0
+        with reaching(self._location):
+            for segments in self._days():
+                yield from _merge(map(self._read, segments))
+
+    def to_row(self, record: Record) -> Row:
+        try:
+            return Row.from_json(record)
+        except (TypeError, AttributeError) as error:
+            raise InputError(f"{self._location}: row {record['id']!r} is not a trace: {error}") from error
+
+    def _days(self) -> Iterator[list[Path]]:
+        """The segments of each day. Files outside a day's folder count as one more day."""
+        root = locate(self._location)
+        if root.is_file():
+            yield [root]
+            return
+        if not root.exists():
+            raise InputError(f"{self._location} does not exist. Give the location that the app records to.")
+        entries = _by_name(root)
+        yield [entry for entry in entries if entry.suffix == ".jsonl"]
+        for folder in entries:
+            if (day := day_of(folder)) and self._since <= day <= self._until:
+                yield [entry for entry in _by_name(folder) if entry.suffix == ".jsonl"]
+
+    def _read(self, segment: Path) -> Iterator[Record]:
+        day = day_of(segment.parent)
+        all_wanted = self._since <= (day or date.min) and (day or date.max) <= self._until
+        # Retention may delete a segment between the listing and now.
+        with suppress(FileNotFoundError), segment.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                try:
+                    record = orjson.loads(line.removeprefix(BOM_UTF8))
+                except orjson.JSONDecodeError:
+                    self.torn += bool(line.strip())
+                    continue
+                if not (isinstance(record, dict) and "id" in record and isinstance(record.get("time"), str)):
+                    raise InputError(f"{segment}, line {number} is not a trace: it needs an id and a time.")
+                if all_wanted or self._wanted(record, f"{segment}, line {number}"):
+                    yield record
+
+    def _wanted(self, record: Record, where: str) -> bool:
+        try:
+            return self._since <= in_utc(record["time"]).date() <= self._until
+        except ValueError as error:
+            raise InputError(f"{where}: the time {record['time']!r} is not in ISO 8601 form.") from error
+
+
+def _by_name(folder: Path) -> list[Path]:
+    return sorted(folder.iterdir(), key=lambda path: path.name)
+
+
+def _merge(segments: Iterator[Iterator[Record]]) -> Iterator[Record]:
+    """Interleave segments by time, so that a conversation spread over workers keeps its order.
+
+    A day can have thousands of segments. They come in the order of their first rows, so the next one need
+    not be opened until the latest has given its first row.
+    """
+    heap: list[tuple[str, int, bool, Record, Iterator[Record]]] = []
+    numbered = enumerate(segments)
+
+    def open_next() -> None:
+        for number, rest in numbered:
+            if record := next(rest, None):
+                heapq.heappush(heap, (record["time"], number, True, record, rest))
+                return
+
+    open_next()
+    while heap:
+        _, number, first, record, rest = heapq.heappop(heap)
+        yield record
+        if following := next(rest, None):
+            heapq.heappush(heap, (following["time"], number, False, following, rest))
+        if first:
+            open_next()
