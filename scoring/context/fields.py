@@ -1,0 +1,51 @@
+"""Reads meaning from a field's name: its words, its unit, and whether it names the record."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Any
+
+Words = tuple[str, ...]
+
+_DATA = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+UNITS: Mapping[str, str] = _DATA["units"]
+LISTS = {name: frozenset(words.split()) for name, words in _DATA["lists"].items()}
+
+_WORD_BREAK = re.compile(r"[\s_.-]+ | (?<=[a-z]{2})(?=[A-Z\d]) | (?<=[A-Z]{2})(?=[A-Z][a-z]{2})", re.VERBOSE)
+
+
+def words_of(key: str) -> Words:
+    """`distanceKm`, `distance_km` and `Distance KM` all give ("distance", "km")."""
+    return tuple(word.lower() for word in _WORD_BREAK.split(key) if word)
+
+
+def is_internal(key: str) -> bool:
+    """An order id is shown to the customer; a row id is not."""
+    words = words_of(key)
+    if not words or key.startswith("_"):
+        return True
+    return words[-1] in LISTS["ids"] and LISTS["public_ids"].isdisjoint(words)
+
+
+def split_unit(words: Words) -> tuple[Words, str]:
+    """("wait", "in", "minutes") gives ("wait",) and "minutes"."""
+    if len(words) < 2 or words[-1] not in UNITS:
+        return words, ""
+    return words[:-2] if words[-2] == "in" and len(words) > 2 else words[:-1], UNITS[words[-1]]
+
+
+def name_key(record: Mapping[str, Any]) -> str | None:
+    """The field that names the record: `name` or `title`, or else one such as `hotel_name`."""
+    texts = {key: words_of(key) for key, value in record.items() if isinstance(value, str) and value.strip()}
+    candidates = [
+        key
+        for key, words in texts.items()
+        if words and words[-1] in ("name", "title") and LISTS["other_names"].isdisjoint(words)
+    ]
+    return min(candidates, key=lambda key: (len(texts[key]), texts[key][-1]), default=None)
+
+
+def name_of(record: Any) -> str | None:
+    key = name_key(record) if isinstance(record, Mapping) else None
+    return record[key].strip() if key else None
