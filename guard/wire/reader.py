@@ -1,0 +1,148 @@
+"""From a response's bytes to its text and facts."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from factbound.guard.errors import ConfigError
+from factbound.guard.verdict import Verdict
+from factbound.guard.wire import envelope
+from factbound.guard.wire.decoding import MAX_BYTES, content_type, decode
+from factbound.guard.wire.formats import PRESETS
+from factbound.guard.wire.formats.base import Format, Text
+from factbound.guard.wire.formats.selected import USUAL, Selected, select
+from factbound.guard.wire.framing import Body, parse
+from factbound.guard.wire.names import REPLACED_HEADER, REPLAY_MEDIA_TYPE
+from factbound.guard.wire.reply import CHOICE_SEPARATOR, Cause, ReadError, Reply
+from factbound.guard.wire.selectors import Selector, as_context, is_match, merged
+
+_MOST_KEYS = 20
+
+
+class ReplyReader:
+    """Reads replies of one format: a preset, or the selectors given. A selector overrides a preset's."""
+
+    def __init__(
+        self,
+        preset: str | None = None,
+        response: str | None = None,
+        facts: str | None = None,
+        others: str | None = None,
+        context: str | None = None,
+        refused: str | None = None,
+        conversation: str | None = None,
+        ids: Iterable[str] = (),
+        max_bytes: int = MAX_BYTES,
+    ) -> None:
+        self.format = _choose_format(preset, response)
+        self.max_bytes = max_bytes
+        self._wanted = f"The preset {preset!r}" if preset else f"The selector {response or 'response'!r}"
+        given = {"facts": facts, "others": others, "context": context}
+        given |= {"refused": refused, "conversation": conversation}
+        self._selectors = {
+            name: Selector(expression)
+            for name in given
+            if (expression := given[name] or self.format.selectors.get(name))
+        }
+        self._given = {name for name in given if given[name]}
+        self._ids = [Selector(expression) for expression in ([ids] if isinstance(ids, str) else ids)]
+
+    def read(self, body: bytes, headers: Mapping[str, str]) -> Reply:
+        """Read a whole body, still compressed if the headers say so. This never raises."""
+        headers = {name.lower(): value for name, value in headers.items()}
+        try:
+            if content_type(headers.get("content-type", ""))[0] == REPLAY_MEDIA_TYPE:
+                return self._read_envelope(decode(body, headers, 3 * self.max_bytes))
+            reply = self.read_body(self.parse(body, headers))
+        except ReadError as error:
+            reply = Reply(problem=error.verdict)
+        except Exception as error:
+            reason = f"The body does not have the expected shape ({type(error).__name__})."
+            reply = Reply(problem=Cause.UNREADABLE.because(reason))
+        if headers.get(REPLACED_HEADER.lower()) == "true":
+            return replace(reply, replaced=True, fallback_only=True)
+        return reply
+
+    def parse(self, body: bytes, headers: Mapping[str, str]) -> Body:
+        """The events of a body. Header names are in lower case."""
+        if "x-vercel-ai-data-stream" in headers:
+            raise ReadError("The data stream of Vercel AI SDK 4 is not supported. Send a UI message stream.")
+        media_type, _ = content_type(headers.get("content-type", ""))
+        return parse(decode(body, headers, self.max_bytes), media_type)
+
+    def read_body(self, body: Body) -> Reply:
+        text = self.format.read(body)
+        choices = tuple(_well_formed(choice) for choice in text.choices if choice.strip())
+        found = {name: _matches(selector, body) for name, selector in self._selectors.items()}
+        conversation = next(filter(is_match, found.get("conversation", ())), None)
+        keys = _keys(body)
+        return Reply(
+            response=CHOICE_SEPARATOR.join(choices) if text.choices else None,
+            facts=_records(found.get("facts")),
+            others=_records(found.get("others")),
+            context=as_context(_records(found.get("context"))),
+            refused=any(found["refused"]) if found.get("refused") else text.refused,
+            conversation=None if conversation is None else str(conversation),
+            ids={each.expression: matches[0] for each in self._ids if (matches := _matches(each, body))},
+            problem=self._problem(text, bool(choices), keys),
+            choices=choices,
+            keys=keys,
+        )
+
+    def _problem(self, text: Text, has_text: bool, keys: tuple[str, ...]) -> Verdict | None:
+        if text.failed and not has_text:
+            return Cause.ERROR_RESPONSE.because("The app reported an error in place of a reply.")
+        if not text.choices:
+            return Cause.NO_MATCH.because(f"{self._wanted} found no text in the reply. {keys_seen(keys)}")
+        if text.failed or not text.finished:
+            return Cause.INCOMPLETE.because("The stream reported an error, or stopped before its last event.")
+        return None if has_text else Cause.NO_TEXT.because("The reply has no text.")
+
+    def _read_envelope(self, text: str) -> Reply:
+        """The guard's reading stands, except where a selector given here finds something."""
+        theirs, body, headers = envelope.unpack(text)
+        ours = self.read(body, headers)
+        found = {name: value for name in self._given if (value := getattr(ours, name)) is not None}
+        was_cut = theirs.problem is not None and theirs.problem.cause == Cause.INCOMPLETE
+        if self.format is not USUAL and ours.problem is None and not was_cut:
+            found |= {"response": ours.response, "problem": None}
+        return replace(theirs, **found, ids={**theirs.ids, **ours.ids}, keys=ours.keys)
+
+
+def keys_seen(keys: Iterable[str]) -> str:
+    return f"Keys seen: {', '.join(repr(key[:40]) for key in keys) or 'none'}."
+
+
+def _choose_format(preset: str | None, response: str | None) -> Format:
+    if preset is None:
+        return USUAL if response is None else Selected.by(response)
+    if preset not in PRESETS:
+        raise ConfigError(f"There is no preset {preset!r}. Choose one of: {', '.join(PRESETS)}.")
+    if response is not None:
+        raise ConfigError("A preset already says where the text is. Give `preset` or `response`, not both.")
+    return PRESETS[preset]
+
+
+def _matches(selector: Selector, body: Body) -> list[Any]:
+    return [match for event in body.events if (match := select(selector, event)) is not None]
+
+
+def _records(matches: list[Any] | None) -> Any:
+    matches = list(filter(is_match, matches or ()))
+    return matches[0] if len(matches) == 1 else merged(matches)
+
+
+def _keys(body: Body) -> tuple[str, ...]:
+    keys: dict[str, Any] = {}
+    for event in body.events:
+        if event.name:
+            keys[event.name] = None
+        if isinstance(event.value, dict):
+            keys.update(event.value)
+    return tuple(islice(keys, _MOST_KEYS))
+
+
+def _well_formed(text: str) -> str:
+    """Join the halves of an emoji that JSON escapes split over two events."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
