@@ -1,0 +1,5 @@
+"""Removing personal data from production rows before they reach a judge, a result or a report."""
+
+from factbound.scoring.privacy.scrubber import Scrubber
+
+__all__ = ["Scrubber"]

@@ -1,0 +1,86 @@
+"""Which fields of a record are personal, going by their keys."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from factbound.guard.errors import ConfigError
+from factbound.scoring.privacy.mentions.base import Personal
+
+Path = tuple[str, ...]
+"""The part of the row, then each key on the way to a value."""
+
+_SUFFIX = r"(?:_(?:number|num|no|id))?"
+_ALWAYS = {
+    "BIRTH_DATE": r"dob|date_?of_?birth|birth_?(?:date|day)",
+    "CARD": r"(?:credit_|debit_)card|card_(?:number|num|no)|cv[vc]|last_?(?:4|four)",
+    "ACCOUNT": r"iban|bank_account|account_number",
+    "HEALTH_NUMBER": r"health_(?:card|number|id)|nhs_(?:number|no)|ohip_number|mrn|phn|medical_record"
+    r"|(?:patient|insurance|medicare|medicaid)_(?:id|number)",
+    "NATIONAL_ID": r"ssn|sin|nino|social_(?:security|insurance)|national_(?:id|insurance)|passport_(?:number|no)"
+    r"|tax_id|drivers?_licen[cs]e",
+    "SECRET": r"password|passcode|(?:access|auth|refresh|id)_token|api_?key|secret|authorization",
+}
+_CONTACT = {
+    "NAME": r"(?:first|last|full|given|family|middle|sur|user)_?name|name",
+    "PHONE": r"(?:tele|cell_?|mobile_?)?phone|tel|mobile|cell",
+    "ADDRESS": r"(?:street_)?addr(?:ess)?(?:_line)?_?\d?|street|line_?\d",
+    "POSTCODE": r"zip(?:_?code)?|post(?:al)?_?code",
+    "COORDINATE": r"lat|latitude|lng|lon|longitude|coord(?:inate)?s|lat_?(?:lng|lon)|location|position",
+    "IP_ADDRESS": r"ip(?:_addr(?:ess)?)?",
+}
+_OWNER = (
+    r"(?:user|patient|customer|caller|client|member|passenger|guest|recipient|applicant|employee|profile"
+    r"|account_holder|emergency_contact|next_of_kin|shipping|ship_to|billing|delivery|(?<![a-z]_)home)s?"
+)
+_BETWEEN = r"(?:[._](?:contact|details|info|home|work|address|location|geo|primary|current))*"
+_ANY_CONTACT = "|".join(f"(?P<{kind}>{keys})" for kind, keys in _CONTACT.items())
+
+_KEY_START = r"(?<![^._])"
+_SENSITIVE_KEY = re.compile(
+    rf"{_KEY_START}(?:{'|'.join(f'(?P<{kind}>{keys})' for kind, keys in _ALWAYS.items())}){_SUFFIX}$"
+)
+_OWNED_KEY = re.compile(rf"{_KEY_START}{_OWNER}{_BETWEEN}[._](?:{_ANY_CONTACT}){_SUFFIX}$")
+# A bare `name` in a request is as often a tool's or a model's as a person's.
+_CONTACT_KEY = re.compile(rf"{_KEY_START}(?!name$)(?:{_ANY_CONTACT}){_SUFFIX}$")
+_WORD_BREAK = re.compile(r"(?<=[a-z\d])(?=[A-Z])|[\W_]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    kind: str
+    personal: Personal
+    configured: bool = False
+
+
+def parse_fields(names: Iterable[str]) -> tuple[str, ...]:
+    """The configured keys and dotted paths, spelt as `personal_field` compares them."""
+    for name in (names := tuple(names)):
+        if not re.fullmatch(r"\w[\w -]*(?:\.\w[\w -]*)*", name):
+            raise ConfigError(
+                f"{name!r} is not a personal field. Give a key such as member_id or a path such as "
+                "customer.notes; lists need no brackets."
+            )
+    return tuple(_spell(name.split(".")) for name in names)
+
+
+@lru_cache(maxsize=4096)
+def personal_field(path: Path, configured: tuple[str, ...]) -> Field | None:
+    whole, keys = _spell(path), _spell(path[1:])
+    for name in configured:
+        # Without a dot, `context` means a key of that name and not the row's passages.
+        if f".{name}." in f".{whole if '.' in name else keys}.":
+            return Field(name.rpartition(".")[2].upper(), Personal.ALWAYS, configured=True)
+    if match := _SENSITIVE_KEY.search(keys) or _OWNED_KEY.search(keys):
+        return Field(str(match.lastgroup), Personal.ALWAYS)
+    if keys in ("name", "body.name"):
+        return Field("NAME", Personal.IF_TYPED)
+    if match := _CONTACT_KEY.search(keys):
+        return Field(str(match.lastgroup), Personal.IF_TYPED)
+    return None
+
+
+def _spell(keys: Iterable[str]) -> str:
+    """`dateOfBirth`, `Date of birth` and `date-of-birth` are one key."""
+    return ".".join(_WORD_BREAK.sub("_", key[:100]).strip("_").lower() for key in keys)

@@ -1,0 +1,51 @@
+"""What a finder returns, and the pieces that its patterns share."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+# Not `\b`: Chinese and Japanese put no space around a number, and `_` joins words in ids.
+START = r"(?<![A-Za-z\d])"
+END = r"(?![A-Za-z\d])"
+SPACE = "[ \u00a0\u2009\u202f]"
+DASH = "[-\u2010-\u2014\u2212]"
+
+_CUE_REACH = 60
+
+
+class Personal(Enum):
+    """When a mention counts as personal."""
+
+    IF_KNOWN = auto()
+    """Only when the same value is personal elsewhere in the row."""
+    IF_TYPED = auto()
+    """When the user gave it and the facts do not hold it."""
+    IF_UNLISTED = auto()
+    """When the facts do not hold it, whoever wrote it."""
+    ALWAYS = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    kind: str
+    """The word in its placeholder."""
+    start: int
+    end: int
+    value: str
+    """The same for every way of writing the value."""
+    personal: Personal
+
+
+def cue(pattern: str) -> re.Pattern[str]:
+    """Words that say what comes next: "my number" before "is 555-0100"."""
+    filler = r"(?:\W{1,4}(?:number|num|no|nr|id|is|was|as|on|at|in|of|the|file|now|it|s))"
+    return re.compile(rf"\b(?:{pattern}){filler}{{0,5}}\W{{0,6}}\Z", re.IGNORECASE | re.VERBOSE)
+
+
+def follows(words: re.Pattern[str], match: re.Match[str]) -> bool:
+    return words.search(match.string, max(0, match.start() - _CUE_REACH), match.start()) is not None
+
+
+def compact(text: str) -> str:
+    """Capital letters and ASCII digits only."""
+    return "".join(str(int(c)) if c.isdecimal() else c for c in text.upper() if c.isalnum())

@@ -1,0 +1,42 @@
+"""Whole dates, which are personal when they are dates of birth."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from factbound.scoring.privacy.mentions.base import END, START, Mention, Personal, cue, follows
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
+_YEAR = r"(?:1[89]|20)\d\d"
+_DATE = re.compile(
+    rf"""{START} (?<!\d[-/.]) (?:
+          {_YEAR} [-/.] [01]?\d [-/.] [0-3]?\d (?=T\d|{END})
+        | [0-3]?\d [-/.] [0-3]?\d [-/.] (?:{_YEAR}|\d\d) {END}
+        | [0-3]?\d \s [0-3]?\d \s {_YEAR} {END}
+        | {_DAY} [-\s/]? (?:of\s)? {_MONTH} ,? [-\s/]? (?:{_YEAR}|'?\d\d) {END}
+        | {_MONTH} \s (?:the\s)? {_DAY} ,? \s (?:{_YEAR}|'\d\d) {END}
+    ) (?![-/.]\d)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_PART = re.compile(rf"\d+|{'|'.join(_MONTHS)}")
+_BIRTH = cue(r"born | d\.?o\.?b | date\ of\ birth | birth\ ?(?:date|day) | b-?day")
+
+# A user who types a date this old with no label is most likely answering "when were you born?".
+_YEARS_AGO = 5
+
+
+def dates(text: str) -> Iterator[Mention]:
+    for match in _DATE.finditer(text):
+        parts = _PART.findall(match[0].lower())
+        year = parts.pop(0 if len(parts[0]) == 4 else -1)
+        # Day and month are sorted because 04/03 can be read either way.
+        low, high = sorted(_MONTHS.index(part) + 1 if part in _MONTHS else int(part) for part in parts)
+        if follows(_BIRTH, match):
+            personal = Personal.ALWAYS
+        elif len(year) == 4 and int(year) <= date.today().year - _YEARS_AGO:
+            personal = Personal.IF_TYPED
+        else:
+            personal = Personal.IF_KNOWN
+        yield Mention("BIRTH_DATE", *match.span(), f"{year[-2:]}/{low}/{high}", personal)

@@ -1,0 +1,92 @@
+"""Street addresses, postcodes and coordinates. Towns and regions are left in."""
+
+import re
+from collections.abc import Iterator
+
+from factbound.scoring.privacy.mentions.base import (
+    END,
+    SPACE,
+    START,
+    Mention,
+    Personal,
+    compact,
+    cue,
+    follows,
+)
+from factbound.scoring.privacy.words import DIRECTIONS, NOT_STREETS, OWNERS, STREET_PREFIXES, STREET_SUFFIXES
+
+_WORD = rf"(?!(?:{'|'.join(NOT_STREETS)})\b)(?:[^\W\d_][\w'’-]{{0,30}}|\d{{1,3}}(?:st|nd|rd|th))"
+_NEXT_WORD = rf"(?:(?<=\b\w)\.|(?<=\bst)\.)?{SPACE}{_WORD}"
+_DIRECTION = rf"(?:{'|'.join(DIRECTIONS)})\b"
+_UNIT = r"(?:(?:apt|apartment|unit|suite|flat)\b\.?\ ?\#?|\#\ ?)(?:\d{1,5}[a-z]?|[a-z]\d{0,4})\b"
+_HOUSE = r"(?<!\d[:.,/])(?:\d{1,4}-)?(?P<house>\d{1,5}[a-z]?)"
+_PARTICLE = r"(?:(?:de\ la|des?|du|del)\ |[dl]['’])"
+_ADDRESS = re.compile(
+    rf"""{START} (?:{_UNIT},?\ )? {_HOUSE} ,?{SPACE} (?:{_DIRECTION}\.?\ )?? (?:
+          (?:{"|".join(STREET_PREFIXES)})\.?\ {_PARTICLE}? (?P<after>{_WORD}) (?:\ (?-i:(?=[A-Z])){_WORD}){{0,2}}
+        | (?P<before>{_WORD}) (?:{_NEXT_WORD}){{0,3}} {SPACE} (?:{"|".join(STREET_SUFFIXES)})\b
+          (?:\.?\ {_DIRECTION}(?!['’]))?
+        | (?P<bare>{_WORD}) (?:\ (?-i:(?=[A-Z])){_WORD}){{0,2}}
+    ) (?:\.?,?\ {_UNIT})?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NUMBER_LAST = re.compile(
+    r"""\b(?: (?P<joined>[^\W\d_]{3,30}) (?:stra(?:ss|ß)e|str\.|weg|gasse|platz|straat|laan|gatan|vej)
+            | (?:calle|avenida|rua)\ (?P<named>[^\W\d_]{2,30}) (?:\ [^\W\d_]{2,30}){0,3},?
+        ) \ (?P<house>\d{1,4}[a-z]?)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_HOME = cue(
+    rf"""(?:{OWNERS})(?:['’]s)?(?:\ (?:own|new|home|current))?\ (?:address|home|house|place|flat|apartment)
+       | (?:home|shipping|billing|delivery|mailing)\ address | (?:i|we|you|he|she)\ (?:lives?|resides?)
+       | (?:lives|living)\ at | moved\ to | (?:deliver|ship)\w*(?:\ it)?\ to | pick\ (?:me|us|you)\ up(?:\ from)?"""
+)
+
+_POSTCODE = re.compile(
+    rf"""{START} (?:
+          [A-Za-z]\d[A-Za-z] [ -]? \d[A-Za-z]\d
+        | [A-Za-z]{{1,2}}\d[A-Za-z\d]? {SPACE}? \d(?!st|nd|rd|th|am|pm)[ABD-HJLNP-UW-Zabd-hjlnp-uw-z]{{2}}
+        | (?<!\d[-. ]) (?P<zip>\d{{5}}) (?:-\d{{4}})? (?![-. ]\d)
+    ) {END}""",
+    re.VERBOSE,
+)
+_ZIP_LABEL = cue(r"zip(?:\ ?code)? | post(?:al)?\ ?code | (?-i:[a-z],?\ [A-Z]{2}) | \w+,?\ (?-i:[A-Z]{2})")
+_OWN_POSTCODE = cue(rf"(?:{OWNERS})(?:['’]s)?\ (?:zip(?:\ ?code)?|post(?:al)?\ ?code)")
+
+_DEGREES = r"[-−]?(?:1[0-7]\d|\d\d?)\.\d{3,17}"
+_COORDINATES = re.compile(
+    rf"""(?<![\d.]) (?P<first>{_DEGREES}) (?:
+        °?\ ?[NS]? (?:[,;/\s]|%2C){{1,3}} (?:(?:lng|lon|long|longitude)\W{{1,3}}?)? (?P<second>{_DEGREES})
+    )? (?!\d|\.\d)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def addresses(text: str) -> Iterator[Mention]:
+    for match in _ADDRESS.finditer(text):
+        if follows(_HOME, match):
+            personal = Personal.ALWAYS
+        else:
+            personal = Personal.IF_KNOWN if match["bare"] else Personal.IF_TYPED
+        street = match["after"] or match["before"] or match["bare"]
+        yield Mention("ADDRESS", *match.span(), f"{match['house']} {street}".casefold(), personal)
+    for match in _NUMBER_LAST.finditer(text):
+        value = f"{match['house']} {match['joined'] or match['named']}".casefold()
+        personal = Personal.ALWAYS if follows(_HOME, match) else Personal.IF_TYPED
+        yield Mention("ADDRESS", *match.span(), value, personal)
+
+
+def postcodes(text: str) -> Iterator[Mention]:
+    for match in _POSTCODE.finditer(text):
+        if follows(_OWN_POSTCODE, match):
+            yield Mention("POSTCODE", *match.span(), match["zip"] or compact(match[0]), Personal.ALWAYS)
+        elif not match["zip"] or follows(_ZIP_LABEL, match):
+            yield Mention("POSTCODE", *match.span(), match["zip"] or compact(match[0]), Personal.IF_TYPED)
+
+
+def coordinates(text: str) -> Iterator[Mention]:
+    """Each half of a pair is a value of its own, since records hold them in two fields."""
+    for match in _COORDINATES.finditer(text):
+        personal = Personal.IF_UNLISTED if match["second"] else Personal.IF_KNOWN
+        for half in ("first", "second") if match["second"] else ("first",):
+            yield Mention("COORDINATE", *match.span(half), match[half].lstrip("-−").rstrip("0"), personal)

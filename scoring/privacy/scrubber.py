@@ -1,0 +1,89 @@
+"""A row with its personal data replaced by placeholders."""
+
+import hashlib
+import re
+import secrets
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from factbound.guard.rows import Row
+from factbound.guard.verdict import Finding, Verdict
+from factbound.scoring.privacy import names as recogniser
+from factbound.scoring.privacy.fields import parse_fields
+from factbound.scoring.privacy.mentions import find_mentions
+from factbound.scoring.privacy.mentions.base import Personal
+from factbound.scoring.privacy.parts import rewrite
+from factbound.scoring.privacy.survey import Edit, Survey
+
+_RESPONSE = ("response",)
+_MAYBE_PERSONAL_ID = re.compile(r"@|%40|\d{3}")
+
+
+class Scrubber:
+    """Removes personal data from rows. docs/privacy.md says what goes and what stays.
+
+    `fields` are more keys or dotted paths to remove. `names` switches on the recogniser of people's
+    names: True for the default model, or the name or folder of another.
+    """
+
+    def __init__(self, fields: Iterable[str] = (), names: bool | str = False) -> None:
+        self._fields = parse_fields(fields)
+        self._model = recogniser.DEFAULT_MODEL if names is True else names or None
+        self._salt = secrets.token_bytes(16)
+        if self._model:
+            recogniser.load(self._model)
+
+    def scrub(self, row: Row) -> Row:
+        """One value gets one placeholder throughout the row, so a judge can still compare its parts."""
+        survey = Survey(self._fields)
+        rewrite(row, survey.read)
+        names = recogniser.recognise(self._model, survey.prose()) if self._model else []
+        survey.decide(row.verdict.findings if row.verdict is not None else (), names)
+
+        parts = rewrite(row, lambda text, path: _apply(text, survey.edits(text, path)))
+        return replace(
+            row,
+            **parts,
+            personal=False,
+            # An id must pair with the baseline's, so only the conversation's digest can be salted.
+            id=_pseudonym(row.id, b""),
+            conversation=row.conversation and _pseudonym(row.conversation, self._salt),
+            verdict=_moved(row.verdict, row.response or "", survey) if row.verdict is not None else None,
+        )
+
+
+def _apply(text: str, edits: Sequence[Edit]) -> str:
+    pieces, position = [], 0
+    for edit in edits:
+        pieces += [text[position : edit.start], edit.placeholder]
+        position = edit.end
+    return "".join([*pieces, text[position:]])
+
+
+def _moved(verdict: Verdict, response: str, survey: Survey) -> Verdict:
+    """The findings at their places in the scrubbed reply. One that touches a placeholder covers it."""
+    if not verdict.findings:
+        return verdict
+    edits = survey.edits(response, _RESPONSE)
+    scrubbed = _apply(response, edits)
+    starts, ends = [edit.start for edit in edits], [edit.end for edit in edits]
+    shifts = [0, *accumulate(len(edit.placeholder) - (edit.end - edit.start) for edit in edits)]
+
+    def move(finding: Finding) -> Finding:
+        first, last = bisect_right(ends, finding.start), bisect_left(starts, finding.end)
+        start = min([finding.start, *starts[first : first + 1]]) + shifts[first]
+        end = max([finding.end, *ends[max(0, last - 1) : last]]) + shifts[last]
+        expected = finding.expected and _apply(finding.expected, survey.edits(finding.expected, _RESPONSE))
+        return Finding(finding.kind, start, end, scrubbed[start:end], expected)
+
+    return replace(verdict, findings=tuple(map(move, verdict.findings)))
+
+
+def _pseudonym(identifier: str, salt: bytes) -> str:
+    """Identifiers link rows, so one that is an e-mail address or a phone becomes a digest."""
+    mentions = find_mentions(identifier) if _MAYBE_PERSONAL_ID.search(identifier) else []
+    if not any(m.personal is Personal.ALWAYS or m.kind in ("EMAIL", "PHONE") for m in mentions):
+        return identifier
+    return "id-" + hashlib.blake2b(identifier.encode(errors="replace"), key=salt, digest_size=10).hexdigest()

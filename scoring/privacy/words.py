@@ -1,0 +1,51 @@
+"""The word lists behind personal-data removal."""
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+OWNERS = "my|your|his|her|patient|customer|caller|user|member|passenger|guest|wife|husband|son|daughter|mum|mom|dad"
+"""Whose phone or address is a person's. A pattern."""
+
+ROLE_MAILBOXES = frozenset(
+    _words("""
+    accounts admin admissions appointments benefits billing booking bookings care careers clinic contact
+    customerservice enquiries feedback frontdesk hello help helpdesk hr info inquiries intake it legal mail
+    no-reply noreply office orders payroll pharmacy press privacy reception referrals reservations returns
+    sales security service support team
+    """)
+)
+
+NOT_NAMES = frozenset(
+    _words("""
+    a also an and at but can could do dob from has have he i i'd i'll i'm i've im in is it missing misspelled
+    misspelt my needed not on or please required she so spelled spelt the to we what where with wrong
+    """)
+)
+
+STREET_SUFFIXES = _words("""
+    alley av ave avenue blvd boulevard cir circle close court cres crescent ct dr drive gardens gate green
+    grove heights highway hill hwy lane ln loop mews parade parkway path pike pkwy pl place plaza quay rd
+    rise road row sq square st street ter terrace trail way wynd
+""")
+STREET_PREFIXES = _words("allée avenue boul boulevard chemin impasse route rue")
+DIRECTIONS = _words("east north south west ne nw se sw e n s w")
+
+# "5 minute drive" and "2 days at my place" are not streets.
+NOT_STREETS = _words("""
+    a am an and are at block blocks but by can day days down for from hour hours hr hrs i if in is it
+    kilometers kilometres km meters metres mg mi mile miles min mins minute minutes month months my of on or
+    our per pm so than that the this times to up was week weeks with year years you your
+""")
+
+# A person's name that runs into one of these is part of a place's name.
+PLACE_WORDS = frozenset(
+    _words("""
+    ave avenue boulevard care center centre chemist clinic college dental drive general health hospice
+    hospital hotel house infirmary institute lane lodge medical memorial pharmacy practice rd restaurant road
+    school st street surgery university
+    """)
+)
+
+TITLES = frozenset(_words("da de del der dr jr la le miss mr mrs ms sr st van von"))
