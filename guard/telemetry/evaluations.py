@@ -7,6 +7,7 @@ import os
 from dataclasses import dataclass
 from typing import Literal
 
+SCOPE = "factbound"
 EVENT = "gen_ai.evaluation.result"
 SPAN_KIND = "openinference.span.kind"
 INPUT = "input.value"

@@ -9,6 +9,7 @@ from factbound.guard.telemetry.evaluations import (
     EVENT,
     INPUT,
     OUTPUT,
+    SCOPE,
     SPAN_KIND,
     Attributes,
     Capture,
@@ -17,7 +18,6 @@ from factbound.guard.telemetry.evaluations import (
 )
 from factbound.guard.verdict import Verdict
 
-SCOPE = "factbound"
 # The default buckets start at 5 seconds; a check takes a fraction of a millisecond.
 BUCKETS = (0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.5)
 

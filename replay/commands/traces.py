@@ -1,0 +1,56 @@
+"""`replay traces`: what the guard has seen in production."""
+
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from factbound.guard.errors import ConfigError, InputError
+from factbound.replay.commands.defaults import ConfigFile
+
+DAY = ["%Y-%m-%d"]
+
+
+def traces(
+    input: Annotated[
+        list[str] | None, typer.Option(help="A traces folder or storage URL. Repeatable.", metavar="TRACES")
+    ] = None,
+    since: Annotated[
+        datetime | None,
+        typer.Option(help="The first day to read, in UTC.", metavar="YYYY-MM-DD", formats=DAY),
+    ] = None,
+    until: Annotated[
+        datetime | None, typer.Option(help="The last day to read, in UTC.", metavar="YYYY-MM-DD", formats=DAY)
+    ] = None,
+    failures: Annotated[
+        int, typer.Option(help="How many of the latest failures to show.", metavar="N", min=0)
+    ] = 5,
+    config: ConfigFile = None,
+) -> None:
+    """Show live traffic: the pass rate, what went unchecked, and the latest failures."""
+    from rich.console import Console
+
+    from factbound.guard.store import read_traces
+    from factbound.replay.traffic import view
+    from factbound.replay.traffic.summary import summarize
+    from factbound.scoring.privacy import Scrubber
+
+    if not input:
+        raise ConfigError("Name what to read with --input: a traces folder or a storage URL.")
+    scrubber = Scrubber()
+    days = {"since": since and since.date(), "until": until and until.date()}
+    traffic = summarize([read_traces(location, **days) for location in dict.fromkeys(input)], failures)
+    if not traffic.rows:
+        within = " on those days" if since or until else ""
+        torn = f" {traffic.torn:,} lines are not whole JSON in UTF-8." if traffic.torn else ""
+        raise InputError(f"there are no traces in {', '.join(input)}{within}.{torn}")
+
+    console = Console()
+    for part in view.overview(traffic):
+        console.print(part)
+    if traffic.latest_failures:
+        console.print(
+            "\nLatest failures" + (", with personal data removed" if scrubber else ""), style="bold"
+        )
+    for row in traffic.latest_failures:
+        console.print(view.failure(scrubber.scrub(row) if scrubber else row))

@@ -1,0 +1,1 @@
+"""What live traffic looks like, going by the verdicts that the guard recorded."""
