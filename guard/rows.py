@@ -18,6 +18,8 @@ class Request:
     path: str = ""
     query_string: str = ""
     body: Any = None
+    content_type: str | None = None
+    """Set when `body` is text to send as it is, such as a form. Otherwise `body` is a JSON value."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,7 +65,7 @@ class Row:
 
     def to_json(self) -> dict[str, Any]:
         """The row as orjson writes it. `request` and `verdict` stay dataclasses, which it serialises."""
-        return {"version": FORMAT_VERSION, **self.extra, **{name: getattr(self, name) for name in _FIELDS}}
+        return {"version": FORMAT_VERSION, **self.extra, **{name: getattr(self, name) for name in FIELDS}}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Row":
@@ -71,14 +73,14 @@ class Row:
         version = data.get("version", FORMAT_VERSION)
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise InputError(f"the row has format version {version}; upgrade factbound to read it")
-        known = {name: data[name] for name in _FIELDS if data.get(name) is not None}
+        known = {name: data[name] for name in FIELDS if data.get(name) is not None}
         if request := known.get("request"):
             known["request"] = Request(**request)
         if verdict := known.get("verdict"):
             findings = tuple(Finding(**finding) for finding in verdict.get("findings", ()))
             known["verdict"] = Verdict(**{**verdict, "findings": findings})
-        extra = {key: value for key, value in data.items() if key not in _FIELDS and key != "version"}
+        extra = {key: value for key, value in data.items() if key not in FIELDS and key != "version"}
         return cls(**known, extra=extra)
 
 
-_FIELDS = dict.fromkeys(f.name for f in fields(Row) if f.name != "extra")
+FIELDS = dict.fromkeys(f.name for f in fields(Row) if f.name != "extra")

@@ -1,0 +1,66 @@
+"""The options that say which rows a command reads."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from factbound.guard.errors import ConfigError
+
+if TYPE_CHECKING:
+    from factbound.replay.sources import Rows
+
+
+def _option(help: str, metavar: str | None = None, **more: Any) -> Any:
+    return typer.Option(help=help, metavar=metavar, rich_help_panel="Input", **more)
+
+
+def _day(help: str) -> Any:
+    return _option(help, "YYYY-MM-DD", formats=["%Y-%m-%d"])
+
+
+@dataclass(frozen=True)
+class SourceOptions:
+    input: Annotated[
+        list[str] | None, _option("A traces folder, or a JSON Lines, JSON or CSV file. Repeatable.", "SRC")
+    ] = None
+    unanswerable: Annotated[
+        list[str] | None, _option("Questions that the app must refuse. Repeatable.", "FILE")
+    ] = None
+    since: Annotated[datetime | None, _day("The first day to read, in UTC.")] = None
+    until: Annotated[datetime | None, _day("The last day to read, in UTC.")] = None
+    verdict: Annotated[
+        list[str] | None,
+        _option("Only conversations with this recorded verdict. Repeatable.", "pass|fail|unchecked"),
+    ] = None
+    sample: Annotated[int | None, _option("Draw this many conversations. A lone row is one.", "N")] = None
+    seed: Annotated[int, _option("The same seed draws the same sample.", "N")] = 0
+    stratify: Annotated[
+        str | None, _option("Share the sample equally among this field's values.", "SELECTOR")
+    ] = None
+    unique: Annotated[bool, _option("Leave out conversations that repeat another's questions.")] = False
+
+    @property
+    def paths(self) -> list[str]:
+        return [*(self.input or ()), *(self.unanswerable or ())]
+
+    def rows(self) -> "Rows":
+        """Check every source, and say what was left out."""
+        from factbound.replay.sources import Selection, read_rows
+
+        if not self.paths:
+            raise ConfigError("Name what to read with --input: a traces folder or a file.")
+        selection = Selection(
+            since=self.since.date() if self.since else None,
+            until=self.until.date() if self.until else None,
+            verdict=tuple(self.verdict or ()),
+            sample=self.sample,
+            seed=self.seed,
+            stratify=self.stratify,
+            unique=self.unique,
+        )
+        rows = read_rows(self.input or (), selection, unanswerable=self.unanswerable or ())
+        for note in rows.notes:
+            typer.echo(note, err=True)
+        return rows

@@ -1,0 +1,123 @@
+"""From the fields that a file has to the fields of a `Row`: other names, types, and missing ids."""
+
+import hashlib
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from typing import Any
+
+import orjson
+
+from factbound.guard.errors import InputError
+from factbound.guard.rows import Row
+from factbound.replay.sources.records import Record
+from factbound.scoring.results import RESULT_KEYS
+
+ALIASES = {
+    "message": "query",
+    "question_text": "query",
+    "question": "query",
+    "response_text": "response",
+    "answer_text": "response",
+    "answer": "response",
+    "recommended_facility": "facts",
+    "source_passage": "context",
+}
+_GOLDEN_KEYS = {"answer_text", "source_passage"}
+_TRUTH = {"true": True, "yes": True, "y": True, "1": True}
+_TRUTH |= {"false": False, "no": False, "n": False, "0": False}
+
+
+def normalised(records: Iterable[Record], occurrences: Counter[str]) -> Iterator[Record]:
+    """Records with our field names, checked types and ids. `occurrences` counts the requests seen so far."""
+    for record in records:
+        try:
+            data = _typed(_renamed(record.data))
+        except ValueError as error:
+            raise InputError(f"{record.place}: {error}") from error
+        if not data.get("id"):
+            digest = _request_digest(data)
+            occurrences[digest] += 1
+            data["id"] = f"{digest}-{occurrences[digest]}"
+        yield Record(record.source, record.line, data)
+
+
+def to_row(record: Record) -> Row:
+    try:
+        return Row.from_json(record.data)
+    except InputError as error:
+        raise InputError(f"{record.place}: {error}") from error
+    except TypeError as error:
+        cause = "`request` or `verdict` is not as factbound writes it. If the field is your own, rename it."
+        raise InputError(f"{record.place}: {cause} ({error})") from error
+
+
+def _renamed(data: dict[str, Any]) -> dict[str, Any]:
+    renamed = {key: value for key, value in data.items() if key not in RESULT_KEYS}
+    for alias, name in ALIASES.items():
+        if alias in data and renamed.get(name) is None and "version" not in data:
+            renamed[name] = renamed.pop(alias)
+    if all(renamed.get(name) in (None, "") for name in ("query", "response", "request", "error", "origin")):
+        raise ValueError(f"the row has no `query` and no `response`. Its fields are {list(data)[:12]}.")
+    if renamed.get("origin") == "golden" and not renamed.get("query"):
+        raise ValueError("the question is empty.")
+    if _GOLDEN_KEYS & data.keys() and not {"response", "response_text"} & data.keys():
+        renamed.setdefault("origin", "golden")
+    if renamed.get("origin") == "trace" and renamed.get("personal") is None:
+        renamed["personal"] = True
+    return renamed
+
+
+def _typed(data: dict[str, Any]) -> dict[str, Any]:
+    for name, (convert, wanted) in _TYPES.items():
+        if (value := data.get(name)) is not None:
+            try:
+                data[name] = convert(value)
+            except (KeyError, TypeError, ValueError):
+                raise ValueError(f"`{name}` must be {wanted}, not {repr(value)[:60]}.") from None
+    return data
+
+
+def _request_digest(data: dict[str, Any]) -> str:
+    asked = data.get("request") or unicodedata.normalize("NFC", data.get("query") or "").strip()
+    return hashlib.sha256(orjson.dumps(asked, option=orjson.OPT_SORT_KEYS)).hexdigest()[:12]
+
+
+def _only(*types: type, where: Callable[[Any], object] = lambda _: True) -> Callable[[Any], Any]:
+    def convert(value: Any) -> Any:
+        if type(value) not in types or not where(value):
+            raise TypeError
+        return value
+
+    return convert
+
+
+def _name(value: Any) -> str | None:
+    if type(value) not in (str, int):
+        raise TypeError
+    return str(value).strip() or None
+
+
+def _truth(value: Any) -> bool:
+    return _TRUTH[str(value).strip().lower()]
+
+
+_TYPES: dict[str, tuple[Callable[[Any], Any], str]] = {
+    **dict.fromkeys(("id", "conversation"), (_name, "text or a whole number")),
+    **dict.fromkeys(("query", "response", "error", "trace_id", "span_id"), (_only(str), "text")),
+    **dict.fromkeys(
+        ("answerable", "grounded", "personal", "refused", "replaced", "fallback_only"),
+        (_truth, "true or false"),
+    ),
+    **dict.fromkeys(("request", "verdict", "ids"), (_only(dict), "an object")),
+    **dict.fromkeys(("turn", "status", "version"), (lambda value: int(str(value)), "a whole number")),
+    "context": (
+        _only(str, list, where=lambda value: isinstance(value, str) or all(type(v) is str for v in value)),
+        "text or a list of texts (records belong in `facts`)",
+    ),
+    "origin": (_only(str, where={"trace", "replay", "golden"}.__contains__), "trace, replay or golden"),
+    "time": (_only(str, where=datetime.fromisoformat), "an ISO 8601 time"),
+    "weight": (_only(int, float, where=lambda value: 0 < value < math.inf), "a number above 0"),
+}
