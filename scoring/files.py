@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from factbound.guard.errors import ConfigError
-from factbound.guard.locations import is_remote, locate
+import orjson
 
-Location = str | os.PathLike[str]
+from factbound.guard.errors import ConfigError, InputError
+from factbound.guard.locations import Location, is_remote, locate, reaching
 
 
 @contextmanager
@@ -24,7 +24,7 @@ def whole_file(location: Location) -> Iterator[BinaryIO]:
 def _renamed(location: Location) -> Iterator[BinaryIO]:
     path = _file_path(location)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    with storage_errors("write", location):
+    with reaching(location):
         path.parent.mkdir(parents=True, exist_ok=True)
         file = draft.open("wb")
     try:
@@ -42,18 +42,8 @@ def _uploaded(location: Location) -> Iterator[BinaryIO]:
         draft = Path(folder, "draft")
         with draft.open("wb") as file:
             yield file
-        with storage_errors("write", location):
+        with reaching(location):
             remote.fs.put_file(str(draft), remote.path)
-
-
-@contextmanager
-def storage_errors(action: str, location: Location) -> Iterator[None]:
-    """Name the file when the disk or the object store refuses."""
-    try:
-        yield
-    except OSError as error:
-        cause = "no such file" if isinstance(error, FileNotFoundError) else error.strerror or error
-        raise ConfigError(f"cannot {action} {location}: {cause}") from error
 
 
 def refuse_overwrite(outputs: Iterable[Location | None], inputs: Iterable[Location | None]) -> None:
@@ -90,3 +80,15 @@ def _file_path(location: Location) -> Path:
     if path.exists() and not path.is_file():
         raise ConfigError(f"{location} is a folder or a device. Name a file to write.")
     return path.resolve()
+
+
+def json_lines(location: Location) -> Iterator[tuple[str, Any]]:
+    """The values of a JSON Lines file that factbound wrote, each after its place, for messages."""
+    with reaching(location), locate(location).open("rb") as file:
+        for number, line in enumerate(file, 1):
+            where = f"{location}, line {number}"
+            try:
+                if text := line.decode("utf-8-sig").strip():
+                    yield where, orjson.loads(text)
+            except ValueError as error:
+                raise InputError(f"{where} is not a whole line of JSON in UTF-8 ({error}).") from error

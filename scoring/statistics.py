@@ -1,9 +1,8 @@
 """Rates, their 95% intervals, and what a sample of a given size can tell."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist, fmean
+from statistics import NormalDist
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -21,12 +20,6 @@ class Rate:
         """From sums of weights, and the sum of their squares (Kish's effective sample size)."""
         scale = total / squares if squares else 0
         return cls(successes * scale, total * scale)
-
-    @classmethod
-    def mean(cls, rates: Sequence["Rate"]) -> "Rate":
-        """The plain average of some rates, none of them empty."""
-        total = len(rates) ** 2 / sum(1 / rate.total for rate in rates)
-        return cls(fmean(rate.value for rate in rates) * total, total)
 
     @property
     def value(self) -> float:

@@ -1,0 +1,93 @@
+"""The audit's rule: the average of the last seven days' rates against a limit."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from factbound.scoring.gate.decision import Decision, check_rate
+from factbound.scoring.gate.history import Day, digest
+from factbound.scoring.gate.run import Run
+from factbound.scoring.gate.tally import Share
+from factbound.scoring.statistics import Rate, at_least
+
+WINDOW = 7
+AVERAGE = f"{WINDOW}-day average"
+TREND_DAYS = 60
+MAX_JUDGE_ERRORS = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    day: date
+    rate: Rate
+    average: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Audit:
+    day: date
+    decision: Decision
+    history: Mapping[date, Day] | None
+    """With this day in it, or None when the day was no measurement and must not be kept."""
+    trend: Sequence[Point]
+    other_days: int = 0
+    """Days of the window that were scored in another way."""
+
+
+def audit_day(
+    day: date, run: Run, setup: Mapping[str, Any], history: Mapping[date, Day], limit: float
+) -> Audit:
+    today = Day(day, digest(setup), run.rows, run.tally.passes)
+    alike = {key: each for key, each in history.items() if each.setup == today.setup}
+    if flaw := _flaw(run):
+        check = replace(check_rate(AVERAGE, Share(), limit), reason=f"{flaw} The history is unchanged.")
+        return Audit(day=day, decision=Decision([check]), history=None, trend=_trend(alike, day))
+
+    history, alike = {**history, day: today}, {**alike, day: today}
+    days = _recent(alike, day, WINDOW)
+    check = check_rate(AVERAGE, _average(days), limit)
+    if len(days) < WINDOW:
+        check = replace(check, reason=f"{check.reason} It rests on {len(days)} of the {WINDOW} days.")
+    return Audit(
+        day=day,
+        decision=Decision([check]),
+        history=history,
+        trend=_trend(alike, day),
+        other_days=len(_recent(history, day, WINDOW)) - len(days),
+    )
+
+
+def _flaw(run: Run) -> str | None:
+    """Why the day is no measurement. Good days before it must not pass it, nor it spoil those after."""
+    answers = run.answers - run.failed_requests
+    errors = run.tally.counts["errors"] - run.failed_requests
+    if not answers:
+        return "No reply in the sample gave an answer that could be scored."
+    if not at_least(MAX_JUDGE_ERRORS, errors / answers):
+        return f"Scoring failed on {errors:,} of {answers:,} answers, which is over {MAX_JUDGE_ERRORS:.0%}."
+    return None
+
+
+def _recent(history: Mapping[date, Day], last: date, days: int) -> list[Day]:
+    """Calendar days: one that was never audited does not let an older one in."""
+    return [history[key] for key in sorted(history) if 0 <= (last - key).days < days]
+
+
+def _average(days: Sequence[Day]) -> Share:
+    """Every day counts alike, however much traffic it had. The total is the rows that the mean is worth."""
+    total = len(days) ** 2 / sum(1 / day.passes.least.total for day in days)
+    mean = Share(squares=total)
+    for day in days:
+        scale = total / len(days) / day.passes.total
+        mean.yes += day.passes.yes * scale
+        mean.no += day.passes.no * scale
+        mean.unknown += day.passes.unknown * scale
+    return mean
+
+
+def _trend(history: Mapping[date, Day], last: date) -> list[Point]:
+    return [
+        Point(day.day, day.passes.least, _average(_recent(history, day.day, WINDOW)).least.value)
+        for day in _recent(history, last, TREND_DAYS)
+    ]

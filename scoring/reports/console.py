@@ -1,0 +1,145 @@
+"""The summary on a terminal: the failures first, and the decision last, where the eye lands."""
+
+from collections.abc import Iterator
+
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from factbound.scoring.gate.baseline import Change
+from factbound.scoring.gate.breakdown import Breakdown
+from factbound.scoring.gate.decision import Status
+from factbound.scoring.gate.faults import Fault, faults_of
+from factbound.scoring.gate.run import Entry, Run, Track, track_of
+from factbound.scoring.reports.summary import GROUPS_SHOWN, Summary, clip, plural, spaced
+from factbound.scoring.reports.terminal import safe
+from factbound.scoring.statistics import percent
+
+_COLOURS = {Status.PASSED: "green", Status.FAILED: "red", Status.UNDECIDED: "yellow"}
+_FAULTS_SHOWN = 5
+_ERRORS_SHOWN = 5
+_IDS_SHOWN = 10
+_EXCERPT = 240
+
+
+def print_summary(summary: Summary, files: list[str]) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    sections = (
+        *map(_failure, summary.run.examples),
+        _left_over(summary.run),
+        *map(_breakdown, summary.run.breakdowns),
+        _figures(summary),
+        _baseline(summary),
+        (_line(f"Note: {note}", "yellow") for note in summary.notes),
+        map(_line, files),
+        _decision(summary),
+    )
+    for section in sections:
+        if parts := list(section):
+            console.print()
+            for part in parts:
+                # The terminal wraps lines itself, and a log stays searchable.
+                console.print(part, soft_wrap=isinstance(part, Text))
+
+
+def _line(text: str, style: str = "") -> Text:
+    return Text(safe(text), style)
+
+
+def _failure(entry: Entry) -> Iterator[Text]:
+    result = entry.result
+    faults = faults_of(result)
+    new = ", newly failing" if entry.change is Change.FAILING else ""
+    about = f"  {track_of(result).label}{new}"
+    yield Text.assemble(("FAIL ", "bold red"), _line(clip(result.row.id), "bold"), (about, "dim"))
+    if result.row.query:
+        yield _field("query", _line(clip(result.row.query, 120)))
+    if result.row.response:
+        yield _field("reply", _excerpt(result.row.response, faults))
+    for fault in faults[:_FAULTS_SHOWN]:
+        said = _line(f'"{clip(fault.said)}" ' if fault.said else "", "red")
+        instead = _line(f' "{clip(fault.instead)}"' if fault.instead else "", "green")
+        yield _field(fault.kind, Text.assemble(said, fault.relation, instead))
+    if len(faults) > _FAULTS_SHOWN:
+        yield _field("", Text(f"and {len(faults) - _FAULTS_SHOWN} more"))
+    if not faults or track_of(result) is not Track.CHECK:
+        yield _field("reason", _line(clip(result.reason, 400)))
+
+
+def _field(name: str, value: Text) -> Text:
+    return Text.assemble(_line(f"  {name:<12} ", "dim"), value)
+
+
+def _excerpt(response: str, faults: list[Fault]) -> Text:
+    text = _line(response)
+    for fault in faults:
+        text.stylize("bold red underline", fault.start, fault.end)
+    first = min((fault.start for fault in faults if fault.end > fault.start), default=0)
+    start = max(0, min(first - _EXCERPT // 4, len(response) - _EXCERPT))
+    end = start + _EXCERPT
+    return Text.assemble("..." * (start > 0), text[start:end], "..." * (end < len(response)))
+
+
+def _left_over(run: Run) -> Iterator[Text]:
+    if more := run.tally.counts["failed"] - len(run.examples):
+        yield Text(f"... and {plural(more, 'more failure')}, which --report and --output list.")
+    for reason, count in run.errors.most_common(_ERRORS_SHOWN):
+        yield Text.assemble(("ERROR ", "bold yellow"), _line(f"{plural(count, 'row')}: {clip(reason, 400)}"))
+
+
+def _table(*headers: str) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for header in headers:
+        table.add_column(_line(header), overflow="fold")
+    return table
+
+
+def _breakdown(breakdown: Breakdown) -> Iterator[RenderableType]:
+    if not breakdown.found:
+        return
+    groups = breakdown.groups()
+    table = _table(breakdown.field, "rows", "failed", "pass rate", "95% interval", "unanswered")
+    for value, tally in groups[:GROUPS_SHOWN]:
+        rate, unanswered = tally.passes.least, tally.unanswered().most
+        table.add_row(
+            _line(clip(value, 40)),
+            f"{tally.counts.total():,}",
+            f"{tally.counts['failed']:,}",
+            *((percent(rate.value), rate.interval) if rate.total else ("-", "")),
+            percent(unanswered.value) if unanswered.total else "-",
+        )
+    yield table
+    if len(groups) > GROUPS_SHOWN:
+        yield Text(f"... and {len(groups) - GROUPS_SHOWN:,} more, none with a lower pass rate.")
+
+
+def _figures(summary: Summary) -> Iterator[RenderableType]:
+    run = summary.run
+    table = _table("", "", "95% interval", "limit", "")
+    for check in summary.checks:
+        status = Text(check.status.word if check.bound else "", _COLOURS[check.status])
+        interval = check.rate.interval if check.rate else ""
+        table.add_row(check.name, Text(check.figure, "bold"), interval, check.bound, status)
+    yield table
+    yield Text()
+    yield Text(summary.counts)
+    for track, count in run.caught.most_common():
+        kinds = ", ".join(f"{spaced(kind)} {rows:,}" for kind, rows in run.kinds[track].most_common())
+        yield _line(f"{track.label} caught {count:,}: {kinds}.")
+    if usage := summary.usage.summary():
+        yield Text(usage)
+
+
+def _baseline(summary: Summary) -> Iterator[Text]:
+    if summary.run.comparison:
+        yield Text("Against the baseline", "bold")
+    yield from map(Text, summary.against_baseline)
+    for change, ids in summary.changes.items():
+        more = f" and {len(ids) - _IDS_SHOWN:,} more" if len(ids) > _IDS_SHOWN else ""
+        yield _line(f"{spaced(change).capitalize()}: {', '.join(map(clip, ids[:_IDS_SHOWN]))}{more}")
+
+
+def _decision(summary: Summary) -> Iterator[Text]:
+    status = summary.decision.status
+    yield Text(f"{summary.headline} (exit {status.value})", f"bold {_COLOURS[status]}")
+    yield from map(Text, summary.decision.reasons)
