@@ -54,7 +54,7 @@ def _inflate(body: bytes, most: int) -> bytes:
 
 def _unbrotli(body: bytes, most: int) -> bytes:
     try:
-        import brotli
+        import brotli  # type: ignore[import-untyped, unused-ignore]
 
         stream = brotli.Decompressor()
         data = stream.process(body, output_buffer_limit=most)

@@ -36,6 +36,7 @@ def unpack(text: str) -> tuple[Reply, bytes, Mapping[str, str]]:
     problem = envelope["problem"]
     reply = Reply(
         **{name: envelope[name] for name in _FIELDS},
-        problem=problem and Verdict.unchecked(problem["cause"], problem["reason"]),
+        privileged=True,
+        problem=None if problem is None else Verdict.unchecked(problem["cause"], problem["reason"]),
     )
     return reply, base64.b64decode(envelope["body"]), envelope["headers"]

@@ -51,9 +51,10 @@ class Body:
     @property
     def objects(self) -> list[dict[str, Any]]:
         """Every event, for a protocol in which each must be a JSON object."""
-        if not all(isinstance(event.value, dict) for event in self.events):
+        values = [event.value for event in self.events if event.value != "" and event.name != "ping"]
+        if not all(isinstance(value, dict) for value in values):
             raise ReadError("The body holds something other than the JSON objects of this preset.")
-        return [event.value for event in self.events]
+        return values
 
 
 def declared_framing(media_type: str) -> Framing:
@@ -100,25 +101,22 @@ def _parse_json(text: str, framing: Framing) -> Body:
 
 
 def _parse_sse(text: str) -> Body:
-    """Events of one name are JSON only if they all are, so that the plain token `42` stays text."""
     fields = list(_sse_fields(text))
-    events = [(name, data) for name, data in fields if data.strip() != DONE]
-    parsed: dict[int, Any] = {}
-    raw_names = set()
-    for position, (name, data) in enumerate(events):
-        if name not in raw_names and data:
-            try:
-                parsed[position] = json.loads(data)
-            except ValueError:
-                raw_names.add(name)
-    return Body(
-        Framing.SSE,
-        [
-            Event(data, name, raw=True) if name in raw_names or not data else Event(parsed[position], name)
-            for position, (name, data) in enumerate(events)
-        ],
-        done=len(events) < len(fields),
-    )
+    sent = [(name, data) for name, data in fields if data.strip() != DONE]
+    events = [_event(name, data) for name, data in sent]
+    # Among plain tokens, `42` and `[1]` are text too, although they are valid JSON.
+    plain = {event.name for event in events if event.raw and event.value}
+    for position, event in enumerate(events):
+        if event.name in plain and not (isinstance(event.value, dict) and event.value):
+            events[position] = Event(sent[position][1], event.name, raw=True)
+    return Body(Framing.SSE, events, done=len(sent) < len(fields))
+
+
+def _event(name: str, data: str) -> Event:
+    try:
+        return Event(json.loads(data), name)
+    except ValueError:
+        return Event(data, name, raw=True)
 
 
 def _sse_fields(text: str) -> Iterator[tuple[str, str]]:

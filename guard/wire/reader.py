@@ -111,7 +111,7 @@ class ReplyReader:
 
 
 def keys_seen(keys: Iterable[str]) -> str:
-    return f"Keys seen: {', '.join(repr(key[:40]) for key in keys) or 'none'}."
+    return f"Keys seen: {', '.join(repr(key[:40]) for key in islice(keys, _MOST_KEYS)) or 'none'}."
 
 
 def _choose_format(preset: str | None, response: str | None) -> Format:
@@ -140,7 +140,7 @@ def _keys(body: Body) -> tuple[str, ...]:
             keys[event.name] = None
         if isinstance(event.value, dict):
             keys.update(event.value)
-    return tuple(islice(keys, _MOST_KEYS))
+    return tuple(keys)
 
 
 def _well_formed(text: str) -> str:

@@ -48,6 +48,8 @@ class Reply:
     """Enforcement replaced this reply or, for a replay, would have."""
     fallback_only: bool = False
     """`response` is the fallback, not what the model wrote."""
+    privileged: bool = False
+    """The app honoured the replay secret."""
     problem: Verdict | None = None
     """Set when `response` is missing or is not the whole reply."""
     choices: tuple[str, ...] = ()

@@ -44,7 +44,7 @@ class OpenAIChat:
             shared |= {key: value for key, value in chunk.items() if key != "error" and value is not None}
         shared.pop("choices", None)
         for rejected in filter(None, self.read(body).choices):
-            shared = without_repeats(shared, rejected, {rejected: text})
+            shared = without_repeats(shared, rejected, text)
         message = {"role": "assistant", "content": text}
         if not body.streamed:
             choice = {"index": 0, "message": message, "finish_reason": "stop"}

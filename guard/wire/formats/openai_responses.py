@@ -44,7 +44,7 @@ class OpenAIResponses:
         for event in body.objects:
             response |= event.get("response", {}) if body.streamed else event
         for rejected in filter(None, self.read(body).choices):
-            response = without_repeats(response, rejected, {rejected: text})
+            response = without_repeats(response, rejected, text)
         part = {"type": "output_text", "text": text, "annotations": [], "logprobs": []}
         item = {"id": "msg_fallback", "type": "message", "role": "assistant", "status": "completed"}
         item_with_text = {**item, "content": [part]}

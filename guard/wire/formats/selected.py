@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 from factbound.guard.wire.formats.base import Text
-from factbound.guard.wire.formats.repeats import without_repeats
+from factbound.guard.wire.formats.repeats import map_strings, without_repeats
 from factbound.guard.wire.framing import Body, Event, Framing
 from factbound.guard.wire.reply import CHOICE_SEPARATOR, ReadError
 from factbound.guard.wire.selectors import Selector, is_match, text_pieces
@@ -32,45 +33,45 @@ class Selected:
         return cls(selector, selector.path)
 
     def read(self, body: Body) -> Text:
-        matches = [pieces for event in body.events if (pieces := self._pieces(event))]
-        failed = any(_is_error(event) for event in body.events)
-        if not matches:
-            return Text([], failed=failed)
-        if body.streamed:
-            return Text(["".join(piece for pieces in matches for piece in pieces)], failed=failed)
-        return Text([CHOICE_SEPARATOR.join(matches[0])])
+        spoken = self._spoken(body)
+        separator = "" if body.streamed else CHOICE_SEPARATOR
+        return Text(
+            [separator.join(chain.from_iterable(spoken.values()))] if spoken else [],
+            failed=any(map(_is_error, body.events)) and (body.streamed or not spoken),
+        )
 
     def rewrite(self, body: Body, text: str) -> Body:
         """Keep all but the text, which goes whole into the first event that had some."""
-        spoken = {n: pieces for n, event in enumerate(body.events) if any(pieces := self._pieces(event))}
+        spoken = {position: pieces for position, pieces in self._spoken(body).items() if any(pieces)}
         if not spoken:
             return replace(body, events=[self._new_event(body.framing, text)])
         first, last = min(spoken), max(spoken)
-        whole = self.read(body).choices[0]
         events = []
         for position, event in enumerate(body.events):
-            if first < position < last and position in spoken and _alike(event, body.events[first]):
-                continue
-            pieces = [piece for piece in spoken.get(position, ()) if piece]
-            swaps = {whole: text} | dict.fromkeys(pieces, "")
-            if position == first:
-                swaps[pieces[0]] = text
-            events.append(event._replace(value=without_repeats(event.value, whole, swaps)))
-        return replace(body, events=events)
+            if position not in spoken:
+                events.append(event)
+            elif position in (first, last) or not _alike(event, body.events[first]):
+                events.append(_saying(event, spoken[position], text if position == first else ""))
+        values = without_repeats([{e.name: e.value} for e in events], self.read(body).choices[0], text)
+        return replace(
+            body, events=[e._replace(value=v[e.name]) for e, v in zip(events, values, strict=True)]
+        )
 
-    def _pieces(self, event: Event) -> list[str]:
-        match = select(self.selector, event)
-        if isinstance(match, str):
-            return [match]
-        if is_match(match):
-            if not _is_text(match):
-                raise ReadError("The response selector matched something that is not text.")
-            return list(text_pieces(match))
-        if event.name in ("", "message") and isinstance(event.value, str):
-            if event.raw and event.value.lstrip().startswith('{"'):
-                raise ReadError("The stream mixes JSON events with events that are not valid JSON.")
-            return [event.value] if event.value else []
-        return []
+    def _spoken(self, body: Body) -> dict[int, list[str]]:
+        """The pieces of text, by the position of their event."""
+        bare = {position: [event.value] for position, event in enumerate(body.events) if _is_bare(event)}
+        if any(text.lstrip().startswith('{"') for [text] in bare.values()):
+            raise ReadError("The stream has an event that is not valid JSON.")
+        # Among JSON events, a lone `data: [END]` or `data: ping` is not the reply.
+        if 2 * len(bare) > len(body.events):
+            return bare
+        spoken = {}
+        for position, event in enumerate(body.events):
+            if is_match(match := select(self.selector, event)):
+                if not _is_text(match):
+                    raise ReadError("The response selector matched something that is not text.")
+                spoken[position] = list(text_pieces(match))
+        return spoken
 
     def _new_event(self, framing: Framing, text: str) -> Event:
         if framing is Framing.TEXT:
@@ -79,6 +80,17 @@ class Selected:
         for key in reversed(self.path or ()):
             value = {key: value}
         return Event(value)
+
+
+def _saying(event: Event, pieces: list[str], text: str) -> Event:
+    """The event with `text` in place of its first piece, and nothing in place of the others."""
+    pieces = [piece for piece in pieces if piece]
+    swaps = dict.fromkeys(pieces, "") | {pieces[0]: text}
+    return event._replace(value=map_strings(event.value, lambda old, _: swaps.get(old, old)))
+
+
+def _is_bare(event: Event) -> bool:
+    return isinstance(event.value, str) and event.name in ("", "message")
 
 
 def _is_text(match: Any) -> bool:

@@ -52,7 +52,7 @@ class VercelAI:
         ]
         kept.append(next((part for part in parts if part.get("type") == "finish"), {"type": "finish"}))
         for rejected in filter(None, self.read(body).choices):
-            kept = without_repeats(kept, rejected, {rejected: text})
+            kept = without_repeats(kept, rejected, text)
         *before, finish = kept
         fallback = [
             {"type": "text-start", "id": "fallback"},

@@ -1,0 +1,147 @@
+"""GroundingMiddleware: its options, and which way each connection goes."""
+
+import hmac
+import os
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Literal, Never
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from factbound.guard.check import Settings
+from factbound.guard.errors import ConfigError
+from factbound.guard.locations import Location
+from factbound.guard.middleware.callbacks import Callback, require_callback
+from factbound.guard.middleware.capture import Capture, request_header
+from factbound.guard.middleware.enforcement import APOLOGY, SENT_UNCHECKED, Enforcement
+from factbound.guard.middleware.grounds import collecting
+from factbound.guard.middleware.inspection import Inspector
+from factbound.guard.middleware.recording import Recorder
+from factbound.guard.middleware.redaction import Redactor
+from factbound.guard.middleware.requests import USUAL_QUERY, RequestReader
+from factbound.guard.middleware.responders import Enforcer, Guard, Observer, Replayer
+from factbound.guard.middleware.routes import Routes
+from factbound.guard.middleware.startup import refuse_to_start, server_is_running
+from factbound.guard.store import TraceStore
+from factbound.guard.telemetry import Telemetry
+from factbound.guard.wire import REPLAY_HEADER, REPLAY_SECRET_VARIABLE, ReplyReader
+from factbound.guard.wire.decoding import MAX_BYTES
+
+_REPLAY_HEADER = REPLAY_HEADER.lower().encode()
+
+
+class GroundingMiddleware:
+    """Checks each chat reply against its facts. docs/guard.md describes every option."""
+
+    def __init__(
+        self,
+        app: ASGIApp,
+        *,
+        paths: str | Iterable[str] = ("/chat",),
+        # Reading the request and the reply
+        preset: str | None = None,
+        query: str | None = None,
+        response: str | None = None,
+        facts: str | None = None,
+        others: str | None = None,
+        context: str | None = None,
+        refused: str | None = None,
+        conversation: str | None = None,
+        ids: Sequence[str] = (),
+        max_bytes: int = MAX_BYTES,
+        # Checking and acting
+        must_mention: Sequence[str] | None = None,
+        settings: Settings | None = None,
+        mode: Literal["observe", "enforce"] = "observe",
+        fallback: str | Callback[str] = APOLOGY,
+        send_unchecked: bool | Collection[str] = SENT_UNCHECKED,
+        on_verdict: Callback[object] | None = None,
+        # Recording
+        traces: Location | TraceStore | None = None,
+        omit: Iterable[str] = (),
+        replay_secret: str | None = None,
+        telemetry: Telemetry | None = None,
+        **unknown: Never,
+    ) -> None:
+        self.app = app
+        self._error: ConfigError | None = None
+        try:
+            _validate(mode, max_bytes, on_verdict, unknown)
+            self._routes = Routes(paths, getattr(app, "root_path", ""))
+            self._secret = _secret(replay_secret)
+            self._max_bytes = max_bytes
+
+            telemetry = telemetry or Telemetry()
+            if traces is not None and not isinstance(traces, TraceStore):
+                traces = TraceStore(traces, telemetry=telemetry)
+            replies = ReplyReader(
+                preset, response, facts, others, context, refused, conversation, ids, max_bytes
+            )
+            requests = RequestReader(
+                query or replies.format.selectors.get("query", USUAL_QUERY), conversation, Redactor(omit)
+            )
+            watched = {"query": query, "facts": facts, "others": others, "context": context}
+            watched["conversation"] = conversation
+            faults = telemetry.faults
+            self._guard = Guard(
+                Inspector(requests, replies, _settings(settings, must_mention), faults, watched),
+                Enforcement(fallback, send_unchecked, faults),
+                Recorder(telemetry, traces, on_verdict),
+                faults,
+                enforcing=mode == "enforce",
+            )
+        except Exception as error:
+            self._error = error if isinstance(error, ConfigError) else ConfigError(f"Bad option: {error}")
+            if not server_is_running():
+                raise self._error from error.__cause__
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._error is not None:
+            await refuse_to_start(self._error, scope, receive, send)
+        elif scope["type"] == "http" and (route := self._routes.match(scope)):
+            with collecting(scope) as grounds:
+                capture = Capture(scope, route, grounds, self._max_bytes)
+                await self._responder(scope)(self._guard, capture, receive, send).run(self.app, scope)
+        elif scope["type"] == "lifespan":
+            await self.app(scope, receive, self._closing_at_shutdown(send))
+        else:
+            await self.app(scope, receive, send)
+
+    def _responder(self, scope: Scope) -> type[Observer]:
+        if self._secret and hmac.compare_digest(request_header(scope, _REPLAY_HEADER) or b"", self._secret):
+            return Replayer
+        return Enforcer if self._guard.enforcing else Observer
+
+    def _closing_at_shutdown(self, send: Send) -> Send:
+        """uvicorn ends by raising SIGTERM again, so an exit handler would never get to flush the traces."""
+
+        async def close_then_send(message: Message) -> None:
+            if message["type"].startswith("lifespan.shutdown."):
+                await self._guard.recorder.close()
+            await send(message)
+
+        return close_then_send
+
+
+def _validate(mode: str, max_bytes: int, on_verdict: object, unknown: Collection[str]) -> None:
+    if unknown:
+        raise ConfigError(f"There is no option named {', '.join(unknown)}. See docs/guard.md.")
+    if mode not in ("observe", "enforce"):
+        raise ConfigError(f"mode is {mode!r}. Give 'observe' or 'enforce'.")
+    if not isinstance(max_bytes, int) or max_bytes < 1:
+        raise ConfigError(f"max_bytes is {max_bytes!r}. Give a number of bytes above 0.")
+    if on_verdict is not None:
+        require_callback("on_verdict", on_verdict)
+
+
+def _settings(settings: Settings | None, must_mention: Sequence[str] | None) -> Settings:
+    if settings is None:
+        settings = Settings.load()
+    elif not isinstance(settings, Settings):
+        raise ConfigError("settings must be a Settings value, such as Settings.load('factbound.toml').")
+    return settings if must_mention is None else replace(settings, must_mention=must_mention)
+
+
+def _secret(option: str | None) -> bytes:
+    """Empty means that there is no replay access. A secret read from a file often ends in a newline."""
+    return (os.environ.get(REPLAY_SECRET_VARIABLE, "") if option is None else option).strip().encode()

@@ -1,0 +1,141 @@
+"""From a captured exchange to a verdict and a row."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Any
+
+from factbound.guard.check import Settings, check
+from factbound.guard.check.records import plain
+from factbound.guard.faults import Faults
+from factbound.guard.middleware.capture import Capture
+from factbound.guard.middleware.requests import Asked, RequestReader
+from factbound.guard.rows import Request, Row
+from factbound.guard.verdict import Finding, Verdict
+from factbound.guard.wire.reader import ReplyReader, keys_seen
+from factbound.guard.wire.reply import CHOICE_SEPARATOR, Cause, Reply
+from factbound.guard.wire.selectors import as_context
+
+# Facts are often absent from the first turns of a chat, so a few misses mean nothing.
+MISSES_BEFORE_WARNING = 20
+
+_WORTH_A_WARNING = (Cause.NO_MATCH, Cause.UNREADABLE, Cause.TOO_LARGE)
+
+
+@dataclass(slots=True)
+class Inspection:
+    asked: Asked
+    reply: Reply
+    verdict: Verdict
+    seconds: float = 0.0
+    error_type: str | None = None
+    """The exception's name, if the check itself failed."""
+
+    def row(self, capture: Capture, trace_id: str | None = None, span_id: str | None = None) -> Row:
+        reply = self.reply
+        return Row(
+            id=os.urandom(12).hex(),
+            query=self.asked.stored_query,
+            response=reply.response,
+            facts=reply.facts,
+            others=reply.others,
+            context=reply.context,
+            origin="trace",
+            personal=True,
+            time=capture.time.isoformat(timespec="microseconds"),
+            request=self.asked.request,
+            conversation=reply.conversation,
+            ids=reply.ids,
+            verdict=self.verdict,
+            refused=reply.refused,
+            replaced=reply.replaced,
+            fallback_only=reply.fallback_only,
+            status=capture.status,
+            error=None
+            if reply.problem is None or reply.problem.cause == Cause.NO_TEXT
+            else reply.problem.reason,
+            trace_id=trace_id,
+            span_id=span_id,
+        )
+
+
+class Inspector:
+    def __init__(
+        self,
+        requests: RequestReader,
+        replies: ReplyReader,
+        settings: Settings,
+        faults: Faults,
+        selectors: Mapping[str, str | None],
+    ) -> None:
+        """`selectors` are the user's own, by option, and are watched until they first match."""
+        self.replies = replies
+        self._requests = requests
+        self._settings = settings
+        self._faults = faults
+        self._never_matched = {name: selector for name, selector in selectors.items() if selector}
+        self._replies_read = 0
+
+    def inspect(self, capture: Capture) -> Inspection:
+        """Never raises: a fault gives an unchecked verdict."""
+        started = perf_counter()
+        asked, reply = Asked(Request(capture.method, capture.route.path)), Reply()
+        try:
+            asked = self._requests.read(capture)
+            reply = self._read_reply(capture, asked)
+            self._warn_of_misses(asked, reply)
+            _add_grounds(reply, capture.grounds)
+            verdict = self._check(reply, asked.query) if reply.problem is None else reply.problem
+        except Exception as error:
+            self._faults.report("check", error)
+            name = type(error).__name__
+            verdict = Cause.FAULT.because(f"The check failed with {name}.")
+            return Inspection(asked, reply, verdict, perf_counter() - started, name)
+        return Inspection(asked, reply, verdict, perf_counter() - started)
+
+    def _read_reply(self, capture: Capture, asked: Asked) -> Reply:
+        problem = capture.problem
+        has_text = capture.is_reply and (problem is None or problem.cause == Cause.INCOMPLETE)
+        reply = self.replies.read(bytes(capture.body.data), capture.headers) if has_text else Reply()
+        if problem is not None:
+            reply.problem = problem
+        reply.conversation = asked.conversation or reply.conversation
+        return reply
+
+    def _check(self, reply: Reply, query: str | None) -> Verdict:
+        """Each choice stands alone, since the user may be shown any one of them."""
+        findings: list[Finding] = []
+        verdicts = []
+        offset = 0
+        for choice in reply.choices or (reply.response or "",):
+            verdict = check(choice, reply.facts, reply.others, reply.context, query, settings=self._settings)
+            verdicts.append(verdict)
+            findings += [replace(f, start=f.start + offset, end=f.end + offset) for f in verdict.findings]
+            offset += len(choice) + len(CHOICE_SEPARATOR)
+        if findings:
+            return Verdict(False, tuple(findings))
+        return next((verdict for verdict in verdicts if not verdict.grounded), verdicts[0])
+
+    def _warn_of_misses(self, asked: Asked, reply: Reply) -> None:
+        if reply.problem is not None:
+            if reply.problem.cause in _WORTH_A_WARNING:
+                self._faults.report("reading replies", reply.problem.reason or "")
+            return
+        self._replies_read += 1
+        for name, selector in list(self._never_matched.items()):
+            if (asked.query if name == "query" else getattr(reply, name)) not in (None, {}):
+                self._never_matched.pop(name, None)
+            elif self._replies_read >= MISSES_BEFORE_WARNING:
+                keys = {"query": asked.keys, "conversation": asked.keys + reply.keys}.get(name, reply.keys)
+                message = f"{name}={selector!r} has matched nothing in {self._replies_read} replies."
+                self._faults.report(f"{name} selector", f"{message} {keys_seen(keys)}")
+
+
+def _add_grounds(reply: Reply, grounds: Mapping[str, Any]) -> None:
+    if "facts" in grounds:
+        reply.facts = plain(grounds["facts"])
+    if "others" in grounds:
+        reply.others = plain(grounds["others"])
+    if "context" in grounds:
+        reply.context = as_context(plain(grounds["context"]))
