@@ -19,6 +19,7 @@ test: install
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 test-services: install
+	.ci/services
 	$(BIN)/pytest -m services
 
 lint: install build/namespace

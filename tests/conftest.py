@@ -11,10 +11,11 @@ OUR_VARIABLES = ("AZURE_OPENAI_", "OPENAI_", "JUDGE_", "FACTBOUND_", "OTEL_", "M
 
 
 @pytest.fixture(autouse=True)
-def own_environment(monkeypatch):
+def own_environment(monkeypatch, tmp_path_factory):
     """A developer's keys and endpoints must not turn a test into a real call."""
     for name in [name for name in os.environ if name.startswith(OUR_VARIABLES)]:
         monkeypatch.delenv(name)
+    monkeypatch.setenv("FACTBOUND_CACHE", str(tmp_path_factory.mktemp("cache")))
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""Runnable apps that show factbound at work. They are not installed with it."""
