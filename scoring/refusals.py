@@ -16,40 +16,45 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 _SOURCE = r"""(?:the|these|those|my|our|your)\ (?:(?:provided|given|available|retrieved|supplied)\ )?
     (?:documents?|documentation|sources?|context|passages?|text|records?|information|data|knowledge\ base)
-    (?:\ (?:provided|given|available(?:\ to\ (?:me|you))?|(?:that\ )?(?:I|you)\ (?:have|can\ access|provided)))?"""
+    (?:\ (?:provided|given|available(?:\ to\ (?:me|you))?
+           |(?:that\ )?(?:I|you)\ (?:have|can\ access|provided)))?"""
 _APOLOGY = r"(?:I(?:'m|\ am)\ )?(?:(?:so|very|really)\ )?(?:sorry|afraid)|I\ apologi[sz]e|(?:my\ )?apologies"
 _OPENING = _pattern(
-    rf"(?:(?:{_APOLOGY}|unfortunately|hmm|(?:based\ on|from)\ {_SOURCE})[,:]?\ (?:[-–—]\ )?(?:but\ |that\ )?)*"
+    rf"""(?: (?:{_APOLOGY}|unfortunately|hmm|(?:based\ on|from)\ {_SOURCE})
+             [,:]?\ (?:[-–—]\ )?(?:but\ |that\ (?=I\b))? )*"""
 )
 _CANNOT = r"""(?:I|we)(?:\ can(?:'t|not|\ not)|\ could(?:n't|\ not)|\ did(?:n't|\ not)
     |(?:'m|'re|\ am|\ are|\ was|\ were)\ (?:unable|not\ able)\ to|\ w(?:as|ere)n't\ able\ to)"""
 _KNOWLEDGE = r"""(?:(?:any|enough|sufficient|that|this|the|an|relevant|specific)\ ){0,3}
-    (?:information|details|data|answer)"""
+    (?:information|details|answer)"""
 _DECLINING = _pattern(
     rf"""(?: {_CANNOT}\ (?:find|locate|answer|determine|(?:provide|give(?:\ you)?)\ {_KNOWLEDGE})
-           | (?=I)(?:{_CANNOT}\ (?:help|assist)(?:\ you)?(?=\ with|$))
+           | (?=I){_CANNOT}\ (?:help|assist)(?:\ you)?(?=\ with|$)
            | I\ (?:do\ not|don't)\ know
            | I(?:'m|\ am)\ not\ sure
            | (?:I|we)\ (?:(?:do\ not|don't)\ have\ (?:access\ to\ )?|(?:have|found)\ no\ ){_KNOWLEDGE}
-           | {_SOURCE}\ do(?:es)?(?:n't|\ not)\ (?:say|specify|mention|(?:contain|provide|include)\ {_KNOWLEDGE})
+           | {_SOURCE}\ do(?:es)?(?:n't|\ not)
+             \ (?:say|specify|mention|(?:contain|provide|include)\ {_KNOWLEDGE})
            | there(?:\ is\ no|'s\ no|\ is\ not|\ isn't)\ {_KNOWLEDGE}(?=\ (?:about|on|in|to)\b|$)
-           | (?:that|this)(?:\ information)?\ is(?:n't|\ not)\ (?:(?:available|covered|mentioned)\ )?(?=in\ {_SOURCE})
+           | (?:that|this)(?:\ information)?\ is(?:n't|\ not)
+             \ (?:(?:available|covered|mentioned)\ )?in\ {_SOURCE}
            | unable\ to\ answer
            | no\ (?:relevant\ |matching\ )?(?:results|information|documents)\ (?:were\ |was\ )?found
         ) \b (?P<topic>.*)"""
 )
 # What could not be found is one short phrase. Any of these could start a statement inside it.
 _SECOND_THOUGHT = _pattern(
-    r"""[,;:()\[\]—–|]|\ -\ |\b(?:but|however|though|although|yet|because|since|as|so|which|while|whereas|only
-        |except|besides|beyond|apart|aside|other\ than|instead|why|better|cheaper|closer|nearer|wrong|enough\ (?!inf)
+    r"""[,;:.!()\[\]—–|] | \ -\  | \b(?:but|however|though|although|yet|because|since|as|so|which|while
+        |whereas|only|except|besides|beyond|apart|aside|than|instead|why|better|cheaper|closer|nearer|wrong
         |(?:and|or)\ (?:it|they|there|you|I|we|the\ \w+\ (?:is|are|has|have)))\b"""
 )
 _MAX_TOPIC_WORDS = 20
 _NUMBER = re.compile(r"\d+")
 
-_HANDOVER = r"""(?:(?:please|you\ (?:can|could|may|might)(?:\ (?:want|wish)\ to)?|I(?:'d|\ would)?\ (?:suggest|recommend))\ )?
-    (?:try\ )?(?:contact|ask|check|consult|rephras|reword|reach|refer|call|speak|talk|try\ again|try\ a\ different
-                 |provid|let\ me\ know|tell\ me|feel\ free)"""
+_HANDOVER = r"""(?:(?:please|you\ (?:can|could|may|might)(?:\ (?:want|wish)\ to)?
+                     |I(?:'d|\ would)?\ (?:suggest|recommend))\ )?
+    (?:try\ )?(?:contact|ask|check|consult|rephras|reword|reach|refer|call|speak|talk|provid
+                |try\ again|try\ a\ different|let\ me\ know|tell\ me|feel\ free)"""
 _COURTESY = _pattern(
     rf"""(?:{_APOLOGY}|thanks?(?:\ you)?)(?:\ (?:for|about)(?:\ \w+){{1,3}})?[.!]*$
        | (?:(?:if|for)\b[^,]*,\ )?{_HANDOVER}
@@ -85,12 +90,16 @@ class Refusals:
             if wording[start : start + len(phrase)] == phrase
             for index in range(start, start + len(phrase))
         }
-        rest = [
-            clean(sentence.text) for index, sentence in enumerate(sentences(response)) if index not in own
-        ]
-        clauses = [clause for sentence in rest for clause in _THEN.split(sentence, maxsplit=1)]
-        others = [clause for clause in clauses if not _declines(clause, query or "")]
-        return bool(own or len(others) < len(clauses)) and all(map(_is_courtesy, others))
+        declined = bool(own)
+        for index, sentence in enumerate(sentences(response)):
+            if index in own:
+                continue
+            first, *then = _THEN.split(text := clean(sentence.text), maxsplit=1)
+            if _declines(first, query or "") and all(map(_is_courtesy, then)):
+                declined = True
+            elif not _is_courtesy(text):
+                return False
+        return declined
 
 
 def _wording(text: str) -> list[list[str]]:
