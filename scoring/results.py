@@ -27,7 +27,11 @@ class Basis(StrEnum):
     EMPTY_FACTS = "empty_facts"
     UNKNOWN_FACTS = "unknown_facts"
     FALLBACK = "fallback"
+    EMPTY_REPLY = "empty_reply"
     REQUEST = "request"
+    UNCHECKED = "unchecked"
+    FILTERED = "filtered"
+    BUDGET = "budget"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

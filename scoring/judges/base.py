@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from factbound.guard.errors import FactboundError
 from factbound.guard.verdict import Finding
@@ -49,6 +49,8 @@ class Judgement:
     reason: str
     claims: tuple[Claim, ...] = ()
     relevance: float | None = None
+    partial: bool = False
+    """An optional part failed. The verdict stands, but is not cached."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,14 @@ class Scale:
     low: float
     high: float
     default_min_score: float
+
+    def holds(self, score: object) -> bool:
+        """False for NaN, a boolean and anything else that is not a number in range."""
+        is_number = isinstance(score, int | float) and not isinstance(score, bool)
+        return is_number and self.low <= cast(float, score) <= self.high
+
+    def __str__(self) -> str:
+        return f"{self.low:g} to {self.high:g}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,11 +82,36 @@ class JudgeError(FactboundError):
     """The judge gave no usable verdict on a row. The row is an error, never a score."""
 
 
+class BadReply(JudgeError):
+    """The judge answered, but not with a whole verdict. Asking again may help."""
+
+
+class NoReply(JudgeError):
+    """The judge timed out, kept throttling or failed."""
+
+
+class Filtered(JudgeError):
+    """The provider's content filter refused the row. Asking again would not help."""
+
+
+class OverBudget(JudgeError):
+    """Judging the row could take the run past its cost cap."""
+
+
+class JudgeUnusable(FactboundError):
+    """No row can be judged, as with a bad key. The run stops."""
+
+
+Answer = Judgement | JudgeError
+
+
 class Judge(Protocol):
+    """A judge with slow set-up may also have `load()`, which runs once, outside any deadline."""
+
     identity: Identity
     scale: Scale
     batch_size: int
     """How many cases it wants at once: one for a hosted model, many for a local one."""
 
-    async def judge(self, cases: Sequence[Case]) -> Sequence[Judgement | JudgeError]:
+    async def judge(self, cases: Sequence[Case]) -> Sequence[Answer]:
         """One answer per case, in order."""

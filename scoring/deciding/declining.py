@@ -1,0 +1,42 @@
+"""Whether a reply is a refusal. A refusal skips the judge, so it must state nothing."""
+
+import re
+from collections.abc import Iterable
+
+from factbound.guard.rows import Row
+from factbound.guard.verdict import Verdict
+from factbound.scoring.claims import is_claim, sentences
+from factbound.scoring.refusals import Refusals
+
+_TURNS_TO_MORE = re.compile(r"[;:–—] | ,\s | \b(?:but|however|although|though|because|and)\b", re.VERBOSE)
+_DECLINES = re.compile(
+    r"""\b(?: (?:I|we)\b.*(?:n['’]t|not|unable) | nothing | unknown | unanswerable | n/a | refused
+          | no\s(?:\w+\s)?(?:answer|information|data|results?|match(?:es)?|sources?|documents?)
+          | not\s(?:found|enough|something|in\s(?:the|my|our)) | insufficient
+          | (?:out\sof|outside|beyond)\s(?:\w+\s)?(?:scope|knowledge|what) )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class Declining:
+    def __init__(self, phrases: Iterable[str] = ()) -> None:
+        self.phrases = sorted(set(phrases))
+        self._refusals = Refusals(self.phrases)
+
+    def is_refusal(self, row: Row, verdict: Verdict) -> bool:
+        response = row.response or ""
+        stated = [finding.text for finding in verdict.findings if finding.start < finding.end]
+        if self._refusals.matches(response, row.query):
+            # The team's own wording may name its help desk.
+            return all(any(text in phrase for phrase in self.phrases) for text in stated)
+        return bool(row.refused) and not stated and not _states_facts(response, row)
+
+
+def _states_facts(response: str, row: Row) -> bool:
+    """The app's signal vouches for unfamiliar words of refusal, but not for a claim beside them."""
+    pieces = (piece for sentence in sentences(response) for piece in _TURNS_TO_MORE.split(sentence.text))
+    return any(
+        is_claim(piece, context=row.context, facts=row.facts, others=row.others)
+        for piece in pieces
+        if not _DECLINES.search(piece)
+    )

@@ -1,0 +1,91 @@
+"""Reading a chat completion: its text, its tokens, or what kind of failure it is."""
+
+import time
+from email.utils import mktime_tz, parsedate_tz
+from textwrap import shorten
+from typing import Any
+
+import httpx
+import jmespath
+import orjson
+
+from factbound.scoring.judges.base import BadReply, Filtered, JudgeError, JudgeUnusable, NoReply
+from factbound.scoring.judges.hosted.endpoint import Endpoint
+from factbound.scoring.judges.hosted.money import Tokens
+
+FILTERED = "The provider's content filter refused this row."
+FILTER_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
+UNSUPPORTED_CODES = ("unsupported_parameter", "unsupported_value", "OperationNotSupported")
+
+
+class Throttled(NoReply):
+    """A 429 that waiting can cure."""
+
+
+class Reply:
+    def __init__(self, response: httpx.Response, endpoint: Endpoint, secret: str | None) -> None:
+        self._response = response
+        self._endpoint = endpoint
+        self._secret = secret
+        try:
+            self._body = orjson.loads(response.content)
+        except orjson.JSONDecodeError:
+            self._body = None
+
+    @property
+    def tokens(self) -> Tokens | None:
+        """None if the call was served and the provider did not say how much it used."""
+        if not self._response.is_success:
+            return Tokens()
+        counts = self._find("usage.prompt_tokens"), self._find("usage.completion_tokens")
+        return Tokens(*counts) if all(isinstance(count, int) and count >= 0 for count in counts) else None
+
+    @property
+    def retry_after(self) -> float | None:
+        """The seconds that the provider asks us to wait, whether it gave a number or a date."""
+        value = self._response.headers.get("Retry-After", "")
+        if value.replace(".", "", 1).isdecimal():
+            return float(value)
+        date = parsedate_tz(value)
+        return max(0.0, mktime_tz(date) - time.time()) if date else None
+
+    def text(self) -> str:
+        if not self._response.is_success:
+            raise self._failure()
+        finish = self._find("choices[0].finish_reason")
+        content = self._find("choices[0].message.content")
+        if finish == "content_filter":
+            raise Filtered(FILTERED)
+        if finish == "length":
+            raise BadReply("The judge's reply was cut off at its token limit.")
+        if self._find("choices[0].message.refusal"):
+            raise JudgeError("The judge refused to assess this row.")
+        if not isinstance(content, str):
+            raise BadReply(f"{self._endpoint.host} did not answer with a chat completion.")
+        return content
+
+    def _failure(self) -> Exception:
+        status, code = self._response.status_code, self._find("error.code")
+        said = f"{self._endpoint.host} answered {status}: {self._message()}"
+        if code in FILTER_CODES:
+            return Filtered(FILTERED)
+        if code == "insufficient_quota" or status == 402:
+            return JudgeUnusable(f"{said} Add credit, then run again.")
+        if code in UNSUPPORTED_CODES:
+            return JudgeUnusable(
+                f"{said} For a reasoning model, set `reasoning = true` in the judge's table."
+            )
+        if status in (401, 403, 404, 405) or status < 400 or code == "model_not_found":
+            return JudgeUnusable(f"{said} {self._endpoint.advice}")
+        if status == 429:
+            return Throttled(said)
+        return NoReply(said) if status >= 500 or status == 408 else JudgeError(said)
+
+    def _message(self) -> str:
+        message = str(self._find("error.message || error || detail") or self._response.reason_phrase)
+        if self._secret:
+            message = message.replace(self._secret, "[secret]")
+        return shorten("".join(c if c.isprintable() else " " for c in message), 300).rstrip(".") + "."
+
+    def _find(self, selector: str) -> Any:
+        return jmespath.search(selector, self._body)

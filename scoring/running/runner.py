@@ -1,0 +1,117 @@
+"""Puts questions to one judge under one policy, and keeps the accounts."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+
+from factbound.guard.errors import ConfigError
+from factbound.scoring.deciding import Bar
+from factbound.scoring.judges.base import Case, Judge
+from factbound.scoring.judges.hosted.judge import HostedJudge
+from factbound.scoring.judges.hosted.money import Meter, Tokens
+from factbound.scoring.results import Result
+from factbound.scoring.running.cache import Cache
+from factbound.scoring.running.cluster import on_cluster
+from factbound.scoring.running.ordering import Step, background_loop, in_order
+from factbound.scoring.running.policy import Policy
+from factbound.scoring.running.session import Session
+from factbound.scoring.running.usage import Usage
+
+AnyJudge = Judge | HostedJudge
+
+# Enough that one slow row does not leave the other slots idle.
+_ROWS_AHEAD_PER_SLOT = 64
+
+
+class Runner:
+    def __init__(self, judge: AnyJudge, bar: Bar, policy: Policy) -> None:
+        self._judge = judge
+        self._hosted = judge if isinstance(judge, HostedJudge) else None
+        self._bar = bar
+        self._policy = policy
+        self._meter = Meter(self._hosted.price if self._hosted else None, policy.max_cost)
+        self._rows: Counter[str] = Counter()
+        if self._hosted and self._hosted.price is None and policy.max_cost is not None:
+            raise ConfigError(
+                f"--max-cost needs the price of {judge.identity.model}, which is unknown. Set input_price "
+                f"and output_price, per million tokens, in the [judges.{judge.identity.name}] table."
+            )
+
+    @property
+    def usage(self) -> Usage:
+        meter = self._meter
+        return Usage(
+            judged=self._rows["judged"],
+            cache_hits=self._rows["cache_hits"],
+            calls=meter.calls,
+            throttled=meter.throttled,
+            input_tokens=meter.tokens.input,
+            output_tokens=meter.tokens.output,
+            cost=None if meter.calls and meter.price is None else meter.spent,
+            unmetered=meter.unmetered,
+            over_budget=meter.exhausted,
+        )
+
+    def run(self, steps: Iterable[Step]) -> Iterator[Result]:
+        with self._placed() as (judge, slots):
+            yield from in_order(
+                steps,
+                self._session(judge, slots),
+                self._bar,
+                batch_size=judge.batch_size,
+                ahead=slots * max(2, _ROWS_AHEAD_PER_SLOT // judge.batch_size),
+            )
+
+    def estimate(self, cases: Iterable[Case]) -> Usage:
+        cache, hosted = self._cache(), self._hosted
+        judged = cache_hits = calls = 0
+        tokens = Tokens()
+        for case in cases:
+            if cache and cache.get(case):
+                cache_hits += 1
+                continue
+            judged += 1
+            expected = hosted.expected_calls(case) * hosted.repeats if hosted else []
+            calls, tokens = calls + len(expected), sum(expected, tokens)
+        if cache:
+            cache.close()
+        price, cap = self._meter.price, self._policy.max_cost
+        cost = price.of(tokens) if price else None
+        return Usage(
+            judged=judged,
+            cache_hits=cache_hits,
+            calls=calls,
+            input_tokens=tokens.input,
+            output_tokens=tokens.output,
+            cost=cost,
+            over_budget=cost is not None and cap is not None and cost > cap,
+        )
+
+    def sign_in(self) -> None:
+        if self._hosted:
+            session = self._session(self._hosted, 1)
+            with background_loop(session.aclose) as loop:
+                asyncio.run_coroutine_threadsafe(session.sign_in(), loop).result()
+
+    def _placed(self) -> AbstractContextManager[tuple[AnyJudge, int]]:
+        """The judge where it will work, and how many batches it can take at once."""
+        if isinstance(self._judge, HostedJudge):
+            return nullcontext((self._judge, self._policy.concurrency))
+        if self._policy.ray:
+            return on_cluster(self._judge, self._policy.ray)
+        return nullcontext((self._judge, 1))
+
+    def _session(self, judge: AnyJudge, slots: int) -> Session:
+        return Session(
+            judge,
+            concurrency=slots,
+            deadline=self._policy.deadline,
+            cache=self._cache(),
+            meter=self._meter,
+            rows=self._rows,
+        )
+
+    def _cache(self) -> Cache | None:
+        scope = self._hosted.cache_scope if self._hosted else ()
+        return Cache(self._policy.cache, (self._judge.identity, scope)) if self._policy.cache else None

@@ -1,0 +1,90 @@
+"""Rows in, results out: Track A, the row rules, then the judge."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from factbound.guard.check import Settings
+from factbound.guard.errors import ConfigError
+from factbound.guard.rows import Row
+from factbound.scoring.context import Template
+from factbound.scoring.deciding import Bar, Declining, Question, Rules
+from factbound.scoring.judges.base import Scale
+from factbound.scoring.privacy import Scrubber
+from factbound.scoring.results import Result
+from factbound.scoring.running.conversations import as_turns
+from factbound.scoring.running.policy import Policy
+from factbound.scoring.running.runner import AnyJudge, Runner
+from factbound.scoring.running.setup import describe_setup
+from factbound.scoring.running.usage import Usage
+
+_DEFAULT_SCRUBBER = Scrubber()
+
+
+class Scorer:
+    """`judge=None` is Track A alone. `scrubber=None` lets personal data through to judge and results."""
+
+    def __init__(
+        self,
+        judge: AnyJudge | None = None,
+        *,
+        settings: Settings | None = None,
+        min_score: float | None = None,
+        plain_threshold: bool = False,
+        refusals: Iterable[str] = (),
+        scrubber: Scrubber | None = _DEFAULT_SCRUBBER,
+        template: Template | None = None,
+        policy: Policy | None = None,
+    ) -> None:
+        self.judge = judge
+        self.name = judge.identity.name if judge else "exact"
+        self.scale: Scale | None = judge.scale if judge else None
+        self._rules = Rules(
+            settings=settings or Settings(),
+            declining=Declining(refusals),
+            scrubber=scrubber,
+            template=template if judge else None,
+            has_judge=judge is not None,
+        )
+        bar = _bar(judge, min_score, plain_threshold) if judge else None
+        self._runner = Runner(judge, bar, policy or Policy()) if judge and bar else None
+        self.min_score = bar.min_score if bar else None
+        self.setup: dict[str, Any] = describe_setup(judge.identity if judge else None, bar, self._rules)
+
+    @property
+    def usage(self) -> Usage:
+        """Summed over every call of `score`, which also share one cost cap."""
+        return self._runner.usage if self._runner else Usage()
+
+    def score(self, rows: Iterable[Row]) -> Iterator[Result]:
+        """One result per row, in input order. Only a bounded number of rows is held at a time."""
+        steps = self._steps(rows)
+        for result in self._runner.run(steps) if self._runner else steps:
+            assert isinstance(result, Result)
+            yield replace(result, setup=self.setup)
+
+    def estimate(self, rows: Iterable[Row]) -> str:
+        """What `score` would send and spend, found without calling the judge."""
+        if self._runner is None:
+            return "Dry run: no judge would run, so it costs nothing."
+        cases = (step.case for step in self._steps(rows) if isinstance(step, Question))
+        return self._runner.estimate(cases).forecast()
+
+    def sign_in(self) -> None:
+        """Raise now if a hosted judge would turn us away later. It costs one tiny call."""
+        if self._runner:
+            self._runner.sign_in()
+
+    def _steps(self, rows: Iterable[Row]) -> Iterator[Result | Question]:
+        return map(self._rules.apply, as_turns(rows))
+
+
+def _bar(judge: AnyJudge, min_score: float | None, plain_threshold: bool) -> Bar:
+    if min_score is None:
+        min_score = judge.scale.default_min_score
+    if not judge.scale.holds(min_score):
+        raise ConfigError(
+            f"--min-score {min_score} is not on the {judge.identity.name} judge's scale of {judge.scale}. "
+            f"Its default is {judge.scale.default_min_score:g}."
+        )
+    return Bar(float(min_score), plain_threshold)

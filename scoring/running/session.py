@@ -1,0 +1,131 @@
+"""One pass of a judge over many batches, under the run's deadline, cache and early stop."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from factbound.guard.errors import FactboundError
+from factbound.scoring.judges.base import Answer, Case, Judge, JudgeError, Judgement, JudgeUnusable, NoReply
+from factbound.scoring.judges.hosted.chat import Chat
+from factbound.scoring.judges.hosted.judge import HostedJudge
+from factbound.scoring.judges.hosted.money import Meter
+from factbound.scoring.judges.hosted.throttle import Throttle
+from factbound.scoring.running.cache import Cache
+
+MAX_SILENT_BATCHES = 20
+
+
+class Session:
+    """Lives on one event loop. `meter` and `rows` outlive it, and add up over a scorer's passes."""
+
+    def __init__(
+        self,
+        judge: Judge | HostedJudge,
+        *,
+        concurrency: int,
+        deadline: float,
+        cache: Cache | None,
+        meter: Meter,
+        rows: Counter[str],
+    ) -> None:
+        self._judge = judge
+        self._deadline = deadline
+        self._cache = cache
+        self._meter = meter
+        self._rows = rows
+        self._throttle = Throttle(concurrency)
+        self._chat: Chat | None = None
+        self._first_batch = asyncio.Lock()
+        self._started = False
+        self._silent = 0
+        self._stopped: FactboundError | None = None
+
+    async def answer(self, cases: Sequence[Case]) -> list[Answer]:
+        async with self._throttle.rows:
+            cached = [self._cache.get(case) if self._cache else None for case in cases]
+            new = [case for case, found in zip(cases, cached, strict=True) if found is None]
+            self._rows.update(cache_hits=len(cases) - len(new), judged=len(new))
+            answers = iter(await self._ask_in_turn(new) if new else ())
+            return [found or next(answers) for found in cached]
+
+    async def sign_in(self) -> None:
+        """Any answer will do, even one that is cut off. Only a refusal of the whole run is raised."""
+        self._start()
+        assert self._chat and isinstance(self._judge, HostedJudge)
+        request = {"messages": [{"role": "user", "content": "Say OK."}], **self._judge.sampling(16)}
+        with suppress(JudgeError, TimeoutError):
+            async with asyncio.timeout(self._deadline):
+                await self._chat.complete(request)
+
+    async def aclose(self) -> None:
+        if self._chat:
+            await self._chat.aclose()
+        if self._cache:
+            self._cache.close()
+
+    async def _ask_in_turn(self, cases: Sequence[Case]) -> list[Answer]:
+        """The first batch goes alone, so that a bad key costs one call."""
+        try:
+            async with self._first_batch:
+                if self._stopped:
+                    raise self._stopped
+                if not self._started:
+                    self._start()
+                    return await self._ask(cases)
+            return await self._ask(cases)
+        except FactboundError as error:
+            self._stopped = error
+            raise
+
+    def _start(self) -> None:
+        if self._cache:
+            self._cache.prepare()
+        if isinstance(self._judge, HostedJudge):
+            self._chat = Chat(self._judge.endpoint, self._throttle, self._meter, self._deadline)
+        elif load := getattr(self._judge, "load", None):
+            load()
+        self._started = True
+
+    async def _ask(self, cases: Sequence[Case]) -> list[Answer]:
+        answers = [self._validated(answer) for answer in await self._answers_or_errors(cases)]
+        for case, answer in zip(cases, answers, strict=True):
+            if self._cache and isinstance(answer, Judgement) and not answer.partial:
+                self._cache.put(case, answer)
+        self._silent = self._silent + 1 if all(isinstance(answer, NoReply) for answer in answers) else 0
+        if self._silent >= MAX_SILENT_BATCHES:
+            raise JudgeUnusable(f"The judge failed {self._silent} times in a row. Last: {answers[-1]}")
+        return answers
+
+    async def _answers_or_errors(self, cases: Sequence[Case]) -> Sequence[Answer]:
+        try:
+            async with asyncio.timeout(self._deadline * len(cases)):
+                answers = await self._call(cases)
+            if len(answers) != len(cases):
+                raise JudgeError(f"The judge gave {len(answers)} answers for {len(cases)} rows.")
+        except JudgeError as error:
+            return [error] * len(cases)
+        except TimeoutError:
+            late = NoReply(f"The judge gave no verdict within {self._deadline:g} s (--judge-timeout).")
+            return [late] * len(cases)
+        except FactboundError:
+            raise
+        except Exception as error:
+            return [NoReply(f"The judge raised {type(error).__name__}: {error}")] * len(cases)
+        return answers
+
+    async def _call(self, cases: Sequence[Case]) -> Sequence[Answer]:
+        if isinstance(self._judge, HostedJudge):
+            assert self._chat
+            return [await self._judge.judge_through(self._chat, case) for case in cases]
+        return await self._judge.judge(cases)
+
+    def _validated(self, answer: Answer) -> Answer:
+        if isinstance(answer, JudgeError):
+            return answer
+        if not self._judge.scale.holds(answer.score):
+            return JudgeError(
+                f"The judge's score, {answer.score!r}, is not on its scale of {self._judge.scale}."
+            )
+        return replace(answer, score=float(answer.score))

@@ -1,0 +1,96 @@
+"""Scoring from Python, one transcript at a time, by the same rules as the command."""
+
+from collections.abc import Iterable, Mapping
+from statistics import fmean
+from typing import Any, TypedDict
+
+from factbound.guard.check import Settings
+from factbound.guard.check.records import plain
+from factbound.guard.errors import ConfigError, InputError
+from factbound.guard.rows import Row
+from factbound.scoring.context import Template
+from factbound.scoring.judges.base import Scale
+from factbound.scoring.judges.hosted.metric import MetricJudge
+from factbound.scoring.results import Basis, Outcome, Result
+from factbound.scoring.running import Scorer
+
+_OTHER_NAMES = {"message": "query", "response_text": "response", "recommended_facility": "facts"}
+_PASS_OR_FAIL = Scale(0, 1, 1)
+
+
+class Scored(TypedDict):
+    message: str | None
+    score: float | None
+    success: bool
+    reason: str
+
+
+class Summary(TypedDict):
+    count: int
+    mean_score: float
+    pass_rate: float
+
+
+def score_transcript(
+    transcript: Mapping[str, Any],
+    judge: Any,
+    *,
+    min_score: float | None = None,
+    settings: Settings | None = None,
+    template: Template | None = None,
+    refusals: Iterable[str] = (),
+) -> Scored | None:
+    """Judge one reply, or return None if its facts are unknown.
+
+    `judge` is one of ours, a DeepEval metric, or None for the exact check alone. A reply that fails before
+    the judge is asked gets the bottom of the judge's scale. A refusal and an error have no score.
+    """
+    row = _as_row(transcript)
+    if row.facts is None and row.context is None:
+        return None
+    scorer = Scorer(
+        _as_judge(judge), min_score=min_score, settings=settings, template=template, refusals=refusals
+    )
+    [result] = scorer.score([row])
+    score = _score(result, scorer.scale or _PASS_OR_FAIL)
+    return Scored(
+        message=result.row.query, score=score, success=result.outcome is Outcome.PASS, reason=result.reason
+    )
+
+
+def summarize_scores(results: Iterable[Mapping[str, Any] | None]) -> Summary:
+    """None and refusals are left out. An error counts against the pass rate, and has no part in the mean."""
+    answers = [r for r in results if r is not None and not (r["success"] and r["score"] is None)]
+    scores = [answer["score"] for answer in answers if answer["score"] is not None]
+    return Summary(
+        count=len(answers),
+        mean_score=fmean(scores) if scores else 0.0,
+        pass_rate=fmean(bool(answer["success"]) for answer in answers) if answers else 0.0,
+    )
+
+
+def _as_row(transcript: Mapping[str, Any]) -> Row:
+    fields = {ours: transcript[theirs] for theirs, ours in _OTHER_NAMES.items() if theirs in transcript}
+    fields |= {name: value for name, value in transcript.items() if name not in _OTHER_NAMES}
+    for name in ("query", "response"):
+        if not isinstance(fields.get(name), str | None):
+            raise InputError(f"The transcript's {name} must be text, not {type(fields[name]).__name__}.")
+    return Row.from_json({**plain(fields), "id": "transcript"})
+
+
+def _as_judge(judge: Any) -> Any:
+    if hasattr(judge, "measure"):
+        return MetricJudge(judge)
+    if judge is not None and not hasattr(judge, "identity"):
+        raise ConfigError(
+            "judge must be LocalJudge(), DeepEvalJudge(), AzureJudge(), a DeepEval metric or None."
+        )
+    return judge
+
+
+def _score(result: Result, scale: Scale) -> float | None:
+    if not result.answered or result.outcome is Outcome.ERROR:
+        return None
+    if result.basis is Basis.JUDGE:
+        return result.score
+    return float(scale.high if result.outcome is Outcome.PASS else scale.low)
