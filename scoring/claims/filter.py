@@ -74,12 +74,14 @@ _IMPERATIVE = _pattern(
 _ADVICE = _pattern(rf"\b{any_of('advice')}")
 _VALUE = _pattern(
     r"""\d{3}\)?[\s.-]\d{3,4} | [$€£]\s?\d | https?:// | www\. | \w@\w
-      | \d\s?(?:km|kilomet|miles?\b|met(?:er|re)s|[ap]\.?m\b|%|stars?\b|dollars|euros) | \d:\d\d"""
+      | \d\s?(?:km|kilomet|miles?\b|met(?:er|re)s|[ap]\.?m\b|%|stars?\b|dollars|euros) | \d:\d\d
+      | \b(?<!feel\s)(?<!-)free\b | \bno\s(?:extra\s)?(?:cost|charge|wait) | \b24/7"""
 )
 _SUBJECT = _pattern(
     rf"""^they\b(?!'re\s(?:usually|often)) | \b(?:their|its(?!\sown))\s(?!{any_of("health")})\w
       | ^it\s(?:can\s|will\s)?{any_of("offering_verbs")} | ^(?:we|our)\b
-      | ^(?:the|this|that)\s(?:\w+\s)?{any_of("places")} | \w\sthere\s(?:can|will|is|are)\b"""
+      | ^(?:the|this|that)\s(?:\w+\s)?{any_of("places")} | \w\sthere\s(?:can|will|is|are)\b
+      | ^(?:it|there)(?:'s|\sis|\sare)\s(?:also\s|always\s)?(?:an?\s)?(?:open|{any_of("places")}|{any_of("helpers")})"""
 )
 _PROPER_NAME = re.compile(
     r"(?<=[\w,]\s)(?!I\b)[A-Z][a-z]+\s(?:[A-Z][a-z]|&)|\b(?:at|to|in|on|try|about|visit)\s[A-Z][a-z]|\d\s[A-Z][a-z]"
@@ -87,11 +89,19 @@ _PROPER_NAME = re.compile(
 _ASKED_ABOUT = _pattern(
     r"\b(?:ask|check|enquire|inquire|find\sout|confirm)\b.*?\b(?:about|whether|if|how|what|for)\b.*"
 )
-_USERS_OWN = _pattern(r"\b(?:your|any)\s\w+(?:\s(?:card|details|number|provider|company))?")
+_USERS_OWN = _pattern(
+    r"""\b(?:your|any)\s\w+(?:\s(?:card|details|number|provider|company))?
+      | \b(?:needs?|want|order|worth)\s(?:an?\s)?[\w-]+ | \b[\w-]+\s(?:may|might)\sbe\sneeded"""
+)
+_REQUIREMENT = _pattern(
+    r"\b(?:no|needs?|requires?|without)\s(?:an?\s|to\s)?(?:appointment|referral|book|reserv|insurance)"
+)
+_NO_SUBJECT = _pattern(rf"(?!do\b|don't|have\b)(?:also\s)?{any_of('verbs')}")
 
 _COURTESIES = stems("courtesies")
 _SMALL_TALK = stems("feelings") | stems("health")
-_OFFERINGS = stems("offerings")
+_AMENITIES = stems("amenities")
+_DEALINGS = stems("dealings")
 _EVERYDAY = stems("helpers") | stems("imperatives") | stems("places") | _COURTESIES
 _HELPLINES = listed("helplines")
 
@@ -117,7 +127,19 @@ def roles(sentence: Span, topic: Topic) -> list[tuple[Span, Role]]:
     """Each clause of a sentence, and what it does."""
     parts = clauses(sentence, topic.names)
     asks = clean(sentence.text).rstrip("\"')").endswith("?")
-    return [(part, _role(core(part.text), topic, asks=asks and part is parts[-1])) for part in parts]
+    found: list[tuple[Span, Role]] = []
+    for part in parts:
+        text = core(part.text)
+        role = _role(text, topic, asks=asks and part is parts[-1])
+        if (
+            found
+            and _NO_SUBJECT.match(text)
+            and found[-1][1] is Role.STATEMENT
+            and not _NOT_KNOWN.search(text)
+        ):
+            role = Role.STATEMENT  # It shares the subject of a statement: "... and treats burns".
+        found.append((part, role))
+    return found
 
 
 def core(clause: str) -> str:
@@ -125,40 +147,43 @@ def core(clause: str) -> str:
     return _OPENERS.sub("", clean(clause))
 
 
-def asserted(text: str) -> str:
-    """Advice without what it tells the user to ask about, or to bring."""
-    return _USERS_OWN.sub("", _ASKED_ABOUT.sub("", text))
+def asserted(advice: str) -> str:
+    """Advice without what it tells the user to ask about, to bring or to expect."""
+    return _USERS_OWN.sub("", _ASKED_ABOUT.sub("", advice))
+
+
+def is_tied(statement: str, topic: Topic) -> bool:
+    """Whether a statement plainly speaks of the facts."""
+    text = _USERS_OWN.sub("", statement)
+    return _brings_in_facts(text, topic) or not _DEALINGS.isdisjoint(content(text))
 
 
 def _role(text: str, topic: Topic, *, asks: bool) -> Role:
     words = set(content(text))
     if _NOT_KNOWN.search(text) or _CONDITION.match(text):
         return Role.NONE
-    if words <= _COURTESIES and not _SUBJECT.search(text) and "free" not in words - {"feel"}:
+    if _REQUIREMENT.search(text) and not asks:
+        return Role.STATEMENT
+    if words <= _COURTESIES and not _brings_in_facts(text, topic):
         return Role.NONE
     if asks or _QUESTION.match(text) or _LEAD_IN.search(text) or _SPEAKER.match(text):
         return Role.MENTION if _brings_in_facts(asserted(text), topic) else Role.NONE
-    if _IMPERATIVE.match(text) or _ADVICE.search(text):
+    if _IMPERATIVE.match(text) or (_ADVICE.search(text) and not _SUBJECT.match(text)):
         tied = _brings_in_facts(asserted(text), topic) or _is_on_topic(words, topic)
         return Role.MENTION if tied else Role.NONE
     if words & _SMALL_TALK or _HELPLINES.intersection(tokens(text)):
-        tied = _brings_in_facts(_USERS_OWN.sub("", text), topic) or _is_on_topic(words, topic)
-        return Role.STATEMENT if tied else Role.NONE
+        return Role.STATEMENT if is_tied(text, topic) or _is_on_topic(words, topic) else Role.NONE
     return Role.STATEMENT
 
 
 def _brings_in_facts(text: str, topic: Topic) -> bool:
     words = set(content(text))
     named = any(words.intersection(content(name)[:1]) - _EVERYDAY - _SMALL_TALK for name in topic.names)
-    return bool(
-        named
-        or words & _OFFERINGS
-        or _VALUE.search(text)
-        or _SUBJECT.search(text)
-        or _PROPER_NAME.search(text)
-    )
+    signs = (_VALUE, _SUBJECT, _PROPER_NAME)
+    return named or bool(words & _AMENITIES) or any(sign.search(text) for sign in signs)
 
 
 def _is_on_topic(words: set[str], topic: Topic) -> bool:
     """Advice on the very subject of the passages is the answer itself, and not general."""
-    return len((words & topic.words) - _EVERYDAY - _HELPLINES) >= (2 if topic.has_records else 1)
+    shared = {word for word in (words & topic.words) - _EVERYDAY - _HELPLINES if not word.isdigit()}
+    return len(shared) >= (2 if topic.has_records else 1)

@@ -1,0 +1,63 @@
+"""Chooses the few sentences of a context that bear on one claim."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from factbound.scoring.claims import sentences
+from factbound.scoring.claims.words import clean, content
+
+_BUDGET_WORDS = 90
+_LONGEST_SENTENCE = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One sentence of the context."""
+
+    position: int
+    text: str
+    words: frozenset[str]
+    length: int
+    prose: bool
+    """It is from a passage or a long text field, which a reply may put in its own words."""
+
+
+def lines_of(context: Iterable[str], *, records: bool) -> list[Line]:
+    lines: list[Line] = []
+    for item in context:
+        texts = [text for sentence in sentences(item) for text in _windows(clean(sentence.text))]
+        prose = not records or len(item.split()) > 30
+        for text in texts if prose else [clean(item)]:
+            lines.append(Line(len(lines), text, frozenset(content(text)), len(text.split()), prose))
+    return lines
+
+
+def choose(words: Iterable[str], lines: Sequence[Line]) -> list[Line]:
+    """The lines that together cover most of `words`, best first. Rare words count for more."""
+    wanted = set(words)
+    counts = Counter(word for line in lines for word in line.words & wanted)
+    weights = {word: math.log(1 + len(lines) / count) for word, count in counts.items()}
+    candidates = [line for line in lines if line.words & wanted]
+    chosen: list[Line] = []
+    room = _BUDGET_WORDS
+    while candidates := [line for line in candidates if line.length <= room and line not in chosen]:
+        best = max(candidates, key=lambda line: math.fsum(weights[word] for word in line.words & wanted))
+        chosen.append(best)
+        room -= best.length
+        for word in best.words & wanted:
+            weights[word] /= 4
+    return chosen
+
+
+def premise(lines: Iterable[Line]) -> str:
+    return " ".join(line.text for line in sorted(lines, key=lambda line: line.position))
+
+
+def _windows(sentence: str) -> Iterator[str]:
+    """A run-on sentence or a table in overlapping pieces, so that none of it is out of reach."""
+    words = sentence.split()
+    step = _LONGEST_SENTENCE * 2 // 3
+    for start in range(0, max(1, len(words) - _LONGEST_SENTENCE + step), step):
+        yield " ".join(words[start : start + _LONGEST_SENTENCE])
