@@ -1,0 +1,1 @@
+"""Sending cases to a candidate build, and keeping its answers as transcripts."""

@@ -1,0 +1,95 @@
+"""What a replay says about itself: the requests of a dry run, and what went wrong in a real one."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import orjson
+
+from factbound.guard.rows import Request, Row
+from factbound.guard.wire import REPLAY_HEADER, REPLAY_SECRET_VARIABLE
+from factbound.guard.wire.reader import keys_seen
+from factbound.replay.sending.plan import Conversation, Message
+from factbound.replay.sending.renaming import holds
+from factbound.replay.sending.replaying import Replay
+from factbound.replay.sending.targets import address
+from factbound.scoring.privacy import Scrubber
+
+_ERRORS_SHOWN = 3
+
+
+def workload(replay: Replay) -> str:
+    missing = replay.missing
+    rows = sum(map(len, missing))
+    within = f" in {len(missing):,} conversation(s)" if len(missing) < rows else ""
+    return f"{rows:,} request(s){within} to {replay.target.name}"
+
+
+def preview(replay: Replay, scrubber: Scrubber | None) -> Iterator[str]:
+    """A line for each request. Header values are left out, and so is personal data."""
+    target = replay.target.url.copy_with(query=None)
+    for turns in replay.missing:
+        for name, row, request in _requests(replay, turns):
+            shown = _shown(replace(row, request=request), scrubber).request or Request()
+            body = "" if shown.body is None else orjson.dumps(shown.body).decode()
+            yield f"{name}: {shown.method} {address(target, shown).raw_path.decode()} {body}"
+    headers = f", with the headers {', '.join(replay.headers)}" if replay.headers else ""
+    yield f"Dry run: would send {workload(replay)}{headers}."
+
+
+def _requests(replay: Replay, turns: Conversation) -> Iterator[tuple[str, Row, Request]]:
+    if opening := replay.plan.opening(turns[0]):
+        yield "(opening)", turns[0], opening
+    history: list[Message] = []
+    for row in turns:
+        conversation = row.conversation if row.request else "(new id)"
+        yield row.id, row, replay.plan.request(row, conversation, history)
+        history += [{"role": "user", "content": row.query}, {"role": "assistant", "content": "(its reply)"}]
+
+
+def errors(transcripts: Sequence[Row], scrubber: Scrubber | None) -> Iterator[str]:
+    """The commonest errors, each with its first row."""
+    counts = Counter(row.error for row in transcripts if row.error)
+    for error, count in counts.most_common(_ERRORS_SHOWN):
+        row = _shown(next(row for row in transcripts if row.error == error), scrubber)
+        yield f"  {count:,} row(s), such as {row.id}: {row.error}"
+    if len(counts) > _ERRORS_SHOWN:
+        yield f"  and {len(counts) - _ERRORS_SHOWN:,} other error(s)"
+
+
+def doubts(replay: Replay) -> Iterator[str]:
+    """Signs, before anything is sent, that conversations will not be replayed as they were held."""
+    plan = replay.plan
+    recorded = [(row.request, row.conversation) for row in plan.rows if row.request]
+    if plan.shape.open_path or plan.shape.fresh_ids:
+        names = plan.conversation_names
+        if recorded and not any(name and holds(request, names, name) for request, name in recorded):
+            yield (
+                "no recorded request holds its row's `conversation`, so none gets a new id. Record with the "
+                "middleware's conversation= option, and give the same selector as --conversation."
+            )
+
+
+def warnings(replay: Replay, transcripts: Sequence[Row]) -> Iterator[str]:
+    answered = [row for row in transcripts if not row.error]
+    seen = f" {keys_seen(replay.keys)}" if replay.keys else ""
+    for name in ("facts", "others", "context", "refused"):
+        selector = getattr(replay.plan.shape, name)
+        if selector and all(getattr(row, name) is None for row in answered):
+            yield f"--{name} {selector} matched nothing in any reply.{seen}"
+    secret = (
+        "check that its replay secret is ours"
+        if REPLAY_HEADER.lower() in replay.headers
+        else f"set {REPLAY_SECRET_VARIABLE} on both sides"
+    )
+    if all(row.facts is None and row.context is None for row in answered):
+        yield (
+            "no reply came with facts or context, so none can pass. Say where they are with --facts or "
+            f"--context. If the app runs the middleware, {secret}.{seen}"
+        )
+    if hidden := sum(row.fallback_only for row in answered):
+        yield f"{hidden:,} replies were enforcement's fallback, and fail. To see the model's own, {secret}."
+
+
+def _shown(row: Row, scrubber: Scrubber | None) -> Row:
+    return scrubber.scrub(row) if scrubber and row.personal else row
