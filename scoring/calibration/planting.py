@@ -13,16 +13,18 @@ from factbound.scoring.claims import Span, sentences
 from factbound.scoring.claims.words import content
 from factbound.scoring.context import build_retrieval_context, subject_names
 
+_REACH = 60
 _NUMBER = re.compile(r"(?<![\w.,\[])\d+(?:[.,:]\d+)*(?![\w\]])")
-_HEDGED = re.compile(rf"(?:\b(?:{'|'.join(words.HEDGES)})|~)[\s*$€£]*\Z", re.IGNORECASE)
+_HEDGED = re.compile(rf"(?:\b(?:{words.HEDGES})|~)[\s*$€£]*\Z", re.IGNORECASE)
 _CAPITALISED = re.compile(r"(?<![\w'’])[A-ZÀ-Ý][a-zß-ÿ]{2,}\b")
 _VERB = re.compile(
     rf"\b(?:{'|'.join(words.NEGATIONS)})(?![\w'])(?! (?:no|not|never|also|only)\b)", re.IGNORECASE
 )
 # After these a verb asserts nothing about the facts, so turning it round would plant no fault.
 _NOT_ASSERTED = re.compile(
-    r"\b(?:i|you|your|if|whether|when|unless|ask|check|here|please|sorry)\b", re.IGNORECASE
+    r"\b(?:i|you|your|if|whether|when|unless|ask|check|here|please|sorry|this(?= $))\b", re.IGNORECASE
 )
+_IS = re.compile(r"(?:\b(?:is|are|was|been)|['’]s) (?:an? )?(?:(?!no)[\w-]+ ){0,2}$")
 _LABEL = re.compile(r"[A-Za-z][A-Za-z _-]{2,30}")
 _CLAUSE = re.compile(r"[^,;:]*")
 
@@ -47,8 +49,12 @@ class Host:
     categories: Mapping[str, Sequence[str]]
     random: Random
 
-    def statements(self) -> list[Span]:
-        return [sentence for sentence in sentences(self.reply) if "?" not in sentence.text]
+    def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[Span, re.Match[str]]]:
+        """Each match with its sentence, leaving out questions."""
+        reply = self.reply.replace("’", "'")
+        for sentence in sentences(reply):
+            if "?" not in sentence.text:
+                yield from ((sentence, m) for m in pattern.finditer(reply, sentence.start, sentence.end))
 
 
 def plant(rows: Sequence[Row], seed: int = 0) -> Iterator[Row]:
@@ -82,18 +88,16 @@ def _changed(row: Row, reply: str, kind: str, change: Change) -> Row:
 def _digits(host: Host) -> Iterator[Change]:
     """A number that the reply took from the facts, unless "about" makes a near one true as well."""
     stated, known = set(_NUMBER.findall(host.source)), set(_NUMBER.findall(host.known))
-    for sentence in host.statements():
-        for match in _NUMBER.finditer(host.reply, sentence.start, sentence.end):
-            number, start = match[0], match.start()
-            if number not in stated or _HEDGED.search(host.reply, max(0, start - 20), start):
-                continue
-            # Minutes stay as they are, so that a time remains a time.
-            whole = number.partition(":")[0]
-            places = [at for at, digit in enumerate(whole) if digit.isdigit()]
-            at = places[-1] if ":" in number else host.random.choice(places)
-            digit = host.random.choice([d for d in "123456789" if abs(int(d) - int(number[at])) in (2, 3)])
-            if (wrong := number[:at] + digit + number[at + 1 :]) not in known:
-                yield Change(start, match.end(), wrong)
+    for _, match in host.matches(_NUMBER):
+        number, start = match[0], match.start()
+        if number not in stated or _HEDGED.search(host.reply, max(0, start - _REACH), start):
+            continue
+        # In a time it is the tens of the minutes that change, so that it remains a time.
+        places = [at for at, digit in enumerate(number) if digit.isdigit()]
+        at, digits = (places[-2], "012345") if ":" in number else (host.random.choice(places), "123456789")
+        digit = host.random.choice([d for d in digits if abs(int(d) - int(number[at])) in (2, 3)] or "0")
+        if (wrong := number[:at] + digit + number[at + 1 :]) not in known:
+            yield Change(start, match.end(), wrong)
 
 
 def _names(host: Host) -> Iterator[Change]:
@@ -104,8 +108,7 @@ def _names(host: Host) -> Iterator[Change]:
     unused = [name for name in words.NAMES if name.lower() not in host.known]
     found = [
         match
-        for sentence in host.statements()
-        for match in _CAPITALISED.finditer(host.reply, sentence.start, sentence.end)
+        for sentence, match in host.matches(_CAPITALISED)
         if match[0] in subject
         or (match[0] in proper and match.start() > sentence.start + 2 and match[0].lower() not in lower_case)
     ]
@@ -114,20 +117,17 @@ def _names(host: Host) -> Iterator[Change]:
 
 
 def _categories(host: Host) -> Iterator[Change]:
-    """What the facts say a thing is, swapped for what another row's subject is, or for a listed sibling."""
+    """What the reply says a thing is, swapped for what another row's subject is, or for a listed sibling."""
     source, known = host.source.lower().replace("-", " "), set(content(host.known))
     own = [(value, host.categories[key]) for key, value in _category_fields(host.row.facts)]
     listed = [(word, group) for group in words.CATEGORIES for word in group]
     for category, siblings in [*own, *listed]:
         spelt = category.replace("-", " ")
-        wrong = [other for other in siblings if known.isdisjoint(content(other))] if spelt in source else []
-        if not wrong:
-            continue
-        written = re.compile(rf"\b(?:(an?) )?{'[ -]'.join(map(re.escape, spelt.split()))}\b", re.IGNORECASE)
-        for sentence in host.statements():
-            for match in written.finditer(host.reply, sentence.start, sentence.end):
-                # In capitals it is part of a name, unless it stands alone as in "an Italian place".
-                if match[0].islower() or match[1]:
+        if spelt in source and (wrong := [other for other in siblings if known.isdisjoint(content(other))]):
+            written = re.compile(rf"\b(an? )?{'[ -]'.join(map(re.escape, spelt.split()))}\b")
+            for sentence, match in host.matches(written):
+                before = host.reply[max(sentence.start, match.start() - _REACH) : match.start()]
+                if _IS.search(before) and not _NOT_ASSERTED.search(before):
                     other = host.random.choice(wrong)
                     article = ("an " if other[0] in "aeiou" else "a ") if match[1] else ""
                     yield Change(*match.span(), article + other)
@@ -135,15 +135,17 @@ def _categories(host: Host) -> Iterator[Change]:
 
 def _negations(host: Host) -> Iterator[Change]:
     """A verb turned round, in a clause that restates the source."""
-    source, reply = set(content(host.source)), host.reply.replace("’", "'")
-    for sentence in host.statements():
-        for match in _VERB.finditer(reply, sentence.start, sentence.end):
-            said = content(_CLAUSE.findall(reply, match.end(), sentence.end)[0])[:3]
-            subject = reply[sentence.start : match.start()]
-            has_subject = subject.strip() or match[0].lower().startswith(("it", "they"))
-            if has_subject and not _NOT_ASSERTED.search(subject) and 2 * len(source & set(said)) > len(said):
-                turned = words.NEGATIONS[match[0].lower()]
-                yield Change(*match.span(), turned.capitalize() if match[0][0].isupper() else turned)
+    source = set(content(host.source))
+    for sentence, match in host.matches(_VERB):
+        said = content(_CLAUSE.findall(host.reply, match.end(), min(sentence.end, match.end() + _REACH))[0])[
+            :3
+        ]
+        restates = said and said[0] in source and 2 * len(source.intersection(said)) > len(said)
+        subject = host.reply[sentence.start : match.start()]
+        has_subject = subject.strip() or match[0].lower().startswith(("it", "they"))
+        if restates and has_subject and not _NOT_ASSERTED.search(subject):
+            turned = words.NEGATIONS[match[0].lower()]
+            yield Change(*match.span(), turned.capitalize() if match[0][0].isupper() else turned)
 
 
 def _inventions(host: Host) -> Iterator[Change]:

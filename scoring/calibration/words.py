@@ -57,23 +57,8 @@ NEGATIONS = {
     "serves": "does not serve",
 }
 
-HEDGES = [
-    "about",
-    "almost",
-    "approximately",
-    "around",
-    "least",
-    "most",
-    "nearly",
-    "over",
-    "passage",
-    "roughly",
-    "step",
-    "than",
-    "to",
-    "under",
-    "within",
-]
+# After these, a number that is nearly right is still true, or is only a label.
+HEDGES = "about|almost|approximately|around|least|most|nearly|over|roughly|than|to|under|within|passage|step"
 
 # Each sentence, and the word that would show that the facts might support it. They hold no numbers or
 # names, since other faults test those.

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from factbound.guard.errors import ConfigError
-from factbound.scoring.privacy.mentions.base import Personal
+from factbound.scoring.privacy.mentions import find_mentions
+from factbound.scoring.privacy.mentions.base import Mention, Personal
 
 Path = tuple[str, ...]
 """The part of the row, then each key on the way to a value."""
@@ -18,8 +19,8 @@ _ALWAYS = {
     "ACCOUNT": r"iban|bank_account|account_number",
     "HEALTH_NUMBER": r"health_(?:card|number|id)|nhs_(?:number|no)|ohip_number|mrn|phn|medical_record"
     r"|(?:patient|insurance|medicare|medicaid)_(?:id|number)",
-    "NATIONAL_ID": r"ssn|sin|nino|social_(?:security|insurance)|national_(?:id|insurance)|passport_(?:number|no)"
-    r"|tax_id|drivers?_licen[cs]e",
+    "NATIONAL_ID": r"ssn|sin|nino|social_(?:security|insurance)|national_(?:id|insurance)"
+    r"|passport_(?:number|no)|tax_id|drivers?_licen[cs]e",
     "SECRET": r"password|passcode|(?:access|auth|refresh|id)_token|api_?key|secret|authorization",
 }
 _CONTACT = {
@@ -44,6 +45,8 @@ _SENSITIVE_KEY = re.compile(
 _OWNED_KEY = re.compile(rf"{_KEY_START}{_OWNER}{_BETWEEN}[._](?:{_ANY_CONTACT}){_SUFFIX}$")
 # A bare `name` in a request is as often a tool's or a model's as a person's.
 _CONTACT_KEY = re.compile(rf"{_KEY_START}(?!name$)(?:{_ANY_CONTACT}){_SUFFIX}$")
+_ONE_VALUE = ("BIRTH_DATE", "PHONE")
+_DECIMAL = re.compile(r"-?\d+\.\d+")
 _WORD_BREAK = re.compile(r"(?<=[a-z\d])(?=[A-Z])|[\W_]+")
 
 
@@ -79,6 +82,21 @@ def personal_field(path: Path, configured: tuple[str, ...]) -> Field | None:
     if match := _CONTACT_KEY.search(keys):
         return Field(str(match.lastgroup), Personal.IF_TYPED)
     return None
+
+
+def mentions_under(field: Field | None, text: str) -> list[Mention]:
+    """The key says what the value is. Its mentions say how the value may be written elsewhere."""
+    found = find_mentions(text)
+    if field is None or not text.strip():
+        return found
+    marked = [m if m.personal is Personal.ALWAYS else m._replace(personal=field.personal) for m in found]
+    if len(found) == 1 and (found[0].end - found[0].start >= len(text) - 1 or field.kind in _ONE_VALUE):
+        return [marked[0]._replace(kind=field.kind, start=0, end=len(text))]
+    # An address keeps its town, which a reply may mention alone, and a `location` may be only a town.
+    is_place = field.kind == "COORDINATE" and not _DECIMAL.fullmatch(text)
+    if not field.configured and (is_place or any(mention.kind == "ADDRESS" for mention in found)):
+        return marked
+    return [Mention(field.kind, 0, len(text), " ".join(text.casefold().split()), field.personal), *marked]
 
 
 def _spell(keys: Iterable[str]) -> str:

@@ -12,7 +12,8 @@ from factbound.scoring.privacy.fields import Path
 Visit = Callable[[str, Path], str]
 
 FROM_USER = frozenset({"query", "request", "extra", "error", "ids"})
-FROM_LOOKUP = frozenset({"facts", "others", "context"})
+RECORDS = frozenset({"facts", "others"})
+FROM_LOOKUP = RECORDS | {"context"}
 _PARTS = ("query", "response", "facts", "others", "context", "error", "ids", "extra")
 
 _MAX_DEPTH = 100

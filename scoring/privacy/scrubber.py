@@ -11,14 +11,14 @@ from itertools import accumulate
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
 from factbound.scoring.privacy import names as recogniser
-from factbound.scoring.privacy.fields import parse_fields
+from factbound.scoring.privacy.fields import Path, parse_fields
 from factbound.scoring.privacy.mentions import find_mentions
 from factbound.scoring.privacy.mentions.base import Personal
 from factbound.scoring.privacy.parts import rewrite
 from factbound.scoring.privacy.survey import Edit, Survey
 
-_RESPONSE = ("response",)
-_MAYBE_PERSONAL_ID = re.compile(r"@|%40|\d{3}")
+_RESPONSE, _EXPECTED = ("response",), ("verdict",)
+_MAYBE_PERSONAL_ID = re.compile(r"@|%40|(?:\d\W{0,2}){7}")
 
 
 class Scrubber:
@@ -35,14 +35,25 @@ class Scrubber:
         if self._model:
             recogniser.load(self._model)
 
-    def scrub(self, row: Row) -> Row:
-        """One value gets one placeholder throughout the row, so a judge can still compare its parts."""
-        survey = Survey(self._fields)
-        rewrite(row, survey.read)
-        names = recogniser.recognise(self._model, survey.prose()) if self._model else []
-        survey.decide(row.verdict.findings if row.verdict is not None else (), names)
+    def scrub(self, row: Row, earlier_queries: Iterable[str] = ()) -> Row:
+        """One value gets one placeholder throughout the row, so a judge can still compare its parts.
 
-        parts = rewrite(row, lambda text, path: _apply(text, survey.edits(text, path)))
+        `earlier_queries` are what the user said before in the conversation, which the reply may repeat.
+        """
+        survey = Survey(self._fields)
+        parts = rewrite(row, survey.read)
+        for query in earlier_queries:
+            survey.read(query, ("query",))
+        findings = row.verdict.findings if row.verdict is not None else ()
+        for finding in findings:
+            survey.read(finding.expected or "", _EXPECTED)
+        names = recogniser.recognise(self._model, survey.prose()) if self._model else []
+        survey.decide(findings, names)
+
+        def clean(text: str, path: Path) -> str:
+            return _apply(text, survey.edits(text, path))
+
+        parts = rewrite(row, clean) if survey.found_any else parts
         return replace(
             row,
             **parts,
@@ -75,7 +86,7 @@ def _moved(verdict: Verdict, response: str, survey: Survey) -> Verdict:
         first, last = bisect_right(ends, finding.start), bisect_left(starts, finding.end)
         start = min([finding.start, *starts[first : first + 1]]) + shifts[first]
         end = max([finding.end, *ends[max(0, last - 1) : last]]) + shifts[last]
-        expected = finding.expected and _apply(finding.expected, survey.edits(finding.expected, _RESPONSE))
+        expected = finding.expected and _apply(finding.expected, survey.edits(finding.expected, _EXPECTED))
         return Finding(finding.kind, start, end, scrubbed[start:end], expected)
 
     return replace(verdict, findings=tuple(map(move, verdict.findings)))

@@ -3,24 +3,28 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from factbound.guard.verdict import Finding
-from factbound.scoring.privacy.fields import Field, Path, personal_field
-from factbound.scoring.privacy.mentions import find_mentions
+from factbound.scoring.privacy.fields import Path, mentions_under, personal_field
 from factbound.scoring.privacy.mentions.base import Mention, Personal
-from factbound.scoring.privacy.parts import FROM_LOOKUP, FROM_USER
-from factbound.scoring.privacy.phrases import WORD, Phrases, words_of
-from factbound.scoring.privacy.words import NOT_NAMES, PLACE_WORDS, TITLES
+from factbound.scoring.privacy.namesakes import Namesakes
+from factbound.scoring.privacy.parts import FROM_LOOKUP, FROM_USER, RECORDS
+from factbound.scoring.privacy.phrases import WORD, Phrases
+from factbound.scoring.privacy.words import NOT_NAMES, TITLES
 
 _FIRST_PERSON = re.compile(r"\b(?:i|im|me|my|mine|we|our|home|from)\b", re.IGNORECASE)
-_CAPITALISED_RUN = re.compile(r"(?:['’]s)?(?: (?:& )?[A-Z][\w'’-]{0,30}){1,3}")
-_NEIGHBOUR_REACH = 40
+_CONTACT_KINDS = ("ADDRESS", "PHONE", "POSTCODE")
+_SHORTEST_REPEAT = 3
+_LONGEST_SUBJECT = 8
+
+# The same records come back row after row.
+_remembered = lru_cache(maxsize=4096)(mentions_under)
+_LONGEST_REMEMBERED = 1000
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(NamedTuple):
     start: int
     end: int
     placeholder: str
@@ -32,83 +36,80 @@ class Survey:
     def __init__(self, configured: tuple[str, ...]) -> None:
         self._configured = configured
         self._texts: dict[tuple[str, Path], list[Mention]] = {}
-        self._scanned: dict[str, list[Mention]] = {}
         self._placeholders: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
         self._phrases = Phrases()
         self._names: set[str] = set()
-        self._lower_case: set[str] = set()
-        self._listed: set[str] = set()
+        self._name_words: set[str] = set()
 
     def read(self, text: str, path: Path) -> str:
         self._texts[text, path] = self._mentions(text, path)
         return text
 
     def prose(self) -> list[str]:
-        """The texts that may hold a name. A record's short values are the names of its subject."""
-        return list(
-            dict.fromkeys(
-                text
-                for text, path in self._texts
-                if (path[0] in ("query", "response") and text.strip())
-                or text.count(" ") >= 1 + 4 * _is_record(path)
-            )
+        """The texts to look for names in. A record's short values name its subject, and stay."""
+        texts = (
+            text
+            for text, path in self._texts
+            if not _is_subject(text, path) and (" " in text or path[0] in ("query", "response"))
         )
+        return list(filter(str.strip, dict.fromkeys(texts)))
 
     def decide(self, findings: Sequence[Finding], names: Sequence[str]) -> None:
-        for (_, path), mentions in self._texts.items():
-            if path[0] in FROM_LOOKUP:
-                self._listed.update(m.value for m in mentions if m.personal is not Personal.ALWAYS)
-        wrong = {mention.value for finding in findings for mention in self._scan(finding.text)}
+        """`findings` are Track A's, and `names` are the recogniser's."""
+        listed = {
+            mention.value
+            for (_, path), mentions in self._texts.items()
+            if path[0] in FROM_LOOKUP
+            for mention in mentions
+        }
+        wrong = {mention.value for finding in findings for mention in mentions_under(None, finding.text)}
         for (text, path), mentions in self._texts.items():
-            asks = bool(wrong) and "?" in text and not _FIRST_PERSON.search(text)
+            # "Is it at 9 Elm St?" and a note on the row quote a wrong address, which the report must show.
+            quotes = bool(wrong) and self._may_quote(text, path)
             for mention in mentions:
-                # "Is it at 9 Elm St?" offers a wrong address for the facility, and the report must show it.
-                proposed = (
-                    asks and mention.value in wrong and mention.kind in ("ADDRESS", "PHONE", "POSTCODE")
-                )
-                if self._is_personal(mention, typed=path[0] in FROM_USER and not proposed):
+                quoted = quotes and mention.value in wrong and mention.kind in _CONTACT_KINDS
+                if _is_personal(mention, path[0] in FROM_USER and not quoted, mention.value in listed):
                     self._add(mention.kind, mention.value, text[mention.start : mention.end])
-        for name in sorted(names, key=len, reverse=True):
-            if len(name) > 1 and not set(words_of(name)) <= self._subject_words:
-                self._add("NAME", name.casefold(), name)
+        self._add_names(names, [finding.text for finding in findings if finding.kind == "name"])
+
+    @property
+    def found_any(self) -> bool:
+        return bool(self._placeholders)
 
     def edits(self, text: str, path: Path) -> list[Edit]:
         """What to replace in the text, in order and without overlaps."""
-        if not self._placeholders:
-            return []
-        mentions = self._mentions(text, path)
+        if (mentions := self._texts.get((text, path))) is None:
+            mentions = self._mentions(text, path)
         spans = [(m.start, m.end, m.value) for m in mentions if m.value in self._placeholders]
         spans += self._repeats(text, mentions)
         edits: list[Edit] = []
         for start, end, value in sorted(spans, key=lambda span: (span[0], -span[1])):
             if edits and start < edits[-1].end:
-                edits[-1] = replace(edits[-1], end=max(end, edits[-1].end))
+                edits[-1] = edits[-1]._replace(end=max(end, edits[-1].end))
             else:
                 edits.append(Edit(start, end, self._placeholders[value]))
         return edits
 
-    def _scan(self, text: str) -> list[Mention]:
-        if text not in self._scanned:
-            self._scanned[text] = find_mentions(text)
-        return self._scanned[text]
-
     def _mentions(self, text: str, path: Path) -> list[Mention]:
-        field = personal_field(path, self._configured)
-        return _field_mentions(text, field, self._scan(text)) if field and text.strip() else self._scan(text)
+        find = _remembered if len(text) <= _LONGEST_REMEMBERED else mentions_under
+        return find(personal_field(path, self._configured), text)
 
-    def _is_personal(self, mention: Mention, *, typed: bool) -> bool:
-        if mention.personal is Personal.ALWAYS:
-            return True
-        if mention.personal is Personal.IF_KNOWN or mention.value in self._listed:
-            return False
-        return typed or mention.personal is Personal.IF_UNLISTED
+    def _may_quote(self, text: str, path: Path) -> bool:
+        speaks_of_self = personal_field(path, self._configured) or _FIRST_PERSON.search(text)
+        return ("?" in text or path[0] == "extra") and not speaks_of_self
+
+    def _add_names(self, names: Sequence[str], wrong_names: Sequence[str]) -> None:
+        twins = "\n".join(name for name in wrong_names if names and self._namesakes.is_near_twin(name))
+        for name in sorted(dict.fromkeys(names), key=len, reverse=True):
+            if len(name) > 1 and name not in twins and not self._namesakes.in_records(name):
+                self._add("NAME", name.casefold(), name)
 
     def _add(self, kind: str, value: str, written: str) -> None:
         if value not in self._placeholders:
             self._counts[kind] += 1
             self._placeholders[value] = f"[{kind}_{self._counts[kind]}]"
-        if len(written) >= 3 and kind != "COORDINATE":
+        if len(written) >= _SHORTEST_REPEAT and kind != "COORDINATE":
             self._phrases.add(written, value)
         if kind == "NAME":
             self._names.add(value)
@@ -116,71 +117,46 @@ class Survey:
                 if len(word) > 1 and word.casefold() not in TITLES | NOT_NAMES:
                     self._phrases.add(word, value)
                     self._placeholders.setdefault(word.casefold(), self._placeholders[value])
-                    self._lower_case.add(word)
+                    self._name_words.add(word)
 
     def _repeats(self, text: str, mentions: list[Mention]) -> Iterator[tuple[int, int, str]]:
         """Personal values that stand elsewhere without the label, key or shape that gave them away."""
+        if not (repeats := list(self._phrases.find(text))):
+            return
+        # A user called Oak, or with the id 212, takes nothing out of the clinic's 212 Oak St.
         kept = {
             offset
             for mention in mentions
-            if mention.personal is Personal.IF_TYPED and mention.value not in self._placeholders
-            if mention.kind != "NAME"
+            if mention.kind in _CONTACT_KINDS and mention.personal is Personal.IF_TYPED
+            if mention.value not in self._placeholders
             for offset in range(mention.start, mention.end)
         }
-        for start, end, value in self._phrases.find(text):
-            if start in kept and end - 1 in kept:
-                continue
-            if value not in self._names or self._is_person(text, start, end):
+        for start, end, value in repeats:
+            inside_kept = start in kept and end - 1 in kept
+            if not inside_kept and (value not in self._names or self._is_person(text, start, end)):
                 yield start, end, value
 
     def _is_person(self, text: str, start: int, end: int) -> bool:
-        """A user called Will Margaret takes neither "will" nor Queen Margaret Hospital with them."""
+        """A user called Will does not take "will" with him."""
         name = text[start:end]
-        if name.islower() and name.isalpha() and name not in self._lower_case:
-            return False
-        following = _CAPITALISED_RUN.match(text, end)
-        if following and PLACE_WORDS.intersection(words_of(following[0])):
-            return False
-        before = words_of(text[max(0, start - _NEIGHBOUR_REACH) : start])[-1:]
-        words = [*before, *words_of(name), *words_of(text[end : end + _NEIGHBOUR_REACH])[:1]]
-        return self._subject_pairs.isdisjoint({tuple(words[:2]), tuple(words[-2:])})
+        is_common_word = name.islower() and name.isalpha() and name not in self._name_words
+        return not is_common_word and not self._namesakes.is_place(text, start, end)
 
     @cached_property
-    def _subjects(self) -> list[list[str]]:
-        """The words of each short value in the records, such as the facility's name."""
-        return [
-            words_of(text)
+    def _namesakes(self) -> Namesakes:
+        return Namesakes(
+            text
             for (text, path), mentions in self._texts.items()
-            if _is_record(path) and text.count(" ") < 10
-            if not any(mention.personal in (Personal.ALWAYS, Personal.IF_UNLISTED) for mention in mentions)
-        ]
-
-    @cached_property
-    def _subject_words(self) -> set[str]:
-        return {word for words in self._subjects for word in words}
-
-    @cached_property
-    def _subject_pairs(self) -> set[tuple[str, ...]]:
-        return {pair for words in self._subjects for pair in zip(words, words[1:], strict=False)}
+            if _is_subject(text, path)
+            if not any(mention.personal is Personal.ALWAYS for mention in mentions)
+        )
 
 
-def _is_record(path: Path) -> bool:
-    return path[0] in ("facts", "others")
+def _is_subject(text: str, path: Path) -> bool:
+    return path[0] in RECORDS and text.count(" ") < _LONGEST_SUBJECT
 
 
-def _field_mentions(text: str, field: Field, found: list[Mention]) -> list[Mention]:
-    """The key says what the value is. Its mentions say how the value may be written elsewhere."""
-    marked = [m if m.personal is Personal.ALWAYS else replace(m, personal=field.personal) for m in found]
-    if len(found) == 1 and found[0].end - found[0].start >= len(text.strip()) - 1:
-        return [replace(marked[0], kind=field.kind, start=0, end=len(text))]
-    # An address keeps its town, which a reply may mention alone. A `location` may be no more than a town.
-    if not field.configured and (
-        any(mention.kind == "ADDRESS" for mention in found)
-        or (field.kind == "COORDINATE" and not _is_number(text))
-    ):
-        return marked
-    return [Mention(field.kind, 0, len(text), " ".join(text.casefold().split()), field.personal), *marked]
-
-
-def _is_number(text: str) -> bool:
-    return re.fullmatch(r"-?\d+\.\d+", text) is not None
+def _is_personal(mention: Mention, typed: bool, listed: bool) -> bool:
+    if mention.personal is Personal.IF_TYPED:
+        return typed and not listed
+    return mention.personal is Personal.ALWAYS or (mention.personal is Personal.IF_UNLISTED and not listed)

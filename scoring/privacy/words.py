@@ -5,8 +5,13 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-OWNERS = "my|your|his|her|patient|customer|caller|user|member|passenger|guest|wife|husband|son|daughter|mum|mom|dad"
-"""Whose phone or address is a person's. A pattern."""
+# A phone or an address of one of these is private. "His number" may well be the doctor's.
+OWNERS = "|".join(
+    _words("""
+    my your patient customer caller user member passenger guest
+    wife husband partner son daughter mother father mum mom dad
+    """)
+)
 
 ROLE_MAILBOXES = frozenset(
     _words("""
@@ -25,9 +30,14 @@ NOT_NAMES = frozenset(
 )
 
 STREET_SUFFIXES = _words("""
-    alley av ave avenue blvd boulevard cir circle close court cres crescent ct dr drive gardens gate green
-    grove heights highway hill hwy lane ln loop mews parade parkway path pike pkwy pl place plaza quay rd
-    rise road row sq square st street ter terrace trail way wynd
+    alley av ave avenue blvd boulevard broadway causeway cir circle close court cove cres crescent ct dr
+    drive esplanade expressway freeway gardens gate green grove heights highway hill hwy lane ln loop mews
+    parade parkway path pike pkwy pl place plaza quay rd ridge rise road row sq square st street ter terrace
+    trail turnpike way wynd
+""")
+NOT_BARE_STREETS = _words("""
+    jan january feb february mar march apr april may jun june jul july aug august sep sept september oct
+    october nov november dec december monday tuesday wednesday thursday friday saturday sunday
 """)
 STREET_PREFIXES = _words("allée avenue boul boulevard chemin impasse route rue")
 DIRECTIONS = _words("east north south west ne nw se sw e n s w")
@@ -36,7 +46,7 @@ DIRECTIONS = _words("east north south west ne nw se sw e n s w")
 NOT_STREETS = _words("""
     a am an and are at block blocks but by can day days down for from hour hours hr hrs i if in is it
     kilometers kilometres km meters metres mg mi mile miles min mins minute minutes month months my of on or
-    our per pm so than that the this times to up was week weeks with year years you your
+    our people per person pm so star stars than that the this times to up was week weeks with year years you your
 """)
 
 # A person's name that runs into one of these is part of a place's name.

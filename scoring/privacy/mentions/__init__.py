@@ -8,23 +8,37 @@ from factbound.scoring.privacy.mentions.numbers import codes, numbers
 from factbound.scoring.privacy.mentions.people import emails, introductions
 from factbound.scoring.privacy.mentions.places import addresses, coordinates, postcodes
 
+_UUID_OR_TIME = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|T\d\d:\d\d:\d\d(?:\.\d+)?Z?")
 _DIGIT = re.compile(r"\d")
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
-# Each finder sees only what the earlier ones left, so the most distinctive shapes come first.
-_WITH_DIGITS = (codes, dates, coordinates, postcodes, numbers, addresses)
+# Each finder sees only what the earlier ones left, so the most distinctive shapes come first. It runs only
+# if the text has its sign, which is far cheaper to look for than the thing itself.
+_FINDERS = [
+    (finder, re.compile(sign))
+    for finder, sign in (
+        (dates, r"(?:1[89]|20)\d\d|'\d\d|\d[-/. ]?\w{1,9}[-/. ]\d\d"),
+        (codes, r"\d\d ?\d\d|\d-?[A-Za-z]|[A-Za-z]\d"),
+        (coordinates, r"\d\.\d\d\d"),
+        (postcodes, r"\d{5}|\d[A-Za-z]"),
+        (numbers, r"\d\W{0,3}\d\W{0,3}\d"),
+        (addresses, r"\s\d|\d\w?,?\s"),
+    )
+]
 
 
 def find_mentions(text: str) -> list[Mention]:
-    """Mentions that do not overlap, in no particular order."""
+    """In no particular order."""
     mentions = list(emails(text))
-    if _DIGIT.search(text):
-        rest = _UUID.sub(lambda uuid: "\0" * len(uuid[0]), _without(text, mentions))
-        for finder in _WITH_DIGITS:
-            if found := list(finder(rest)):
+    rest = _without(text, mentions)
+    mentions += introductions(rest)
+    if _DIGIT.search(rest):
+        if rest.count("-") >= 2:
+            rest = _UUID_OR_TIME.sub(lambda match: "\0" * len(match[0]), rest)
+        for finder, sign in _FINDERS:
+            if sign.search(rest) and (found := list(finder(rest))):
                 rest = _without(rest, found)
                 mentions += found
-    return [*mentions, *introductions(_without(text, mentions))]
+    return mentions
 
 
 def _without(text: str, mentions: list[Mention]) -> str:

@@ -1,8 +1,8 @@
 """What a finder returns, and the pieces that its patterns share."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 # Not `\b`: Chinese and Japanese put no space around a number, and `_` joins words in ids.
 START = r"(?<![A-Za-z\d])"
@@ -11,6 +11,7 @@ SPACE = "[ \u00a0\u2009\u202f]"
 DASH = "[-\u2010-\u2014\u2212]"
 
 _CUE_REACH = 60
+_PUNCTUATION = re.compile(r"[\W_]+")
 
 
 class Personal(Enum):
@@ -25,8 +26,7 @@ class Personal(Enum):
     ALWAYS = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     kind: str
     """The word in its placeholder."""
     start: int
@@ -48,4 +48,5 @@ def follows(words: re.Pattern[str], match: re.Match[str]) -> bool:
 
 def compact(text: str) -> str:
     """Capital letters and ASCII digits only."""
-    return "".join(str(int(c)) if c.isdecimal() else c for c in text.upper() if c.isalnum())
+    bare = _PUNCTUATION.sub("", text).upper()
+    return bare if bare.isascii() else "".join(str(int(c)) if c.isdecimal() else c for c in bare)

@@ -51,7 +51,7 @@ _LOCAL_PHONE = re.compile(rf"[2-9]\d\d{_GAP}\d{{4}}")
 _CODE = re.compile(
     rf"""{START} (?:
           [A-Z]{{2}}\d\d (?:\ [A-Z\d]{{4}}){{2,7}} (?:\ [A-Z\d]{{1,3}})?    # an IBAN in groups
-        | [A-Za-z]{{2}} (?:\ \d\d){{3}} \ [A-Da-d]                          # National Insurance
+        | (?:[A-Z]{{2}}|[a-z]{{2}}(?=.{{7,10}}[a-d]\b)) (?:\ ?\d\d){{3}} \ ?[A-Za-d] # National Insurance
         | [A-Z]{{4}} \ \d{{4}} \ ?\d{{4}}                                   # Quebec health insurance
         | (?=[\d-]{{0,24}}[A-Za-z]) (?=[A-Za-z-]{{0,12}}\d) [A-Za-z\d]{{1,34}} (?:-[A-Za-z\d]{{1,12}}){{0,4}}
     ) {END}""",
@@ -60,7 +60,7 @@ _CODE = re.compile(
 
 _LABELS = {
     "HEALTH_NUMBER": cue(
-        r"""health\ ?(?:card|number|id|insurance) | (?:nhs|medicare|medicaid|chi|hospital\ record)\W(?:n\w+|id)
+        r"""health\ ?(?:card|number|id|insurance) | (?:nhs|medicare|medicaid|chi)\W(?:number|no|id)
           | ohip | ramq | phn | mrn | mbi | medical\ record | (?:my|your)\ (?:nhs|medicare|insurance)
           | (?:patient|member|subscriber|insurance)\ id | (?:patient|member)\ number"""
     ),
@@ -74,7 +74,8 @@ _LABELS = {
     ),
     "ACCOUNT": cue(r"iban | bank\ account | (?:my|your)\ account | account\ number"),
     "PHONE": cue(
-        rf"""(?:{OWNERS})(?:['’]s)?(?:\ (?:own|new|home|work|cell|mobile|contact|callback))?\ (?:phone|number|tel)
+        rf"""(?:{OWNERS})(?:['’]s)?(?:\ (?:own|new|home|work|cell|mobile|contact|callback))?
+             \ (?:phone|number|tel)
            | (?:{OWNERS})(?:['’]s)?\ (?:cell|mobile)
            | (?:call|ring|text|phone|reach|contact|message)\ (?:me|you)(?:\ back)?
            | (?:text|sms|code|reminder|confirmation)\ (?:was\ |will\ be\ )?(?:sent\ )?to"""
@@ -110,19 +111,27 @@ def numbers(text: str) -> Iterator[Mention]:
             continue
         if kind := _labelled(match, digits) or _unmistakable(written):
             yield Mention(kind, start, match.end(), _value(written, digits), Personal.ALWAYS)
-        elif _is_long(written, digits):
-            personal = Personal.IF_KNOWN if text[start - 1 : start] in ("$", "£", "€") else Personal.IF_TYPED
+        elif len(digits) >= 6:
+            is_long = _is_long(written, digits) and text[start - 1 : start] not in ("$", "£", "€")
+            personal = Personal.IF_TYPED if is_long else Personal.IF_KNOWN
             yield Mention(
                 _likely_kind(written, digits), start, match.end(), _value(written, digits), personal
             )
 
 
 def codes(text: str) -> Iterator[Mention]:
-    """Letters mixed with digits. Most name products and builds, so a label or a check digit must speak."""
+    """Letters mixed with digits. In lower case and with no label, they are most often a hash or a build."""
     for match in _CODE.finditer(text):
         code = compact(match[0])
-        if len(code) >= 6 and (kind := _labelled(match, code) or _unmistakable(match[0].upper())):
-            yield Mention(kind, *match.span(), code, Personal.ALWAYS)
+        if len(code) < 6:
+            continue
+        # People add and drop the letters: "ORD-1234567" is order 1234567.
+        digits = "".join(filter(str.isdigit, code))
+        value = _value(digits, digits) if len(digits) >= 6 else code
+        if kind := _labelled(match, code) or _unmistakable(match[0].upper()):
+            yield Mention(kind, *match.span(), value, Personal.ALWAYS)
+        elif len(digits) >= 6 and match[0].isupper():
+            yield Mention("ID", *match.span(), value, Personal.IF_TYPED)
 
 
 def _labelled(match: re.Match[str], code: str) -> str | None:

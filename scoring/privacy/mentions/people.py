@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from factbound.scoring.privacy.mentions.base import Mention, Personal
-from factbound.scoring.privacy.words import NOT_NAMES, ROLE_MAILBOXES
+from factbound.scoring.privacy.words import NOT_NAMES, PLACE_WORDS, ROLE_MAILBOXES
 
 _EMAIL = re.compile(
     r"""(?<![^\W_]) (?P<mailbox> [^\W_][\w.+'-]{0,63}? ) (?:@|%40|＠|\ ?[\[(]at[\])]\ ?)
@@ -13,9 +13,14 @@ _EMAIL = re.compile(
 )
 _AT_SIGN = re.compile(r"@|%40|＠|[\[(]at[\])]")
 _INTRODUCTION = re.compile(
-    r"\b(?:my|his|her|your|patient|customer)(?: \w{1,12})?(?:['’]s)?(?: first| last| full)? name"
+    r"\b(?:my|your|patient|customer)(?: \w{1,12})?(?:['’]s)?(?: first| last| full)? name"
     r"(?: is|['’]s|:) (?P<words>[^\W\d_][\w'’-]{0,30}(?: [^\W\d_][\w'’-]{0,30}){0,2})",
     re.IGNORECASE,
+)
+
+
+_GREETING = re.compile(
+    r"\b(?:I['’]m|I am|[Tt]his is) (?P<words>[A-ZÀ-Ý][\w'’-]{1,30}(?: [A-ZÀ-Ý][\w'’-]{1,30}){1,2})"
 )
 
 
@@ -30,7 +35,12 @@ def introductions(text: str) -> Iterator[Mention]:
     for match in _INTRODUCTION.finditer(text) if "name" in text.lower() else ():
         if name := _leading_name(match["words"].split(" ")):
             start = match.start("words")
-            yield Mention("NAME", start, start + len(name), name.casefold(), Personal.IF_UNLISTED)
+            yield Mention("NAME", start, start + len(name), name.casefold(), Personal.ALWAYS)
+    for match in _GREETING.finditer(text):
+        name = _leading_name(match["words"].split(" "))
+        if " " in name and not name.isupper() and PLACE_WORDS.isdisjoint(name.lower().split()):
+            start = match.start("words")
+            yield Mention("NAME", start, start + len(name), name.casefold(), Personal.IF_TYPED)
 
 
 def _leading_name(words: list[str]) -> str:

@@ -13,20 +13,28 @@ from factbound.scoring.privacy.mentions.base import (
     cue,
     follows,
 )
-from factbound.scoring.privacy.words import DIRECTIONS, NOT_STREETS, OWNERS, STREET_PREFIXES, STREET_SUFFIXES
+from factbound.scoring.privacy.words import (
+    DIRECTIONS,
+    NOT_BARE_STREETS,
+    NOT_STREETS,
+    OWNERS,
+    STREET_PREFIXES,
+    STREET_SUFFIXES,
+)
 
 _WORD = rf"(?!(?:{'|'.join(NOT_STREETS)})\b)(?:[^\W\d_][\w'’-]{{0,30}}|\d{{1,3}}(?:st|nd|rd|th))"
 _NEXT_WORD = rf"(?:(?<=\b\w)\.|(?<=\bst)\.)?{SPACE}{_WORD}"
+_MORE_NAME = rf"(?:\ (?-i:(?=[A-Z])){_WORD}){{0,2}}"
 _DIRECTION = rf"(?:{'|'.join(DIRECTIONS)})\b"
 _UNIT = r"(?:(?:apt|apartment|unit|suite|flat)\b\.?\ ?\#?|\#\ ?)(?:\d{1,5}[a-z]?|[a-z]\d{0,4})\b"
 _HOUSE = r"(?<!\d[:.,/])(?:\d{1,4}-)?(?P<house>\d{1,5}[a-z]?)"
 _PARTICLE = r"(?:(?:de\ la|des?|du|del)\ |[dl]['’])"
 _ADDRESS = re.compile(
     rf"""{START} (?:{_UNIT},?\ )? {_HOUSE} ,?{SPACE} (?:{_DIRECTION}\.?\ )?? (?:
-          (?:{"|".join(STREET_PREFIXES)})\.?\ {_PARTICLE}? (?P<after>{_WORD}) (?:\ (?-i:(?=[A-Z])){_WORD}){{0,2}}
+          (?:{"|".join(STREET_PREFIXES)})\.?\ {_PARTICLE}? (?P<after>{_WORD}) {_MORE_NAME}
         | (?P<before>{_WORD}) (?:{_NEXT_WORD}){{0,3}} {SPACE} (?:{"|".join(STREET_SUFFIXES)})\b
           (?:\.?\ {_DIRECTION}(?!['’]))?
-        | (?P<bare>{_WORD}) (?:\ (?-i:(?=[A-Z])){_WORD}){{0,2}}
+        | (?!(?:{"|".join(NOT_BARE_STREETS)})\b) (?P<bare>{_WORD}) {_MORE_NAME}
     ) (?:\.?,?\ {_UNIT})?""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -38,9 +46,13 @@ _NUMBER_LAST = re.compile(
 )
 _HOME = cue(
     rf"""(?:{OWNERS})(?:['’]s)?(?:\ (?:own|new|home|current))?\ (?:address|home|house|place|flat|apartment)
-       | (?:home|shipping|billing|delivery|mailing)\ address | (?:i|we|you|he|she)\ (?:lives?|resides?)
-       | (?:lives|living)\ at | moved\ to | (?:deliver|ship)\w*(?:\ it)?\ to | pick\ (?:me|us|you)\ up(?:\ from)?"""
+       | (?:(?<!care\ )(?<!nursing\ )home|shipping|billing|delivery|mailing)\ address
+       | (?:i|we|you|he|she)\ (?:lives?|resides?)
+       | (?:lives|living)\ at | i(?:\W\w+)?\ moved\ to | (?:deliver|ship)\w*(?:\ it)?\ to
+       | pick\ (?:me|us|you)\ up(?:\ from)?"""
 )
+
+_WHERE = cue("at | from | near | to | outside")
 
 _POSTCODE = re.compile(
     rf"""{START} (?:
@@ -50,7 +62,7 @@ _POSTCODE = re.compile(
     ) {END}""",
     re.VERBOSE,
 )
-_ZIP_LABEL = cue(r"zip(?:\ ?code)? | post(?:al)?\ ?code | (?-i:[a-z],?\ [A-Z]{2}) | \w+,?\ (?-i:[A-Z]{2})")
+_ZIP_LABEL = cue(r"zip(?:\ ?code)? | post(?:al)?\ ?code | near | \w+,?\ (?-i:[A-Z]{2})")
 _OWN_POSTCODE = cue(rf"(?:{OWNERS})(?:['’]s)?\ (?:zip(?:\ ?code)?|post(?:al)?\ ?code)")
 
 _DEGREES = r"[-−]?(?:1[0-7]\d|\d\d?)\.\d{3,17}"
@@ -64,16 +76,22 @@ _COORDINATES = re.compile(
 
 def addresses(text: str) -> Iterator[Mention]:
     for match in _ADDRESS.finditer(text):
-        if follows(_HOME, match):
-            personal = Personal.ALWAYS
-        else:
-            personal = Personal.IF_KNOWN if match["bare"] else Personal.IF_TYPED
         street = match["after"] or match["before"] or match["bare"]
-        yield Mention("ADDRESS", *match.span(), f"{match['house']} {street}".casefold(), personal)
+        yield Mention("ADDRESS", *match.span(), f"{match['house']} {street}".casefold(), _whose(match))
     for match in _NUMBER_LAST.finditer(text):
         value = f"{match['house']} {match['joined'] or match['named']}".casefold()
         personal = Personal.ALWAYS if follows(_HOME, match) else Personal.IF_TYPED
         yield Mention("ADDRESS", *match.span(), value, personal)
+
+
+def _whose(address: re.Match[str]) -> Personal:
+    """Without "Street" or the like, it takes a capital and a word such as "at" to make an address."""
+    bare = address["bare"]
+    if follows(_HOME, address):
+        return Personal.IF_TYPED if bare and bare.islower() else Personal.ALWAYS
+    if not bare or (bare.istitle() and follows(_WHERE, address)):
+        return Personal.IF_TYPED
+    return Personal.IF_KNOWN
 
 
 def postcodes(text: str) -> Iterator[Mention]:

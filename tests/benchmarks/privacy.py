@@ -1,0 +1,111 @@
+"""What scrubbing removes, what it changes and what it costs.
+
+python -m tests.benchmarks.privacy DATA_FOLDER [--names] [--judge] [--seed N]
+"""
+
+import argparse
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import orjson
+
+from factbound.guard.check import check
+from factbound.guard.rows import Row
+from factbound.replay.sources import read_rows
+from factbound.scoring.privacy import Scrubber
+from factbound.scoring.running import Scorer
+from tests.support.personal_data import People
+
+
+def outcomes(rows, scrubber, judge=None):
+    return list(Scorer(judge, scrubber=scrubber).score(rows))
+
+
+def differing(one, other):
+    return [a.row.id for a, b in zip(one, other, strict=True) if a.outcome != b.outcome]
+
+
+def verdicts(title, rows, scrubber, judge):
+    raw, scrubbed = outcomes(rows, None, judge), outcomes(rows, scrubber, judge)
+    # The gate checks a row before scrubbing it. An exported sample is checked after.
+    again = outcomes([result.row for result in scrubbed], None, judge)
+    print(f"{title}: {len(rows)} rows")
+    for name, changed in [("by scrubbing", differing(raw, scrubbed)), ("on export", differing(raw, again))]:
+        print(f"  verdicts changed {name}: {len(changed)} {' '.join(changed[:5])}")
+    kept = sum(a.row.facts == b.row.facts for a, b in zip(raw, scrubbed, strict=True))
+    wrong = [(b, text) for a, b in zip(raw, scrubbed, strict=True) if (text := shown_fault(a.row))]
+    print(f"  facts untouched: {kept}")
+    print(
+        f"  labelled faults still readable: {sum(text in b.row.response for b, text in wrong)} of {len(wrong)}"
+    )
+
+
+def shown_fault(row):
+    wrong = row.extra.get("wrong")
+    return wrong if wrong and wrong in row.response else None
+
+
+def removal(rows, scrubber, people):
+    removed, planted = Counter(), Counter()
+    for result in outcomes(rows, None):
+        for secret in people.secrets():
+            if secret.telltale not in orjson.dumps(result.row.to_json()).decode():
+                row = people.told(replace(result.row, verdict=None), secret)
+                clean = orjson.dumps(outcomes([row], scrubber)[0].row.to_json()).decode()
+                planted[secret.kind] += 1
+                removed[secret.kind] += secret.telltale not in clean
+    for kind, count in planted.items():
+        print(f"  {kind:16} {removed[kind]:4} of {count} ({removed[kind] / count:.1%})")
+
+
+def cpu(work, rows):
+    start = time.process_time()
+    for row in rows:
+        work(row)
+    return (time.process_time() - start) / len(rows)
+
+
+def speed(rows, planted):
+    scrub = Scrubber().scrub
+    checking = cpu(lambda row: check(row.response, row.facts, row.others, query=row.query), rows * 3)
+    for name, these in [("plain rows", rows), ("with personal data", planted)]:
+        cost = cpu(scrub, these * 3)
+        print(f"  {name}: {cost * 1e6:.0f} us of CPU a row, {cost / checking:.2f} times the exact check")
+    prose = " ".join(row.query for row in planted[:40])
+    for name, unit in {
+        "prose": prose,
+        **{junk: junk * 500 for junk in ("1 ", "a@", "1-a", "12 Oak ")},
+    }.items():
+        small, large = (cpu(scrub, [Row(id="x", query=unit * times)]) for times in (10, 100))
+        print(f"  10 times the text of {name!r}: {large / small:.1f} times the CPU")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--names", action="store_true", help="with the name recogniser, on names alone")
+    parser.add_argument("--judge", action="store_true", help="compare the local judge's verdicts")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+
+    rows = [replace(row, personal=True) for row in read_rows([options.data / "referrals.jsonl"])]
+    people, scrubber, judge = People(options.seed), Scrubber(names=options.names), None
+    if options.judge:
+        from factbound.scoring.judges.local import LocalJudge
+
+        judge = LocalJudge()
+    planted = [people.told(row, people.random.choice(people.secrets())) for row in rows]
+    verdicts("As they are", rows, scrubber, judge)
+    verdicts("With personal data planted", planted, scrubber, judge)
+    if not options.judge:
+        print("Planted values removed from query, reply, request and findings")
+        removal(rows, scrubber, people)
+    if not (options.judge or options.names):
+        print("Speed")
+        speed(rows, planted)
+
+
+if __name__ == "__main__":
+    main()
