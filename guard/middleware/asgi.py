@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from factbound.guard.check import Settings
 from factbound.guard.errors import ConfigError
 from factbound.guard.locations import Location
-from factbound.guard.middleware.callbacks import Callback, require_callback
+from factbound.guard.middleware.callbacks import Callback, VerdictFunction
 from factbound.guard.middleware.capture import Capture, request_header
 from factbound.guard.middleware.enforcement import APOLOGY, SENT_UNCHECKED, Enforcement
 from factbound.guard.middleware.grounds import collecting
@@ -53,9 +53,9 @@ class GroundingMiddleware:
         must_mention: Sequence[str] | None = None,
         settings: Settings | None = None,
         mode: Literal["observe", "enforce"] = "observe",
-        fallback: str | Callback[str] = APOLOGY,
+        fallback: str | VerdictFunction[str] = APOLOGY,
         send_unchecked: bool | Collection[str] = SENT_UNCHECKED,
-        on_verdict: Callback[object] | None = None,
+        on_verdict: VerdictFunction[object] | None = None,
         # Recording
         traces: Location | TraceStore | None = None,
         omit: Iterable[str] = (),
@@ -66,7 +66,7 @@ class GroundingMiddleware:
         self.app = app
         self._error: ConfigError | None = None
         try:
-            _validate(mode, max_bytes, on_verdict, unknown)
+            _validate(mode, max_bytes, telemetry, unknown)
             self._routes = Routes(paths, getattr(app, "root_path", ""))
             self._secret = _secret(replay_secret)
             self._max_bytes = max_bytes
@@ -86,7 +86,9 @@ class GroundingMiddleware:
             self._guard = Guard(
                 Inspector(requests, replies, _settings(settings, must_mention), faults, watched),
                 Enforcement(fallback, send_unchecked, faults),
-                Recorder(telemetry, traces, on_verdict),
+                Recorder(
+                    telemetry, traces, None if on_verdict is None else Callback("on_verdict", on_verdict)
+                ),
                 faults,
                 enforcing=mode == "enforce",
             )
@@ -123,15 +125,15 @@ class GroundingMiddleware:
         return close_then_send
 
 
-def _validate(mode: str, max_bytes: int, on_verdict: object, unknown: Collection[str]) -> None:
+def _validate(mode: str, max_bytes: int, telemetry: object, unknown: Collection[str]) -> None:
     if unknown:
         raise ConfigError(f"There is no option named {', '.join(unknown)}. See docs/guard.md.")
     if mode not in ("observe", "enforce"):
         raise ConfigError(f"mode is {mode!r}. Give 'observe' or 'enforce'.")
     if not isinstance(max_bytes, int) or max_bytes < 1:
         raise ConfigError(f"max_bytes is {max_bytes!r}. Give a number of bytes above 0.")
-    if on_verdict is not None:
-        require_callback("on_verdict", on_verdict)
+    if not isinstance(telemetry, Telemetry | None):
+        raise ConfigError("telemetry must be a Telemetry value, such as Telemetry(tracer_provider=provider).")
 
 
 def _settings(settings: Settings | None, must_mention: Sequence[str] | None) -> Settings:

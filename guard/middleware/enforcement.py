@@ -8,7 +8,7 @@ from typing import Any
 
 from factbound.guard.errors import ConfigError
 from factbound.guard.faults import Faults
-from factbound.guard.middleware.callbacks import Callback, call, require_callback
+from factbound.guard.middleware.callbacks import Callback, VerdictFunction
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Verdict
 from factbound.guard.wire.reply import Cause
@@ -57,11 +57,9 @@ class Template:
 
 class Enforcement:
     def __init__(
-        self, fallback: str | Callback[str], send_unchecked: bool | Collection[str], faults: Faults
+        self, fallback: str | VerdictFunction[str], send_unchecked: bool | Collection[str], faults: Faults
     ) -> None:
-        if not isinstance(fallback, str):
-            require_callback("fallback", fallback)
-        self._fallback = Template(fallback) if isinstance(fallback, str) else fallback
+        self._fallback = Template(fallback) if isinstance(fallback, str) else Callback("fallback", fallback)
         self._send_unchecked = _causes(send_unchecked)
         self._faults = faults
 
@@ -78,7 +76,7 @@ class Enforcement:
         try:
             if isinstance(self._fallback, Template):
                 return self._fill(self._fallback, row.facts)
-            text = await call(self._fallback, verdict, row)
+            text = await self._fallback(verdict, row)
             if isinstance(text, str) and text.strip():
                 return text
             self._faults.report("fallback", "The function returned no text.")

@@ -80,19 +80,25 @@ class Inspector:
     def inspect(self, capture: Capture) -> Inspection:
         """Never raises: a fault gives an unchecked verdict."""
         started = perf_counter()
-        asked, reply = Asked(Request(capture.method, capture.route.path)), Reply()
+        asked, reply, error_type = self._read_request(capture), None, None
         try:
-            asked = self._requests.read(capture)
             reply = self._read_reply(capture, asked)
-            self._warn_of_misses(asked, reply)
-            _add_grounds(reply, capture.grounds)
             verdict = self._check(reply, asked.query) if reply.problem is None else reply.problem
         except Exception as error:
             self._faults.report("check", error)
-            name = type(error).__name__
-            verdict = Cause.FAULT.because(f"The check failed with {name}.")
-            return Inspection(asked, reply, verdict, perf_counter() - started, name)
-        return Inspection(asked, reply, verdict, perf_counter() - started)
+            error_type = type(error).__name__
+            verdict = Cause.FAULT.because(f"The check failed with {error_type}.")
+        return Inspection(
+            asked, reply or Reply(problem=verdict), verdict, perf_counter() - started, error_type
+        )
+
+    def _read_request(self, capture: Capture) -> Asked:
+        """The client writes the request, so nothing in it may spare the reply its check."""
+        try:
+            return self._requests.read(capture)
+        except Exception as error:
+            self._faults.report("reading requests", error)
+            return Asked(Request(capture.method, capture.route.path))
 
     def _read_reply(self, capture: Capture, asked: Asked) -> Reply:
         problem = capture.problem
@@ -101,6 +107,8 @@ class Inspector:
         if problem is not None:
             reply.problem = problem
         reply.conversation = asked.conversation or reply.conversation
+        self._warn_of_misses(asked, reply)
+        _add_grounds(reply, capture.grounds)
         return reply
 
     def _check(self, reply: Reply, query: str | None) -> Verdict:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import anyio
 
-from factbound.guard.middleware.callbacks import Callback, call
+from factbound.guard.middleware.callbacks import Callback
 from factbound.guard.middleware.capture import Capture
 from factbound.guard.middleware.inspection import Inspection
 from factbound.guard.store import TraceStore
@@ -15,7 +15,7 @@ from factbound.guard.telemetry import Telemetry
 class Recorder:
     telemetry: Telemetry
     store: TraceStore | None
-    on_verdict: Callback[object] | None
+    on_verdict: Callback | None
 
     async def record(self, inspection: Inspection, capture: Capture) -> None:
         ids = self.telemetry.record(
@@ -36,7 +36,7 @@ class Recorder:
             if self.on_verdict is not None:
                 # A request that is being cancelled has a verdict too.
                 with anyio.CancelScope(shield=True):
-                    await call(self.on_verdict, inspection.verdict, row)
+                    await self.on_verdict(inspection.verdict, row)
         except Exception as error:
             self.telemetry.faults.report("hook", error)
 

@@ -109,7 +109,7 @@ class Enforcer(Holder):
     async def finish(self) -> None:
         inspection = self._inspection
         # A stream that looked whole may have proved to be cut since.
-        if inspection is None or (not inspection.reply.replaced and self.capture.problem is not None):
+        if inspection is None or (inspection.verdict.grounded and self.capture.problem is not None):
             inspection = self.guard.inspector.inspect(self.capture)
         await self.guard.recorder.record(inspection, self.capture)
 

@@ -62,16 +62,14 @@ class Selected:
         bare = {position: [event.value] for position, event in enumerate(body.events) if _is_bare(event)}
         if any(text.lstrip().startswith('{"') for [text] in bare.values()):
             raise ReadError("The stream has an event that is not valid JSON.")
-        # Among JSON events, a lone `data: [END]` or `data: ping` is not the reply.
-        if 2 * len(bare) > len(body.events):
-            return bare
         spoken = {}
         for position, event in enumerate(body.events):
             if is_match(match := select(self.selector, event)):
                 if not _is_text(match):
                     raise ReadError("The response selector matched something that is not text.")
                 spoken[position] = list(text_pieces(match))
-        return spoken
+        # Among JSON events, a lone `data: [END]` or `data: ping` is not the reply.
+        return spoken or (bare if 2 * len(bare) > len(body.events) else {})
 
     def _new_event(self, framing: Framing, text: str) -> Event:
         if framing is Framing.TEXT:

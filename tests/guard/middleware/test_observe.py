@@ -1,0 +1,127 @@
+import asyncio
+import gzip
+
+import pytest
+
+from factbound.guard import GroundingMiddleware, Settings
+from tests.support import chats
+from tests.support.chats import BAD, CLINIC, FORMATS, GOOD, Outcome, dumps, guarded, saying, sending
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize(("text", "grounded"), [(GOOD, True), (BAD, False)], ids=["good", "bad"])
+def test_every_format_is_checked_and_forwarded_byte_for_byte(name, text, grounded):
+    options, headers, write = FORMATS[name]
+    chunks = [bytes([byte]) for byte in write(text)]
+    outcome = guarded(sending(*chunks, headers=headers), **options)
+    assert [message["body"] for message in outcome.messages[1:]] == chunks
+    assert outcome.headers == headers
+    assert (outcome.row.response, outcome.verdict.grounded) == (text, grounded)
+
+
+def test_a_compressed_stream_may_be_split_anywhere():
+    body = gzip.compress(chats.azure_stream(BAD))
+    headers = chats.LINES | {"content-encoding": "gzip"}
+    for cut in range(0, len(body), 7):
+        assert guarded(sending(body[:cut], body[cut:], headers=headers), **chats.AZURE).row.response == BAD
+
+
+def test_the_row_holds_the_exchange():
+    body = {"text": BAD, "place": CLINIC, "near": [{"name": "Bay Clinic"}], "reply": {"id": 9}}
+    row = guarded(
+        sending(dumps(body), facts=None),
+        {"path": "/chats/c 1", "query_string": b"lang=en"},
+        paths=["/chats/{chat}"],
+        response="text",
+        facts="place",
+        others="near",
+        conversation="chat",
+        ids=["reply.id"],
+    ).row
+    assert (row.query, row.response, row.facts, row.others) == ("Where?", BAD, CLINIC, body["near"])
+    assert (row.conversation, row.ids, row.status, row.error) == ("c 1", {"reply.id": 9}, 200, None)
+    assert (row.origin, row.personal, row.grounded, row.replaced) == ("trace", True, None, False)
+    request = row.request
+    assert (request.method, request.path, request.query_string) == ("POST", "/chats/c%201", "lang=en")
+    assert request.body == {"message": "Where?"}
+
+
+def test_a_conversation_that_the_server_opens_is_named_by_the_reply():
+    assert guarded(sending(dumps({"response": GOOD, "chat": 5})), conversation="chat").row.conversation == "5"
+
+
+def test_without_facts_a_reply_is_unchecked():
+    verdict = guarded(saying(BAD, facts=None)).verdict
+    assert (verdict.grounded, verdict.cause) == (None, "no_facts")
+
+
+def test_each_choice_must_be_grounded_on_its_own():
+    row = guarded(sending(dumps(chats.completion(GOOD, BAD))), **chats.CHAT).row
+    assert row.verdict.grounded is False
+    assert all(row.response[f.start : f.end] == f.text for f in row.verdict.findings)
+    silent = sending(dumps(chats.completion(GOOD, "Please rest.")))
+    assert guarded(silent, must_mention=["name"], **chats.CHAT).verdict.grounded is False
+
+
+def test_settings_come_from_the_file_unless_they_are_given(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "factbound.toml").write_text('[check]\nmust_mention = ["phone"]\n')
+    assert guarded(saying(GOOD)).verdict.grounded is False
+    assert guarded(saying(GOOD), must_mention=["name"]).verdict.grounded is True
+    assert guarded(saying(GOOD), settings=Settings()).verdict.grounded is True
+
+
+def test_a_server_error_is_recorded_but_not_graded():
+    row = guarded(saying(BAD, status=503)).row
+    assert (row.verdict.cause, row.status, row.response) == ("error_response", 503, None)
+    assert "503" in row.error
+
+
+@pytest.mark.parametrize("status", [204, 307, 401, 422, 429])
+def test_a_request_that_got_no_reply_is_not_recorded(status):
+    assert guarded(saying(BAD, status=status)).rows == []
+
+
+def test_the_apps_exception_goes_on_and_is_recorded_without_its_message():
+    async def app(scope, receive, send):
+        raise KeyError("chest pain")
+
+    outcome = Outcome()
+    with pytest.raises(KeyError):
+        guarded(app, outcome=outcome)
+    assert (outcome.verdict.cause, outcome.row.error) == ("error_response", "The app raised KeyError.")
+
+
+def test_a_cancelled_stream_is_recorded_with_what_was_sent():
+    async def app(scope, receive, send):
+        await send({"type": "http.response.start", "status": 200})
+        await send({"type": "http.response.body", "body": b"Please go", "more_body": True})
+        asyncio.current_task().cancel()
+        await asyncio.sleep(60)
+
+    outcome = Outcome()
+    with pytest.raises(asyncio.CancelledError):
+        guarded(app, outcome=outcome)
+    assert (outcome.verdict.cause, outcome.row.response) == ("incomplete", "Please go")
+
+
+def test_a_server_that_raises_when_the_client_has_left():
+    outcome = Outcome()
+    guard = GroundingMiddleware(sending(b"Please ", b"go", headers={}), on_verdict=outcome.hook)
+
+    async def server(scope, receive, send):
+        async def broken(message):
+            if message.get("body") == b"go":
+                raise ConnectionResetError
+
+        await guard(scope, receive, broken)
+
+    with pytest.raises(ConnectionResetError):
+        asyncio.run(chats.request(server, outcome))
+    assert outcome.verdict.cause == "incomplete"
+
+
+def test_an_oversize_reply_is_forwarded_and_unchecked():
+    outcome = guarded(sending(*[GOOD.encode()] * 9, headers=chats.TEXT), max_bytes=100)
+    assert outcome.body == GOOD.encode() * 9
+    assert (outcome.verdict.cause, outcome.row.response) == ("too_large", None)
