@@ -84,7 +84,11 @@ def _draw(options: AuditOptions, day: date) -> _Sample:
 
     if not options.input:
         raise ConfigError("Name the traces with --input: the middleware's `traces` folder or URL.")
-    rows = read_rows(options.input, Selection(since=day, until=day, sample=options.sample, seed=options.seed))
+    selection = Selection(since=day, until=day, sample=options.sample, seed=options.seed)
+    try:
+        rows = read_rows(options.input, selection)
+    except InputError as error:
+        raise InputError(f"cannot audit {day} (UTC). {error}") from error
     for note in rows.notes:
         typer.echo(note, err=True)
     return _Sample(rows)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from factbound.guard.errors import InputError
 from factbound.guard.locations import Location, locate, reaching
 
 if TYPE_CHECKING:
@@ -75,6 +76,8 @@ def score_and_report(
                     output.write(result_line(result))
                 if report:
                     report.add(entry)
+            if total is not None and run.rows < total:
+                raise InputError(f"the input shrank from {total:,} to {run.rows:,} rows while it was scored.")
             summary = conclude()
             if report:
                 report.finish(summary)
@@ -82,12 +85,12 @@ def score_and_report(
         _warn_if_stale(options.output)
         raise
 
+    _add_step_summary(summary)
     files = {
         "Results": options.output,
         "Report": options.report and report_files(options.report)["report.html"],
     }
     print_summary(summary, [f"{name}: {path}" for name, path in files.items() if path])
-    _add_step_summary(summary)
     return summary.decision.status.value
 
 

@@ -24,7 +24,7 @@ class Breakdown:
         value = self._value(result.to_json())
         if not isinstance(value, str):
             value = NO_VALUE if value is None else orjson.dumps(value).decode()
-        self._groups[value].add(result, weight)
+        self._groups[str(value)].add(result, weight)
 
     def _value(self, row: dict[str, Any]) -> Any:
         if self.field in row:

@@ -43,11 +43,10 @@ class Check:
     limit: float | None = None
     figure: str = "none"
     bound: str = ""
+    """`figure` is the value in words, and `bound` the limit."""
     rate: Rate | None = None
-
-    @property
-    def is_minimum(self) -> bool:
-        return "at least" in self.bound
+    is_minimum: bool = False
+    detail: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,13 +120,13 @@ def check_rate(name: str, passes: Share, limit: float, *, by_lower_bound: bool =
     worst, best = (rate.low if by_lower_bound else rate.value for rate in (passes.least, passes.most))
     status = Status.of(holds_at_worst=at_least(worst, limit), holds_at_best=at_least(best, limit))
     subject = f"The {name.lower()}" + ("'s lower bound" if by_lower_bound else "")
-    verb = {Status.PASSED: "meets", Status.FAILED: "is under", Status.UNDECIDED: "may or may not meet"}[
-        status
-    ]
+    verbs = {Status.PASSED: "meets", Status.FAILED: "is under", Status.UNDECIDED: "may or may not meet"}
     span = _span(percent(worst, limit), percent(best, limit))
-    reason = f"{subject} is {span}, which {verb} the threshold of {percent(limit)}."
+    reason = f"{subject} is {span}, which {verbs[status]} the threshold of {percent(limit)}."
     rate = passes.least
-    return Check(name, status, reason, rate.value, limit, percent(rate.value, limit), bound, rate)
+    return Check(
+        name, status, reason, rate.value, limit, percent(rate.value, limit), bound, rate, is_minimum=True
+    )
 
 
 def _check_unanswered(unanswered: Share, limit: float) -> Check:
@@ -163,9 +162,10 @@ def _check_gap(name: str, sides: Sides, limit: float, *, higher: Share, lower: S
         span = _span(points(best, limit), points(worst, limit))
         reason = f"{subject} is worse than the baseline's by {span}, {_against(status, points(limit))}"
         reason += f" ({sides.label})."
-    return Check(
-        name, status, reason, round(worst, 12), limit, points(worst, limit), f"at most {points(limit)}"
-    )
+    figure, bound = points(worst, limit), f"at most {points(limit)}"
+    before, now = (higher.most, lower.least) if name == DROP else (lower.least, higher.most)
+    detail = f"from {percent(before.value)} to {percent(now.value)}"
+    return Check(name, status, reason, round(worst, 12), limit, figure, bound, detail=detail)
 
 
 def _stays_within(limit: float, best: float, worst: float) -> Status:

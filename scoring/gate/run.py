@@ -65,7 +65,7 @@ class Run:
         self.golden = 0
         self.weighted = False
         self._ids: set[str] = set()
-        self._examples: dict[bool, list[Entry]] = {True: [], False: []}
+        self._examples: defaultdict[tuple[bool, str], list[Entry]] = defaultdict(list)
 
     def add(self, result: Result) -> Entry:
         row, weight = result.row, weight_of(result.row)
@@ -91,8 +91,9 @@ class Run:
     def _add_failure(self, entry: Entry) -> None:
         track = track_of(entry.result)
         self.caught[track] += 1
-        self.kinds[track].update(kinds_of(entry.result))
-        examples = self._examples[entry.change is Change.FAILING]
+        kinds = kinds_of(entry.result)
+        self.kinds[track].update(kinds)
+        examples = self._examples[entry.change is Change.FAILING, kinds[0]]
         if len(examples) < EXAMPLES:
             examples.append(entry)
 
@@ -106,5 +107,10 @@ class Run:
 
     @property
     def examples(self) -> list[Entry]:
-        """The first failures, with those that are new since the baseline ahead."""
-        return (self._examples[True] + self._examples[False])[:EXAMPLES]
+        """Failures of each kind in turn, with those that are new since the baseline ahead."""
+        ranked = [
+            ((not new, turn), entry)
+            for (new, _), entries in self._examples.items()
+            for turn, entry in enumerate(entries)
+        ]
+        return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])[:EXAMPLES]]

@@ -1,0 +1,214 @@
+from dataclasses import replace
+
+import pytest
+
+from factbound.guard.errors import ConfigError, InputError
+from factbound.scoring.gate.baseline import Baseline, Change
+from factbound.scoring.gate.decision import decide_release
+from factbound.scoring.gate.run import Run
+from factbound.scoring.reports.folder import result_line
+from tests.support.gating import SETUP, result, results
+from tests.support.reporting import LIMITS
+
+
+def run_of(rows, baseline=None):
+    run = Run(baseline)
+    for row in rows:
+        run.add(row)
+    return run
+
+
+def exit_code(rows, baseline=None, **limits):
+    run = run_of(rows, baseline)
+    return decide_release(run.tally, run.comparison, replace(LIMITS, **limits)).status
+
+
+@pytest.fixture
+def baseline(tmp_path):
+    def read(rows, setup=SETUP):
+        (tmp_path / "base.jsonl").write_bytes(b"".join(map(result_line, rows)))
+        return Baseline.read(tmp_path / "base.jsonl", setup)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("counts", "code"),
+    [
+        ({"passed": 19, "failed": 1}, 0),
+        ({"passed": 18, "failed": 1}, 1),
+        ({"passed": 2374, "failed": 125}, 1),
+        ({"passed": 95, "judge_error": 5}, 0),
+        ({"passed": 94, "failed": 5, "judge_error": 1}, 2),
+        ({"passed": 90, "failed": 6, "judge_error": 4}, 1),
+        ({"judge_error": 10}, 2),
+        ({"request_error": 10}, 2),
+        ({}, 2),
+        # Refusals, small talk and skipped rows cannot lift the rate.
+        ({"passed": 18, "failed": 1, "refused": 2, "no_claims": 2, "skipped": 2}, 1),
+        ({"passed": 75, "refused": 10, "no_claims": 5, "skipped": 10}, 0),
+        ({"passed": 74, "refused": 11, "no_claims": 5, "skipped": 10}, 1),
+        ({"refused": 10}, 1),
+        ({"skipped": 10}, 1),
+        # A failed request may hide one more refusal. A failed judge was given an answer.
+        ({"passed": 74, "refused": 25, "request_error": 1}, 2),
+        ({"passed": 74, "refused": 25, "judge_error": 1}, 0),
+        ({"refused": 30, "request_error": 70}, 1),
+    ],
+)
+def test_the_release_rules(counts, code):
+    assert exit_code(results(**counts)) == code
+
+
+def test_every_whole_percent_threshold_is_met_exactly():
+    for passed in range(1, 101):
+        threshold = float(f"{passed}e-2")
+        assert exit_code(results(passed=passed, failed=100 - passed), threshold=threshold) == 0
+        assert exit_code(results(passed=passed - 1, failed=101 - passed), threshold=threshold) == 1
+
+
+def test_no_answers_never_pass_however_loose_the_limits():
+    assert exit_code(results(skipped=5), threshold=0, max_unanswered=1) == 2
+    assert exit_code([result("refused", n, answerable=False) for n in range(5)]) == 2
+
+
+def test_the_lower_bound_can_be_required():
+    assert exit_code(results(passed=72), require_lower_bound=True) == 1
+    assert exit_code(results(passed=73), require_lower_bound=True) == 0
+    assert exit_code(results(passed=72, judge_error=1), require_lower_bound=True) == 2
+
+
+def test_one_answer_is_enough_for_a_conversation():
+    turns = [result(kind, n, conversation="a") for n, kind in enumerate(["no_claims", "passed", "skipped"])]
+    assert exit_code(turns) == 0
+    assert exit_code([*turns, result("refused", "a")]) == 1
+
+
+def test_a_long_conversation_does_not_hide_unanswered_ones():
+    turns = [result("passed", f"turn {n}", conversation="long") for n in range(50)]
+    assert exit_code([*turns, *results(refused=1)]) == 1
+
+
+def test_unanswerable_questions_stand_outside_the_unanswered_limit():
+    rightly_refused = [result("refused", f"u{n}", answerable=False) for n in range(10)]
+    assert exit_code([*results(passed=3), *rightly_refused]) == 0
+    assert exit_code([*results(passed=3, refused=2), *rightly_refused]) == 1
+
+
+@pytest.mark.parametrize(("origin", "code"), [("trace", 0), ("replay", 1)])
+def test_only_production_replies_count_by_their_weight(origin, code):
+    rows = [result("passed", 0, origin=origin, weight=19.0), result("failed", 1, origin=origin)]
+    assert exit_code(rows) == code
+
+
+def test_a_repeated_id_is_refused():
+    with pytest.raises(InputError, match="two rows have the id '0'"):
+        run_of(results(passed=1) * 2)
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [
+        ({"threshold": 95}, "write 0.95"),
+        ({"threshold": float("nan")}, "--threshold"),
+        ({"threshold": -0.1}, "--threshold"),
+        ({"max_unanswered": 25}, "write 0.25"),
+        ({"max_drop": 1}, "write 0.01"),
+        ({"max_unanswered_rise": 5}, "write 0.05"),
+        ({"threshold": 1, "require_lower_bound": True}, "no lower bound"),
+    ],
+)
+def test_a_limit_that_makes_no_sense_is_refused(limit, message):
+    with pytest.raises(ConfigError, match=message):
+        replace(LIMITS, **limit)
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "code"),
+    [
+        ({"passed": 97, "failed": 3}, {"passed": 95, "failed": 5}, 0),
+        ({"passed": 98, "failed": 2}, {"passed": 95, "failed": 5}, 1),
+        ({"passed": 50, "failed": 50}, {"passed": 94, "failed": 6}, 1),
+        ({"passed": 100}, {"passed": 97, "judge_error": 3}, 2),
+        ({"passed": 100}, {"passed": 96, "failed": 3, "judge_error": 1}, 1),
+        # The baseline's own errors must not lower the bar, nor block on their own.
+        ({"passed": 90, "judge_error": 10}, {"passed": 96, "failed": 4}, 2),
+        ({"passed": 90, "judge_error": 10}, {"passed": 99, "failed": 1}, 0),
+        ({"passed": 100}, {"passed": 95, "refused": 5}, 0),
+        ({"passed": 100}, {"passed": 94, "refused": 3, "skipped": 3}, 1),
+        ({"passed": 100}, {"passed": 94, "refused": 5, "request_error": 1}, 2),
+    ],
+)
+@pytest.mark.parametrize("first_id", [0, 1000], ids=["paired", "unrelated"])
+def test_the_rules_against_a_baseline(baseline, before, now, code, first_id):
+    assert exit_code(results(first_id, **now), baseline(results(**before))) == code
+
+
+def test_new_easy_rows_do_not_hide_a_drop(baseline):
+    rows = results(passed=96, failed=4) + results(100, passed=900)
+    assert exit_code(rows, baseline(results(passed=100))) == 1
+
+
+def test_new_failing_rows_do_not_escape_the_comparison(baseline):
+    assert exit_code(results(passed=100, failed=4), baseline(results(passed=100))) == 1
+
+
+def test_a_subset_is_compared_with_its_own_rows(baseline):
+    assert exit_code(results(failed=4, passed=96), baseline(results(failed=4, passed=996))) == 0
+
+
+def test_changes_are_listed_and_tested(baseline):
+    moves = {
+        "broke": ("passed", "failed"),
+        "invents": ("refused", "failed"),
+        "mended": ("failed", "passed"),
+        "ducked": ("failed", "refused"),
+        "same": ("failed", "failed"),
+        "unknown": ("judge_error", "failed"),
+    }
+    before, now = ([result(kinds[side], name) for name, kinds in moves.items()] for side in (0, 1))
+    comparison = run_of(now, baseline(before)).comparison
+    assert comparison.changes == {
+        Change.FAILING: ["broke", "invents"],
+        Change.FIXED: ["mended"],
+        Change.UNANSWERED: ["ducked"],
+    }
+    assert comparison.p_value == pytest.approx(1)
+
+
+def test_the_same_ids_on_other_questions_are_no_pairs(baseline):
+    before, now = ([result("passed", n, query=f"{topic} {n}") for n in range(5)] for topic in "ab")
+    comparison = run_of(now, baseline(before)).comparison
+    assert (comparison.paired, comparison.p_value) == (False, None)
+
+
+def test_a_production_baseline_keeps_its_weights(baseline):
+    sample = [result("passed", "a", origin="trace", weight=99.0), result("failed", "b", origin="trace")]
+    assert exit_code(results(passed=96, failed=4), baseline(sample)) == 1
+
+
+def test_a_baseline_never_brings_personal_text_into_a_report(baseline):
+    assert (
+        baseline([result("passed", "a", response="Hi Ann", personal=True)]).results["a"].row.response is None
+    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "setup", "message"),
+    [
+        (results(passed=1), {**SETUP, "judge": "azure"}, 'judge was "scripted" and is now "azure"'),
+        (results(passed=1), {**SETUP, "min_score": 0.5}, "min_score was 0.7 and is now 0.5"),
+        ([*results(passed=1), replace(result("passed", 1), setup={})], SETUP, "judge was null"),
+        (results(passed=1) * 2, SETUP, "line 2: the id '0' is there twice"),
+        (results(judge_error=3, refused=1), SETUP, "no scored answer"),
+        ([], SETUP, "no scored answer"),
+    ],
+)
+def test_an_unfit_baseline_is_refused(baseline, rows, setup, message):
+    with pytest.raises(InputError, match=message):
+        baseline(rows, setup)
+
+
+def test_examples_show_new_failures_first(baseline):
+    run = run_of(results(failed=31), baseline(results(failed=30, passed=1)))
+    assert [entry.result.row.id for entry in run.examples] == ["30", *map(str, range(19))]
