@@ -1,24 +1,26 @@
 """Running every kind of fact over one reply."""
 
-import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from factbound.guard.check.records import plain
-from factbound.guard.check.settings import Settings
-from factbound.guard.verdict import Finding, Verdict
+import orjson
 
-STATEMENTS = re.compile(
-    r"""(?P<phone>\d{3}[-. ]\d{3}[-. ]\d{4})
-    | (?P<distance>\d+(?:\.\d+)?)(?=\ ?km)
-    | (?P<address>\d+\ [A-Z]\w+)
-    | (?P<name>(?<=[a-z]\ )[A-Z]\w+(?:\ [A-Z]\w+)+)""",
-    re.VERBOSE,
-)
+from factbound.guard.check.facts.evidence import Evidence
+from factbound.guard.check.facts.fields import MAX_CHARACTERS, OverLimitError
+from factbound.guard.check.kinds import RULES
+from factbound.guard.check.kinds.omissions import find_omissions, required_fields
+from factbound.guard.check.records import unwrap
+from factbound.guard.check.settings import Settings, prepare, texts
+from factbound.guard.check.text.reply import Reply
+from factbound.guard.verdict import Verdict
+
+MAX_RESPONSE = 100_000
+_DEFAULTS = Settings()
 
 
 def check(
-    response: str,
+    response: str | None,
     facts: Any = None,
     others: Any = None,
     context: str | Sequence[str] | None = None,
@@ -26,22 +28,77 @@ def check(
     must_mention: Sequence[str] | None = None,
     settings: Settings | None = None,
 ) -> Verdict:
+    """Compare what a reply states with the facts behind it.
+
+    `facts` is the record that the reply is about, or a list of them. `others` are records that it may mention,
+    but whose values it must not give to the subject. `context` is retrieved text, and `query` what the user asked.
+    `must_mention` names fields that the reply has to state, and replaces the list in `settings`.
+
+    With neither facts nor context the reply is unchecked. Empty facts mean that the lookup found nothing.
+    """
+    settings = settings or _DEFAULTS
+    required = settings.must_mention if must_mention is None else texts("must_mention", must_mention)
     if facts is None and context is None:
         return Verdict.unchecked("no_facts", "Neither facts nor context were given.")
-    known = str(plain([facts, others, context, query])).lower()
-    findings = [
-        Finding(match.lastgroup or "", *match.span(), match[0])
-        for match in STATEMENTS.finditer(response)
-        if match[0].lower() not in known
-    ]
-    record = plain(facts)
-    for key in (settings or Settings()).must_mention if must_mention is None else must_mention:
-        if isinstance(record, dict) and key in record and str(record[key]).lower() not in response.lower():
-            findings.append(Finding("omission", len(response), len(response), "", str(record[key])))
-    return Verdict(not findings, tuple(findings))
+    if not isinstance(response, str) or not response.strip():
+        return Verdict.unchecked("no_response", "The reply holds no text.")
+    if len(response) > MAX_RESPONSE:
+        return Verdict.unchecked("too_large", f"The reply is longer than {MAX_RESPONSE:,} characters.")
+    facts, context = _decoded(facts), _decoded(context)
+    if not isinstance(facts, dict | list | str) and not isinstance(context, dict | list | str):
+        return Verdict.unchecked("unreadable_facts", "The facts are not a record, a list of records or text.")
+
+    reply, prepared = Reply(response), prepare(settings)
+    if not reply.words:
+        return Verdict.unchecked("no_response", "The reply holds no words.")
+    try:
+        evidence = Evidence(
+            reply,
+            facts=facts,
+            others=_decoded(others),
+            passages=context,
+            query=query,
+            allowed=settings.allowed,
+            aliases=prepared.aliases,
+            field_types=prepared.field_types,
+            known_names=prepared.known_names,
+        )
+    except OverLimitError as error:
+        return Verdict.unchecked(*error.args)
+    if settings.allowed:
+        for start, end, _ in reply.phrases(prepared.allowed):
+            reply.take(start, end)
+    return _decide(reply, evidence, settings, required)
 
 
-def check_facility_groundedness(response_text: str, facility: Any) -> dict[str, Any]:
-    record = plain(facility)
+def _decide(reply: Reply, evidence: Evidence, settings: Settings, required: Sequence[str]) -> Verdict:
+    findings = [finding for rule in (*settings.kinds, *RULES) for finding in rule(reply, evidence)]
+    wanted = {name: required_fields(evidence, name) for name in required}
+    findings += find_omissions(reply, evidence, wanted.values())
+    if findings:
+        return Verdict(False, tuple(sorted(dict.fromkeys(findings), key=lambda finding: finding.start)))
+    for name, fields in wanted.items():
+        if not fields and any(field.key.path for field in evidence.facts.fields):
+            return Verdict.unchecked(
+                "missing_field", f"must_mention names {name!r}, but the facts have no such field."
+            )
+    return Verdict(True)
+
+
+def _decoded(value: Any) -> Any:
+    """Tools often return their records as JSON text."""
+    value = unwrap(value)
+    if isinstance(value, str) and value.startswith(("{", "[")) and len(value) <= MAX_CHARACTERS:
+        with suppress(orjson.JSONDecodeError):
+            return orjson.loads(value)
+    return value
+
+
+def check_facility_groundedness(response_text: str | None, facility: Any) -> dict[str, Any]:
+    """`check` with the name required, as `{"grounded": bool | None, "facility_name": str | None}`."""
+    record = _decoded(facility)
     name = record.get("name") if isinstance(record, dict) else None
-    return {"grounded": check(response_text, record, must_mention=["name"]).grounded, "facility_name": name}
+    return {
+        "grounded": check(response_text, facts=record, must_mention=["name"]).grounded,
+        "facility_name": name if isinstance(name, str) else None,
+    }

@@ -1,0 +1,109 @@
+"""Everything that a reply may draw on, and the part of it that bears on each statement."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from factbound.guard.check.facts.fields import Field, Flattener, Group, Record
+from factbound.guard.check.facts.keys import FieldTypes
+from factbound.guard.check.facts.mentions import Subjects, find_mentions
+from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.text.words import Phrases, Words
+
+T = TypeVar("T")
+
+_HANDLE_LENGTH = 100
+
+
+class Evidence:
+    def __init__(
+        self,
+        reply: Reply,
+        *,
+        facts: Any,
+        others: Any,
+        passages: Any,
+        query: Any,
+        allowed: Sequence[str],
+        aliases: Mapping[Words, Sequence[Words]],
+        field_types: FieldTypes,
+        known_names: Phrases[str],
+    ) -> None:
+        reader = Flattener(field_types)
+        self.facts = reader.add(facts)
+        reader.add(others)
+        self._records, self._fields = reader.records[:], reader.fields[:]
+        self.passages = reader.add([passages, allowed] if allowed else passages)
+        self.everything = Group(reader.fields[:])
+        self.user = reader.add(query)
+        self.aliases, self.known_names = aliases, known_names
+        self.names = [field for field in self._fields if field.key.type == "name" and field.words]
+        self.text_only = not self._records and any(
+            field.text for field in self.everything.fields[: -len(allowed) or None]
+        )
+        """There are passages and no records. A reply then paraphrases freely, so fewer things count as faults."""
+        self._reply = reply
+        self._subjects: Subjects | None = None
+        self._groups: dict[tuple[int, int], Group] = {}
+        self._scopes: dict[int, list[Group]] = {}
+
+    def about(self, start: int, end: int, build: Callable[[list[Field]], T]) -> list[T]:
+        """An index of each group of fields that may support the statement at this place."""
+        if len(self._records) < 2:
+            return [self.everything.index(build)]
+        if start not in self._scopes:
+            self._scopes[start] = self._scope(start, end)
+        return [group.index(build) for group in self._scopes[start]]
+
+    def spellings(self, field: Field) -> list[Words]:
+        return [field.words, *self.aliases.get(field.words, ())]
+
+    def _scope(self, start: int, end: int) -> list[Group]:
+        if self._subjects is None:
+            self._subjects = self._find_subjects()
+        subjects = self._subjects.of(start, end)
+        if subjects is None:
+            return [self.everything]
+        records, open_to_facts = subjects
+        groups = [group for record in records for group in self._around(record)]
+        if open_to_facts:
+            groups.append(self.facts)
+        return [group for group in (*groups, self.passages) if group.fields]
+
+    def _around(self, record: Record) -> list[Group]:
+        """A record's fields and its ancestors', without those of the other items in the same lists."""
+        spans = [(record.start, record.end)]
+        while record.parent is not None:
+            spans += [(record.parent.start, record.list_start), (record.list_end, record.parent.end)]
+            record = record.parent
+        for start, end in spans:
+            if (start, end) not in self._groups:
+                self._groups[start, end] = Group(self._fields[start:end])
+        return [self._groups[span] for span in spans]
+
+    def _find_subjects(self) -> Subjects:
+        handles = self._handles()
+        places = {
+            field.words
+            for field in self._fields
+            if field.text and len(field.text) < 30 and field not in handles
+        }
+        spellings = [(words, field) for field in handles for words in self.spellings(field)]
+        return Subjects(self._reply, find_mentions(self._reply, spellings, places))
+
+    def _handles(self) -> set[Field]:
+        """The fields that a reply would call each record by: names and ids, or else its first capitalised value."""
+        handles: set[Field] = set()
+        fallback: dict[Record, Field] = {}
+        for field in self._fields:
+            if field.key.type in ("name", "id") and len(field.text) < _HANDLE_LENGTH:
+                if field.words and (field.key.type == "name" or len(field.shown) > 2):
+                    handles.add(field)
+            elif (
+                field.key.type is None
+                and 0 < len(field.text) < _HANDLE_LENGTH
+                and field.value[0].isupper()
+                and field.words
+            ):
+                fallback.setdefault(field.record, field)
+        named = {field.record for field in handles if field.key.type == "name"}
+        return handles | {field for record, field in fallback.items() if record not in named}

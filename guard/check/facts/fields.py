@@ -1,0 +1,145 @@
+"""Any JSON-like value as a flat list of fields, and the records that they belong to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
+
+from factbound.guard.check.facts.keys import IGNORE, FieldTypes, Key, Path, read_key
+from factbound.guard.check.records import MAX_DEPTH, unwrap
+from factbound.guard.check.text.cleaning import clean
+from factbound.guard.check.text.words import Words, split
+
+T = TypeVar("T")
+
+MAX_VALUES = 50_000
+MAX_CHARACTERS = 1_000_000
+_PROSE_LENGTH = 120
+_SCALARS = frozenset((str, int, float, bool, type(None)))
+
+
+class OverLimitError(Exception):
+    """The input is past a limit. The arguments are the verdict's cause and reason."""
+
+
+class Field:
+    """One value. `text` is its cleaned, lower-case form, and is empty unless the value is a string."""
+
+    __slots__ = ("_words", "holder", "key", "record", "text", "value")
+
+    def __init__(self, key: Key, value: Any, holder: dict[Any, Any], record: "Record") -> None:
+        self.key, self.value, self.holder, self.record = key, value, holder, record
+        self.text = clean(value).lower().strip() if isinstance(value, str) else ""
+        self._words: Words | None = None
+
+    @property
+    def words(self) -> Words:
+        if self._words is None:
+            self._words = split(self.text or (self.shown if self.is_number else ""))
+        return self._words
+
+    @property
+    def is_number(self) -> bool:
+        return (
+            isinstance(self.value, int | float)
+            and not isinstance(self.value, bool)
+            and abs(self.value) < 1e30
+        )
+
+    @property
+    def is_prose(self) -> bool:
+        """A passage, a review or a description, as opposed to one value."""
+        return len(self.text) > _PROSE_LENGTH or (not self.key.path and bool(self.text))
+
+    @property
+    def shown(self) -> str:
+        return str(self.value)
+
+
+@dataclass(slots=True, eq=False)
+class Record:
+    """An object at the top or in a list. Its fields, those of nested records included, lie side by side."""
+
+    parent: "Record | None"
+    start: int
+    end: int = 0
+    list_start: int = 0
+    list_end: int = 0
+    """Where the fields of the whole list lie, this record's and its rivals'."""
+
+
+class Group:
+    """Some fields. Each kind builds the index that it needs, the first time that it needs it."""
+
+    __slots__ = ("_indexes", "fields")
+
+    def __init__(self, fields: list[Field]) -> None:
+        self.fields = fields
+        self._indexes: dict[object, object] = {}
+
+    def index(self, build: Callable[[list[Field]], T]) -> T:
+        if build not in self._indexes:
+            self._indexes[build] = build(self.fields)
+        return cast("T", self._indexes[build])
+
+
+class Flattener:
+    """Collects the fields of one check's inputs, within the limits on their size."""
+
+    def __init__(self, field_types: FieldTypes) -> None:
+        self.fields: list[Field] = []
+        self.records: list[Record] = []
+        self._field_types = field_types
+        self._values = self._characters = 0
+
+    def add(self, value: Any) -> Group:
+        """Add a record, a text, or a list of either."""
+        start = len(self.fields)
+        if value is not None:
+            self._walk([value], (), {}, None, 0)
+        return Group(self.fields[start:])
+
+    def _walk(
+        self, value: Any, path: Path, holder: dict[Any, Any], record: Record | None, depth: int
+    ) -> None:
+        if depth > MAX_DEPTH:
+            raise OverLimitError("too_deep", f"The facts are nested more than {MAX_DEPTH} levels deep.")
+        self._values += len(value)
+        if self._values > MAX_VALUES:
+            raise OverLimitError("too_large", f"The facts hold more than {MAX_VALUES:,} values.")
+        if isinstance(value, dict):
+            for name, item in value.items():
+                self._add_item(
+                    item, (*path, name if type(name) is str else str(unwrap(name))), value, record, depth
+                )
+            return
+        start, members = len(self.fields), []
+        for item in map(unwrap, value):
+            if isinstance(item, dict):
+                member = Record(record, len(self.fields))
+                self._walk(item, path, item, member, depth + 1)
+                member.end = len(self.fields)
+                members.append(member)
+            else:
+                self._add_item(item, path, holder, record, depth)
+        for member in members:
+            member.list_start, member.list_end = start, len(self.fields)
+        self.records += members
+
+    def _add_item(
+        self, item: Any, path: Path, holder: dict[Any, Any], record: Record | None, depth: int
+    ) -> None:
+        if type(item) not in _SCALARS:
+            item = unwrap(item)
+            if isinstance(item, dict | list):
+                self._walk(item, path, holder, record, depth + 1)
+                return
+        if isinstance(item, str):
+            self._characters += len(item)
+            if self._characters > MAX_CHARACTERS:
+                raise OverLimitError("too_large", f"The facts hold more than {MAX_CHARACTERS:,} characters.")
+        key = read_key(path, self._field_types)
+        if key.type != IGNORE:
+            self.fields.append(Field(key, item, holder, record or _NO_RECORD))
+
+
+_NO_RECORD = Record(None, 0)

@@ -1,0 +1,99 @@
+"""What a field's key says about its value: `waitMinutes` is a duration in minutes."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from factbound.guard.check import lexicon
+from factbound.guard.check.text.amounts import UNITS
+from factbound.guard.check.text.cleaning import clean
+from factbound.guard.check.text.words import Words, canonical_set, split
+
+_LISTS = lexicon.load("keys")
+_TYPE_OF = lexicon.headings(_LISTS["types"])
+_NEUTRAL = lexicon.word_set(_LISTS["neutral"])
+_GENERAL = canonical_set(_LISTS["general"])
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z])(?=\d)|[\W_]+")
+_CHECK_IN_OUT = re.compile(r"\bcheck(?:s|ing)?[ -](?=in\b|out\b)")
+
+ROLE_OF = lexicon.headings(_LISTS["roles"])
+IGNORE = "ignore"
+TYPES = frozenset((*_LISTS["types"], *(dimension for dimension, _ in UNITS.values()), IGNORE))
+
+Path = tuple[str, ...]
+FieldTypes = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Key:
+    path: Path
+    """The keys that lead to the field. Positions in lists are left out."""
+    written: Words
+    """The last key's words as written, in lower case."""
+    words: Words
+    """The words of the whole path, as they are compared."""
+    type: str | None
+    unit: str | None
+    roles: frozenset[str]
+    labels: frozenset[str]
+    """The words of the path that tell this field from others."""
+
+    def is_called(self, name: str) -> bool:
+        """Whether a setting names this field, by its key or by the end of its dotted path."""
+        return f".{'.'.join(self.path)}".endswith(f".{name}")
+
+
+@lru_cache(maxsize=4096)
+def read_key(path: Path, field_types: FieldTypes = ()) -> Key:
+    parts = [tuple(word.lower() for word in _WORD_BREAK.split(clean(part[:100])) if word) for part in path]
+    phrase = " ".join(word for part in parts for word in part)
+    words = split(phrase)
+    type_, unit = _type_and_unit(parts)
+    roles = frozenset(ROLE_OF[word] for word in role_words(phrase) if word in ROLE_OF)
+    written, labels = parts[-1] if parts else (), frozenset(words) - _GENERAL
+    for name, setting in field_types:
+        if f".{'.'.join(path)}".endswith(f".{name}"):
+            type_, unit = (setting, None) if setting in TYPES else (UNITS[setting][0], setting)
+    return Key(path, written, words, type_, unit, roles, labels)
+
+
+def role_words(lower: str) -> list[str]:
+    return re.findall(r"[a-z]+", _CHECK_IN_OUT.sub("check", lower))
+
+
+def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
+    if not parts or not parts[-1]:
+        return None, None
+    words = parts[-1]
+    if "per" in words[1:]:
+        words = words[: words.index("per", 1)]
+    if _NEUTRAL.issuperset(words) and (inherited := _type_and_unit(parts[:-1])) != (None, None):
+        return inherited
+    type_ = _type(words)
+    if type_ is None and (outer := _type_and_unit(parts[:-1])[0]) in ("hours", "address"):
+        type_ = outer
+    for word in reversed(words):
+        if word in UNITS and (word == words[-1] or (len(word) > 3 and word.endswith("s"))):
+            dimension = UNITS[word][0]
+            if type_ == dimension or (
+                type_ in (None, "count", "hours") and len(words) + len(word) > 4 and word != "min"
+            ):
+                return ("hours" if type_ == "hours" else dimension), word
+            if type_ is None and len(word) > 1 and word not in ("min", "day", "year", "month"):
+                return dimension, word
+    return type_, None
+
+
+def _type(words: Words) -> str | None:
+    types = [_TYPE_OF[word] for word in words if word in _TYPE_OF]
+    if words[0] in ("num", "number", "n") and len(words) > 1:
+        return "count"
+    if words[-1] in ("rate", "date", "text", "description", "note", "notes"):
+        return None
+    if "link" in types or ("address" in types and types[-1] in ("name", "id")):
+        return "link" if "link" in types else "address"
+    if words[-1] in ("number", "no", "num") and not {"phone", "address"}.intersection(types):
+        return "id"
+    if not types and words[-1] in ("total", "amount"):
+        return "money"
+    return types[-1] if types else None

@@ -1,0 +1,156 @@
+"""Where a reply names a record, and so which records each of its statements is about."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from factbound.guard.check import lexicon
+from factbound.guard.check.facts.fields import Field, Record
+from factbound.guard.check.lexicon import any_of
+from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.text.words import Words, canonical_set
+
+_WORDING, _NAMES = lexicon.load("wording"), lexicon.load("names")
+JOINERS = canonical_set(_NAMES["joiners"])
+_ANY_RECORD = lexicon.word_set(_WORDING["any_record"])
+_SEVERAL = lexicon.word_set(_WORDING["comparisons"]) | {"respectively", "both", "former", "latter", "other"}
+_MAX_SHARING = 4
+"""Words that more records than this share name none of them."""
+_MAX_IN_VIEW = 12
+
+_LISTED_TOGETHER = re.compile(r"[ ,]*(?:(?:and|or|&|/) )?(?:the |an? )?| ?\(")
+_LEADS_TO_NAME = re.compile(
+    rf"(?:(?: (?!and )[a-z']+){{0,3}} {any_of('at for to from with on in of')}(?: the| an?| your)?| ?[x×])? \(?"
+)
+_ITEM = re.compile(r" *[-•+|]")
+_WORD = re.compile(r"[a-z]+")
+
+
+@dataclass(slots=True)
+class Mention:
+    start: int
+    end: int
+    records: list[Record]
+    certain: bool
+    """A name or an id, as opposed to a word such as "the hospital"."""
+
+
+def find_mentions(
+    reply: Reply, handles: Iterable[tuple[Words, Field]], places: set[Words]
+) -> Iterator[Mention]:
+    """Runs of words that all come from one record's name or id. `places` are other values, such as a city."""
+    holders: dict[str, set[tuple[Words, Field]]] = {}
+    for handle in handles:
+        for word in handle[0]:
+            holders.setdefault(word, set()).add(handle)
+    words, free = reply.words, 0
+    for first in [index for index, word in enumerate(words) if word in holders and word not in JOINERS]:
+        if first < free:
+            continue
+        shared, free = holders[words[first]], first + 1
+        while free < len(words) and reply.starts[free] - reply.ends[free - 1] < 3:
+            narrower = shared & holders.get(words[free], set())
+            if not narrower or "\n" in reply.text[reply.ends[free - 1] : reply.starts[free]]:
+                break
+            shared, free = narrower, free + 1
+        if mention := _mention(reply, first, free, shared, places):
+            yield mention
+
+
+def _mention(
+    reply: Reply, first: int, stop: int, shared: set[tuple[Words, Field]], places: set[Words]
+) -> Mention | None:
+    if len(shared) > _MAX_SHARING:
+        return None
+    while reply.words[stop - 1] in JOINERS and not any(
+        name[-1] == reply.words[stop - 1] for name, _ in shared
+    ):
+        stop -= 1
+    run, start = tuple(reply.words[first:stop]), reply.starts[first]
+    whole = [field for name, field in shared if _is_whole(run, name)]
+    if not whole and len(run) == 1 and run[0].isdigit() and len(run[0]) < 3:
+        return None
+    opens_name = any(
+        field.key.type != "id" and run[0] in name[: 1 + (name[0] == "the")] for name, field in shared
+    )
+    certain = bool(whole) or (opens_name and reply.text[start].isupper() and run not in places)
+    fields = whole or [field for _, field in shared]
+    return Mention(
+        start,
+        reply.ends[stop - 1],
+        sorted({field.record for field in fields}, key=lambda r: r.start),
+        certain,
+    )
+
+
+def _is_whole(run: Words, name: Words) -> bool:
+    return run == name[name[0] in JOINERS :] or run == name
+
+
+class Subjects:
+    """Which records a statement may be about."""
+
+    def __init__(self, reply: Reply, mentions: Iterable[Mention]) -> None:
+        self._reply = reply
+        self._all = list(mentions)
+        self._certain = [mention for mention in self._all if mention.certain]
+
+    def of(self, start: int, end: int) -> tuple[list[Record], bool] | None:
+        """The records named for it, and whether the facts as a whole count too. None stands for any record."""
+        reply = self._reply
+        if (header := reply.column_header(start)) and (above := _within(self._certain, *header)):
+            return _records(above), False
+        opening, closing = reply.sentence(start)
+        words = set(_WORD.findall(reply.lower, opening, closing))
+        before, after = _within(self._certain, opening, start + 1), _within(self._certain, start + 1, closing)
+        hinted = [mention for mention in _within(self._all, opening, closing) if not mention.certain]
+        linked = after[:1] if after and _LEADS_TO_NAME.fullmatch(reply.lower, end, after[0].start) else []
+        if not _SEVERAL.isdisjoint(words) and (before or after):
+            earlier, open_to_facts = self._carried_over(opening)
+            return None if "other" in words else (_records(before + after + hinted + earlier), open_to_facts)
+        if before or linked:
+            since = before[-1].start if before else opening
+            return _records(
+                self._last_together(before) + linked + [m for m in hinted if m.start > since]
+            ), False
+        if after and _ITEM.match(reply.lower, opening):
+            return _records(after), False
+        if not _ANY_RECORD.isdisjoint(words):
+            return None
+        earlier, open_to_facts = self._carried_over(opening)
+        return _records(earlier + after[:1] + hinted), open_to_facts and not (after and not earlier)
+
+    def _last_together(self, mentions: list[Mention]) -> list[Mention]:
+        first = len(mentions) - 1
+        while first > 0 and _LISTED_TOGETHER.fullmatch(
+            self._reply.lower, mentions[first - 1].end, mentions[first].start
+        ):
+            first -= 1
+        return mentions[max(first, 0) :]
+
+    def _carried_over(self, opening: int) -> tuple[list[Mention], bool]:
+        """The mentions of the last sentence that had any, and whether the reply may have moved on from them."""
+        index = bisect_left(self._certain, opening, key=_start)
+        if index == 0:
+            return [], True
+        last, text = self._certain[index - 1], self._reply.lower
+        mentions = _within(self._certain, self._reply.sentence(last.start)[0], opening)
+        between = text[max(last.end, opening - 600) : opening]
+        goes_on = (
+            text.startswith(("it ", "it's ", "its ", "they", "their ", "that "), opening)
+            and "\n" not in between
+        )
+        return mentions, not (goes_on or _ITEM.match(text, opening))
+
+
+def _start(mention: Mention) -> int:
+    return mention.start
+
+
+def _within(mentions: list[Mention], start: int, end: int) -> list[Mention]:
+    return mentions[bisect_left(mentions, start, key=_start) : bisect_left(mentions, end, key=_start)]
+
+
+def _records(mentions: list[Mention]) -> list[Record]:
+    return list(dict.fromkeys(record for mention in mentions for record in mention.records))[:_MAX_IN_VIEW]

@@ -1,0 +1,33 @@
+"""One module for each kind of fact."""
+
+from factbound.guard.check.kind import Rule
+from factbound.guard.check.kinds import (
+    addresses,
+    attributes,
+    categories,
+    dates,
+    hours,
+    ids,
+    links,
+    names,
+    phones,
+    quantities,
+    times,
+)
+
+# Each rule marks what it has read, so the more particular shapes come first.
+RULES: tuple[Rule, ...] = (
+    links.find,
+    names.mark_whole_names,
+    dates.find,
+    phones.find,
+    hours.find,
+    times.find,
+    addresses.find,
+    ids.find,
+    quantities.find,
+    categories.find,
+    attributes.find,
+    names.find,
+    dates.find_weekdays,
+)

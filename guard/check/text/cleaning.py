@@ -1,0 +1,72 @@
+"""Undoing typography and Markdown, so that every pattern sees one plain spelling."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import accumulate
+
+_PLAIN = {
+    **dict.fromkeys("‘’‚‛ʼ′´", "'"),
+    **dict.fromkeys("“”„″", '"'),
+    **dict.fromkeys("‐‑‒–−", "-"),
+    **dict.fromkeys("—―", " - "),
+    **dict.fromkeys("*`\r", ""),
+    **dict.fromkeys("¹²³⁴⁵⁶⁷⁸⁹⁰™®", ""),
+    **{
+        "\t": " ",
+        "ß": "ss",
+        "æ": "ae",
+        "œ": "oe",
+        "ø": "o",
+        "Ø": "O",
+        "ł": "l",
+        "Ł": "L",
+        "º": "°",
+        "≈": "~",
+    },
+    **{"½": ".5", "¼": ".25", "¾": ".75", "٫": ".", "٬": ",", "。": ". "},
+}
+_UNUSUAL = re.compile(r"[^\n -)+-_a-~]")
+_NOT_PROSE = re.compile(
+    r"""\[\^?\d{1,3}(?:[,-]\ ?\d{1,3}){0,9}\]                        # [1], [2, 3], [^4]
+      | \[(?:doc|source|ref|passage)[ :_]{0,2}\d{1,3}\]
+      | 【[^】\n]{0,60}】
+      | \n\ {0,8}(?:\#{1,6}\ )?\d{1,3}[.)](?=\ )                     # the number of a list item
+      | _(?<![^\W_]_)_* | _(?![^\W_])                                # _emphasis_
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=4096)
+def _plain(character: str) -> str:
+    if character in _PLAIN:
+        return _PLAIN[character]
+    category = unicodedata.category(character)
+    if category == "Nd":
+        return str(unicodedata.digit(character))
+    if category in ("Cf", "Mn"):
+        return ""
+    return "".join(c for c in unicodedata.normalize("NFKD", character) if not unicodedata.combining(c))
+
+
+def clean(text: str) -> str:
+    """The text without accents, emphasis marks, invisible characters, or odd quotes, dashes and digits."""
+    return _UNUSUAL.sub(lambda match: _plain(match[0]), text)
+
+
+def blank_markup(text: str) -> str:
+    """The text with spaces in place of citation marks and list numbers."""
+    return _NOT_PROSE.sub(_blank, "\n" + text)[1:]
+
+
+def _blank(match: re.Match[str]) -> str:
+    return "\n- ".ljust(len(match[0])) if match[0][0] == "\n" else " " * len(match[0])
+
+
+def cleaned_ends(text: str) -> list[int]:
+    """For each character of the text, where it ends in the cleaned text."""
+    widths = [1] * len(text)
+    for match in _UNUSUAL.finditer(text):
+        widths[match.start()] = len(_plain(match[0]))
+    return list(accumulate(widths))

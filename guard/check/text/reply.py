@@ -1,0 +1,134 @@
+"""A reply, split once into words, with a note of which parts have been read."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import TypeVar
+
+from factbound.guard.check import lexicon
+from factbound.guard.check.text.cleaning import blank_markup, clean, cleaned_ends
+from factbound.guard.check.text.words import WORD, Phrases, canonical
+from factbound.guard.verdict import Finding
+
+T = TypeVar("T")
+
+REACH = 300
+"""How many characters either side of a statement can bear on it. The bound keeps the time linear."""
+
+VALUE, NAME = 1, 2
+"""What a part of the reply has been read as."""
+
+_NOT_AFTER_ABBREVIATION = "".join(
+    rf"(?<!\b{word}\.)" for word in lexicon.entries(lexicon.load("wording")["abbreviations"])
+)
+_SENTENCE_END = re.compile(
+    rf"""\n
+       | [!?]["')]?\ +
+       | \.["')]?\ +(?=(?:It|They|The|Their|You|Your|This|That|If|I|We|Would|Please|Call)\b)
+       | \.(?<!\b[A-Z]\.){_NOT_AFTER_ABBREVIATION}["')]?\ +(?![a-z(\#])
+    """,
+    re.VERBOSE,
+)
+_TABLE = re.compile(r"^\|.*\n\|[ :]*-[-:| ]*(?:\n\|.*)+", re.MULTILINE)
+_ROW = re.compile(r".+")
+_CELL = re.compile(r"[^|]+")
+
+
+class Reply:
+    """Positions refer to `text`, the cleaned reply. `finding` turns them back into the original's."""
+
+    def __init__(self, original: str) -> None:
+        self.original = original
+        self.text = blank_markup(clean(original))
+        self.lower = self.text.lower()
+        parts = WORD.split(self.lower)
+        edges = list(accumulate(map(len, parts)))
+        self.starts, self.ends = edges[:-1:2], edges[1::2]
+        self.written = parts[1::2]
+        self.words = list(map(canonical, self.written))
+        self.vocabulary = set(self.written)
+        self.numerals = [
+            start for start, word in zip(self.starts, self.written, strict=True) if word < ":" and word != "&"
+        ]
+        self.read = bytearray(len(self.text) + 1)
+
+    def take(self, start: int, end: int, read_as: int = VALUE) -> None:
+        """Mark words as dealt with, so that a phone number is not read again as three amounts."""
+        self.read[start:end] = bytes((read_as,)) * (end - start)
+
+    def at_numerals(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Matches in the lower-case text that start at an unread numeral."""
+        for start in self.numerals:
+            if not self.read[start] and (match := pattern.match(self.lower, start)):
+                yield match
+
+    def places(self, words: frozenset[str]) -> list[int]:
+        """Where any of these words start."""
+        if words.isdisjoint(self.vocabulary):
+            return []
+        return [start for start, word in zip(self.starts, self.written, strict=True) if word in words]
+
+    def phrases(self, phrases: Phrases[T]) -> Iterator[tuple[int, int, list[T]]]:
+        for first, last, meanings in phrases.find(self.words):
+            yield self.starts[first], self.ends[last], meanings
+
+    def words_in(self, start: int, end: int) -> list[str]:
+        return self.words[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
+
+    def sentence(self, position: int) -> tuple[int, int]:
+        """The bounds of the sentence, list item or table row around a position."""
+        index = bisect_right(self._sentence_starts, position, hi=len(self._sentence_starts) - 1)
+        start, end = self._sentence_starts[index - 1 : index + 1]
+        return max(start, position - REACH), min(end, position + REACH)
+
+    def before(self, position: int) -> str:
+        """The sentence up to a position, in lower case."""
+        return self.lower[self.sentence(position)[0] : position]
+
+    def after(self, position: int) -> str:
+        """The rest of the sentence that holds the character before a position, in lower case."""
+        return self.lower[position : self.sentence(max(position - 1, 0))[1]]
+
+    def column_header(self, position: int) -> tuple[int, int] | None:
+        """The bounds of the header above a position, if that is in the body of a table."""
+        return (
+            self.cells.get(self.text.rfind("|", max(position - REACH, 0), position) + 1)
+            if self.cells
+            else None
+        )
+
+    def finding(self, kind: str, start: int, end: int, expected: str | None = None) -> Finding:
+        start, end = bisect_right(self._cleaned_ends, start), bisect_left(self._cleaned_ends, end) + 1
+        return Finding(kind, start, end, self.original[start:end], expected)
+
+    @cached_property
+    def cells(self) -> dict[int, tuple[int, int]]:
+        """Where each cell of a Markdown table starts, with the bounds of its column's header."""
+        cells: dict[int, tuple[int, int]] = {}
+        if "|" in self.text:
+            for table in _TABLE.finditer(self.text):
+                rows = _ROW.finditer(self.text, *table.span())
+                headers, _, *body = (
+                    [cell.span() for cell in _CELL.finditer(self.text, *row.span())] for row in rows
+                )
+                for row in body:
+                    cells.update(zip((start for start, _ in row), headers, strict=False))
+        return cells
+
+    @cached_property
+    def columns(self) -> dict[int, list[int]]:
+        """Where each header starts, with the starts of the cells under it."""
+        columns: dict[int, list[int]] = {}
+        for cell, (header, _) in self.cells.items():
+            columns.setdefault(header, []).append(cell)
+        return columns
+
+    @cached_property
+    def _sentence_starts(self) -> list[int]:
+        return [0, *(match.end() for match in _SENTENCE_END.finditer(self.text)), len(self.text)]
+
+    @cached_property
+    def _cleaned_ends(self) -> list[int]:
+        return cleaned_ends(self.original)

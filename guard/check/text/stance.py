@@ -1,0 +1,46 @@
+"""Whether a reply says that something is so, says that it is not, or does neither."""
+
+import re
+
+from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.text.wording import (
+    clause_after,
+    clause_before,
+    has_negation,
+    is_hypothetical,
+    is_instruction,
+    is_unsure,
+)
+
+_DENIED_AFTER = re.compile(
+    r"""(?: (?:,?\ (?:and\ |or\ )?[a-z-]+){0,5}?\ (?:(?:is|are|was|were)(?:n't|\ (?:\w+ly\ )?(?:not|unavailable|prohibited))|not\ (?:available|allowed|included))
+          | [a-z ]{0,15}(?::|\ -)\ (?:no\b|not\b|none|false|unavailable|❌)
+          | -free )""",
+    re.VERBOSE,
+)
+_GENERIC = re.compile(
+    r"""\b(?: (?:nearest|closest|local|nearby|any|another|other|than)
+            | (?:needs?|needing|requires?|wants?|warrants?|means?|for|to|at|in|like)(?:\ (?:an?|the|your))
+            | needs?|wants? )\ (?:[a-z]+\ )?$""",
+    re.VERBOSE,
+)
+_AT_A_NAME = re.compile(r"(?: [a-z]+)? (?:at|of|in) (?:the )?[A-Z0-9]| there\b")
+_OWNED = re.compile(r"(?:\btheir|\bits|'s) (?:[a-z]+ )?$")
+
+
+def stance(reply: Reply, start: int, end: int) -> bool | None:
+    """None when the words are a question, a doubt, or general advice such as "go to the nearest ER"."""
+    before = clause_before(reply, start)
+    if is_unsure(reply, start, end):
+        return None
+    if not _AT_A_NAME.match(reply.text, end) and not _OWNED.search(before):
+        if _GENERIC.search(before) or is_instruction(reply, start) or is_hypothetical(reply, start):
+            return None
+    elif has_negation(before) and is_instruction(reply, start):
+        return None
+    denied = (
+        has_negation(before)
+        or before.endswith(("out of ", "❌ "))
+        or _DENIED_AFTER.match(clause_after(reply, end) or reply.after(end))
+    )
+    return not denied

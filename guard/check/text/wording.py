@@ -1,0 +1,111 @@
+"""How a reply means a statement: as a fact, a denial, a doubt, advice, or an echo of the user."""
+
+import re
+
+from factbound.guard.check import lexicon
+from factbound.guard.check.lexicon import any_of
+from factbound.guard.check.text.reply import Reply
+
+_LISTS = lexicon.load("wording")
+
+
+def _holding(name: str) -> re.Pattern[str]:
+    return re.compile(rf"\b{any_of(_LISTS[name])}(?![a-z'])")
+
+
+_GENERAL, _HYPOTHETICAL, _UNSURE, _ABOUT_USER, _AGREEMENT = map(
+    _holding, ("general", "hypothetical", "unsure", "about_user", "agreement")
+)
+_FOREIGN = lexicon.word_set(_LISTS["foreign"])
+_ENGLISH = frozenset(("the", "is", "and", "you", "your", "it", "to", "at", "of", "are"))
+
+_SUBJECT = r"(?:it|they|there|you|we|i|he|she|this|that|the|their|its|your|please)\b"
+_VERB = r"(?:is|are|has|have|does|do|was|will|can|offers?|provides?|accepts?|takes|serves|features|includes|comes|allows)\b"
+_CLAUSE_BREAK = re.compile(
+    rf"""[;|] | \ -\ | \b(?:but|however|although|though|while|whereas|so|because|yet|which|then)\b
+       | (?:,|\band\b|:)\ (?=(?:also\ )?(?:{_SUBJECT}|{_VERB}|with\b))
+       | ^\W*no[,!]
+    """,
+    re.VERBOSE,
+)
+_NEGATION = re.compile(
+    rf"\b{any_of(_LISTS['negations'])}\b(?! (?:only|just|problem|worries|wait))|n't\b(?! (?:worry|forget|hesitate|miss))"
+)
+_DENIAL = re.compile(
+    r"""(?:\bnot|n't|\bnever|\bno|\bcannot|\bnor|\brather\ than|\binstead\ of|\bunable\ to)
+        (?:\ (?:at|on|in|by|be|a|an|the|any|for|of|to|until|quite|actually|longer|located|open|cost|find|see|have|locate
+              |called|named|record|records|information|details|about|listing|match|matching|order|number|show|showing))*
+        \ ["$€£\#]?$""",
+    re.VERBOSE,
+)
+_IMPERATIVE = re.compile(
+    rf"(?:^\W*|[,;:] |\b(?:and|or|then|so|but) )(?:(?:please|just|also|now|always) )*{any_of(_LISTS['imperatives'])} "
+)
+_ASSERTION = re.compile(
+    r"(?:\b(?:is|are|was|were|be|costs?|at|on|until|has|have|of)|'s|:)(?: (?:about|around|only|just|indeed|still))* [$€£#]?$"
+)
+
+
+def clause_before(reply: Reply, start: int) -> str:
+    return _CLAUSE_BREAK.split(reply.before(start))[-1]
+
+
+def clause_after(reply: Reply, end: int) -> str:
+    return _CLAUSE_BREAK.split(reply.after(end), maxsplit=1)[0]
+
+
+def has_negation(text: str) -> bool:
+    return _NEGATION.search(text) is not None
+
+
+def is_denied(reply: Reply, start: int) -> bool:
+    """The value is named only to say that it is not so: "it isn't at 12 Elm St"."""
+    return _DENIAL.search(reply.before(start)[-80:]) is not None
+
+
+def is_instruction(reply: Reply, start: int) -> bool:
+    return _IMPERATIVE.search(clause_before(reply, start)) is not None
+
+
+def is_hypothetical(reply: Reply, start: int) -> bool:
+    return _HYPOTHETICAL.search(clause_before(reply, start)) is not None
+
+
+def is_advice(reply: Reply, start: int, end: int) -> bool:
+    """An instruction, a supposition or a general truth, which need not come from the facts."""
+    clause = clause_before(reply, start) + clause_after(reply, end)
+    return bool(_GENERAL.search(clause) or _HYPOTHETICAL.search(clause)) or is_instruction(reply, start)
+
+
+def is_unsure(reply: Reply, start: int, end: int) -> bool:
+    """A question, or an admission that the reply does not know."""
+    if reply.after(end).rstrip().endswith("?"):
+        return True
+    return _UNSURE.search(f"{clause_before(reply, start)} {clause_after(reply, end)}") is not None
+
+
+def is_adopted(reply: Reply, start: int, end: int, *, as_subject: bool = False) -> bool:
+    """The reply states a value that came from the user as its own, rather than just repeating it."""
+    before = clause_before(reply, start)
+    clause = f"{before} {clause_after(reply, end)}"
+    if has_negation(clause) or _HYPOTHETICAL.search(before) or _ABOUT_USER.search(clause):
+        return False
+    if before.rstrip("$€£ ").endswith(("your", "from")):
+        return False
+    return as_subject or bool(_ASSERTION.search(before) or _AGREEMENT.search(reply.lower[:30]))
+
+
+def is_excused(
+    reply: Reply, start: int, end: int, *, echoed: bool, contradicted: bool, as_subject: bool = False
+) -> bool:
+    """Whether a value that the facts lack may stand: it is denied, or the user's own and left so."""
+    if is_denied(reply, start):
+        return True
+    return echoed and not (contradicted and is_adopted(reply, start, end, as_subject=as_subject))
+
+
+def is_english(reply: Reply) -> bool:
+    foreign = len(_FOREIGN & reply.vocabulary)
+    if not reply.lower.isascii():
+        foreign += sum(not word.isascii() for word in reply.vocabulary)
+    return foreign < 2 or foreign <= len(_ENGLISH & reply.vocabulary)
