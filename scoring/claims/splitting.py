@@ -20,7 +20,7 @@ _LINE = re.compile(r"^[ \t]*(?:(?:[-*+•>]|\#{1,6}|\d{1,2}[.)])[ \t]+)*(?P<text
 _STOP = re.compile(
     r"""(?<![.!?…])[.!?…]+["'”’)\]*_]*(?=\s+[*_"“'(\[]*(?P<next>\w+|\S)) | [。！？]""", re.VERBOSE
 )
-_LAST_WORD = re.compile(r"[\w.]*$")
+_LAST_WORD = re.compile(r"[\w.&]*$")
 _TITLES = listed("titles")
 _ABBREVIATIONS = listed("abbreviations")
 _STARTERS = listed("sentence_starters") | listed("imperatives")

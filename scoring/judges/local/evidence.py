@@ -7,9 +7,12 @@ from dataclasses import dataclass
 
 from factbound.scoring.claims import sentences
 from factbound.scoring.claims.words import clean, content
+from factbound.scoring.context import build_retrieval_context
+from factbound.scoring.judges.base import Case
 
 _BUDGET_WORDS = 90
 _LONGEST_SENTENCE = 60
+_LONGEST_FIELD = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +27,14 @@ class Line:
     """It is from a passage or a long text field, which a reply may put in its own words."""
 
 
-def lines_of(context: Iterable[str], *, records: bool) -> list[Line]:
+def lines_of(case: Case, names: Sequence[str]) -> list[Line]:
+    """`names` are those of the case's records. A template's sentences are known by them."""
+    restated = {*build_retrieval_context(case.facts), *build_retrieval_context(case.others)}
     lines: list[Line] = []
-    for item in context:
+    for item in case.context:
+        is_field = item in restated or any(name in item for name in names)
+        prose = not is_field or len(item.split()) > _LONGEST_FIELD
         texts = [text for sentence in sentences(item) for text in _windows(clean(sentence.text))]
-        prose = not records or len(item.split()) > 30
         for text in texts if prose else [clean(item)]:
             lines.append(Line(len(lines), text, frozenset(content(text)), len(text.split()), prose))
     return lines
@@ -49,6 +55,17 @@ def choose(words: Iterable[str], lines: Sequence[Line]) -> list[Line]:
         for word in best.words & wanted:
             weights[word] /= 4
     return chosen
+
+
+def cover(words: Iterable[str], lines: Sequence[Line]) -> list[Line]:
+    """As few lines as hold every one of `words` that any line holds. A field is preferred to prose."""
+    missing = set(words)
+    needed: list[Line] = []
+    for group in ([line for line in lines if not line.prose], lines):
+        while group and (best := max(group, key=lambda line: len(line.words & missing))).words & missing:
+            needed.append(best)
+            missing -= best.words
+    return needed
 
 
 def premise(lines: Iterable[Line]) -> str:

@@ -1,0 +1,94 @@
+"""The turns of phrase that show what a clause is doing."""
+
+import re
+
+from factbound.scoring.claims.words import any_of
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.VERBOSE | re.IGNORECASE)
+
+
+_SOURCE = r"(?:passages?|context|text|article|documents?|sources?|information|data|records?|listing|details)"
+
+OPENERS = _pattern(
+    rf"""^(?: (?:based\son|according\sto|from)\s(?:\w+\s){{1,3}}?{_SOURCE}\b(?:\s(?:provided|given|I\shave|\d))?[,:]?\s*
+            | (?:I\sknow|did\syou\sknow(?:\sthat)?)\s(?=they|there|it\shas|the\s)
+            | (?!(?:no|first|next|great|perfect)\s\w){any_of("openers")}[\s,!:.]* )+"""
+)
+
+# --- Signs that a clause claims nothing ---
+
+CONDITION = _pattern(rf"^{any_of('conditions')}")
+NOT_KNOWN = _pattern(
+    rf"""^(?:I|we(?=.*\b(?:find|answer|confirm|say)\b))(?:'m|\sam|\swas|'re|\sare)?\s(?:\w+ly\s|still\s)?
+          (?:unable|not\s(?:able|sure|certain)|wasn't\sable|can't|cannot|couldn't|could\snot|wouldn't)\b
+      | ^I\s(?:\w+ly\s)?(?:don't|do\snot|didn't|did\snot|haven't|have\sno|found\sno)\b
+      | ^we\s(?:don't|do\snot)\s(?:know|have\s(?:\w+\s){{0,2}}{_SOURCE})
+      | \b(?:unable|not\spossible|impossible)\sto\s(?:answer|say|tell|determine|provide|confirm)
+      | \b{_SOURCE}\s(?:\w+\s){{0,2}}(?:does|do|did)(?:n't|\snot)\s(?:\w+ly\s)?
+          (?:say|mention|provide|specify|state|contain|include|list|show|give|cover|offer|address)
+      | \bno\s(?:\w+\s)?(?:information|mention|details|data|results|matches)\b
+      | (?:\bnot|n't)\s(?:\w+ly\s)?(?:mentioned|specified|stated|listed)\b
+      | ^(?:\w+\s)?(?:information|details)\b.*\b(?:not\s|un)(?:available|provided)
+      | ^nothing\s(?:\w+\s){{0,3}}(?:says|mentions|shows|came\sup|matched)
+      | ^(?:my|the|that)\s(?:search|lookup)\s(?:\w+\s){{0,2}}(?:nothing|no|empty|didn't)\b"""
+)
+QUESTION = _pattern(
+    r"^(?:(?:do|did|are|can|could|would|will|shall|should|have|may)\s(?:you|I|we)|what|how)\b"
+)
+LEAD_IN = _pattern(r"^(?:here(?:'s|\sis|\sare)|below\s(?:is|are))\b | \b(?:as\sfollows|the\sfollowing):?$")
+PERSONAL = _pattern(
+    r"""^(?:I|the\s(?:assistant|AI|speaker|user))\b
+      | ^you(?:'re|'ve|\sare|\s(?:said|mentioned|did|know|deserve|feel|become|notice|develop|start|seem|sound))\b
+      | ^it(?:'s|\sis|\scan\sbe|\smust\sbe)\s(?:\w+\s){1,2}(?:that\s)?(?:you|being|when)\b"""
+)
+IMPERATIVE = _pattern(
+    rf"^(?:\w+ly\s|(?:for|from|in|on|with|at)\s[^,]+,\s)?{any_of('imperatives')}(?!\s(?:is|are|was|costs?|times?)\b)"
+)
+ADVICE = _pattern(
+    rf"\b(?:{any_of('advice')} | you(?:\s(?:can|could|may)|'ll)\s(?:also\s|always\s)?{any_of('errands')})"
+)
+
+# --- Signs that it speaks of the facts all the same ---
+
+SHORT_ANSWER = _pattern(
+    r"^(?:they|it|there|we)\s(?:sure\s|certainly\s)?(?:do|does|is|are|can|will|has|have)(?:n?'t|\snot)?\W*$"
+)
+YES_OR_NO = _pattern(r"^\W*(?:yes|yep|yeah|no|nope)\W*$")
+SHARED_SUBJECT = _pattern(rf"^(?!do\b|don't|have\b)(?:also\s)?{any_of('verbs')}")
+REQUIREMENT = _pattern(
+    r"""\b(?:no|needs?|requires?|without)\s(?:an?\s|to\s)?(?:appointment|referral|book|reserv|insurance)
+      | ^(?:walk|drop)\s(?:right\s)?in\b(?!\s\w)"""
+)
+DEED = _pattern(
+    r"^I(?:'ve|\shave)?\s(?:just\s|now\s|already\s)?(?!search|look|check|locat|need|want|notic)(?:\w+ed|sent)\b"
+)
+USERS_THING = _pattern(r"^your\s(\w+)")
+VALUE = _pattern(
+    r"""\d{3}\)?[\s.-]\d{3,4} | [$€£]\s?\d | https?:// | www\. | \w@\w | \d:\d\d | \b24/7
+      | \d\s?(?:km|kilomet|miles?\b|met(?:er|re)s|[ap]\.?m\b|%|stars?\b|dollars|euros)
+      | \b(?<!feel\s)(?<!-)free\b | \bno\s(?:extra\s)?(?:cost|charge|wait)"""
+)
+SUBJECT = _pattern(
+    rf"""^they\b(?!(?:'re)?\s(?:usually|often|tend)) | ^(?:we|our)\b | \btheir\s(?!{any_of("health")})\w | \bits\s(?!own)
+      | ^it\s(?:can\s|will\s|doesn't\s|does\snot\s)?{any_of("offering_verbs")}
+      | ^(?:the|this|that)\s(?:\w+\s)?{any_of("places")}
+      | ^(?:it|there|this)(?:'s|\sis|\sare)\s(?:open|closed|(?:\w+\s)?an?\s(?:[\w-]+\s){{0,2}}{any_of("places")})
+      | ^there(?:'s|\sis|\sare)\s(?:\w+\s){{0,2}}{any_of("helpers")}
+      | \w\sthere(?:\s(?:can|will|is|are)\b|\W*$) | \b{any_of("on_the_premises")}"""
+)
+PROPER_NAME = re.compile(
+    r"[\w,]\s(?!I\b)[A-Z][a-z]+\s(?:[A-Z][a-z]|&) | \b(?:at|to|in|on|[Tt]ry|about|[Vv]isit)\s[A-Z][a-z] | \d\s[A-Z][a-z]",
+    re.VERBOSE,
+)
+
+# --- Words that advice brings up without vouching for them ---
+
+ASKED_ABOUT = _pattern(
+    r"\b(?:ask|check|enquire|inquire|find\sout|confirm)\b.{0,60}?\b(?:about|whether|if|how|what|for)\b.*"
+)
+USERS_OWN = _pattern(
+    r"""\b(?:your|any)\s\w+(?:\s(?:card|details|number|provider|company))?
+      | \b(?:needs?|want|order|worth)\s(?:an?\s)?[\w-]+ | \b(?:x-ray|\w+)\s(?:may|might)\sbe\sneeded"""
+)

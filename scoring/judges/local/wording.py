@@ -1,0 +1,47 @@
+"""Tells the words that add a fact to a record from those that only dress it up."""
+
+import re
+import tomllib
+from collections.abc import Set
+from importlib.resources import files
+
+from factbound.scoring.claims.words import content, tokens
+
+_DATA = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+
+
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(content(words))
+
+
+FRAMING = _stems(_DATA["framing"]) | _stems(_DATA["colour"])
+KINDS = _stems(_DATA["kinds"])
+_NUMBERS = _stems(_DATA["numbers"])
+_NEGATIONS = frozenset(_DATA["negations"].split())
+_TOPICS = [
+    tuple(_stems(topic.get(part, "")) for part in ("when", "unless", "then")) for topic in _DATA["topics"]
+]
+_COLOUR = re.compile(rf",?\s(?:{'|'.join(_DATA['colour'].split())})(?![\w-])")
+_PARAPHRASES = {usual: re.compile(rf"\b(?:{others})\b") for usual, others in _DATA["paraphrases"].items()}
+
+
+def plainly(text: str) -> str:
+    """The text without opinion or emphasis, and in the words that a record would use."""
+    for usual, others in _PARAPHRASES.items():
+        text = others.sub(usual, text)
+    return _COLOUR.sub("", text)
+
+
+def accounted_for(held: Set[str]) -> frozenset[str]:
+    """`held`, and the words that go with them: a record with a phone number accounts for "call"."""
+    return frozenset(held).union(
+        *(then for when, unless, then in _TOPICS if when & held and not unless & held)
+    )
+
+
+def is_number(word: str) -> bool:
+    return word[0].isdigit() or word in _NUMBERS
+
+
+def is_negated(text: str) -> bool:
+    return "n't" in text or not _NEGATIONS.isdisjoint(tokens(text))
