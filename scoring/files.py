@@ -1,6 +1,6 @@
 """Writing files so that nothing is lost, and half a file is never taken for a whole one."""
 
-import os
+import secrets
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,18 +14,22 @@ from factbound.guard.locations import Location, is_remote, locate, reaching
 
 
 @contextmanager
-def whole_file(location: Location) -> Iterator[BinaryIO]:
-    """Write bytes to a path or URL. The file gets its name only if the block ends without an error."""
-    with _uploaded(location) if is_remote(location) else _renamed(location) as file:
+def whole_file(location: Location, *, private: bool = False) -> Iterator[BinaryIO]:
+    """Write bytes to a path or URL. The file gets its name only if the block ends without an error.
+
+    A `private` file on disk can be read by its owner alone.
+    """
+    with _uploaded(location) if is_remote(location) else _renamed(location, private) as file:
         yield file
 
 
 @contextmanager
-def _renamed(location: Location) -> Iterator[BinaryIO]:
+def _renamed(location: Location, private: bool) -> Iterator[BinaryIO]:
     path = _file_path(location)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     with reaching(location):
         path.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(0o600 if private else 0o666)
         file = draft.open("wb")
     try:
         with file:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from typing import TypeVar
 
 from rich.console import Console
@@ -13,18 +13,18 @@ T = TypeVar("T")
 SECONDS_BETWEEN_LINES = 10
 
 
-def counted(rows: Iterable[T], verb: str, total: int | None) -> Iterator[T]:
+def counted(rows: Iterable[T], verb: str, total: int | None) -> Generator[T, None, None]:
     """The same rows, with their progress shown as "Scored 40 of 100 rows"."""
     return _with_bar(rows, verb, total) if sys.stderr.isatty() else _with_lines(rows, verb, total)
 
 
-def _with_bar(rows: Iterable[T], verb: str, total: int | None) -> Iterator[T]:
+def _with_bar(rows: Iterable[T], verb: str, total: int | None) -> Generator[T, None, None]:
     columns = TextColumn(verb), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
         yield from progress.track(rows, total=total)
 
 
-def _with_lines(rows: Iterable[T], verb: str, total: int | None) -> Iterator[T]:
+def _with_lines(rows: Iterable[T], verb: str, total: int | None) -> Generator[T, None, None]:
     of_total = "" if total is None else f" of {total:,}"
     last = time.monotonic()
     for done, row in enumerate(rows, 1):

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Sized
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -70,7 +70,8 @@ def score_and_report(
         with ExitStack() as stack:
             report = stack.enter_context(open_report(options.report)) if options.report else None
             output = stack.enter_context(whole_file(options.output)) if options.output else None
-            for result in counted(exported(scorer.score(rows)), "Scored", total):
+            results = counted(exported(scorer.score(rows)), "Scored", total)
+            for result in stack.enter_context(closing(results)):
                 entry = run.add(result)
                 if output:
                     output.write(result_line(result))

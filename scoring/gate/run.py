@@ -1,5 +1,6 @@
 """What is remembered of a run while its results stream past: counts, and a few examples."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -64,6 +65,7 @@ class Run:
         self.failed_requests = 0
         self.golden = 0
         self.weighted = False
+        self._first_weight = 0.0
         self._ids: set[str] = set()
         self._examples: defaultdict[tuple[bool, str], list[Entry]] = defaultdict(list)
 
@@ -71,11 +73,12 @@ class Run:
         row, weight = result.row, weight_of(result.row)
         if row.id in self._ids:
             raise InputError(f"two rows have the id {row.id!r}. Give each its own, or leave ids out.")
-        if not weight > 0:
-            raise InputError(f"row {row.id!r} has the weight {weight}, so it would not count. Remove it.")
+        if not 0 < weight < math.inf:
+            raise InputError(f"row {row.id!r} has the weight {weight}. It must be a number above 0.")
         self._ids.add(row.id)
         self.golden += row.origin == "golden"
-        self.weighted |= weight != 1
+        self._first_weight = self._first_weight or weight
+        self.weighted |= not math.isclose(weight, self._first_weight)
         self.tally.add(result, weight)
         for breakdown in self.breakdowns:
             breakdown.add(result, weight)

@@ -28,6 +28,12 @@ def test_an_interrupted_write_keeps_the_old_file_and_leaves_no_draft(place):
     assert [(path.name, path.read_bytes()) for path in locate(place).parent.iterdir()] == [("out", b"old")]
 
 
+def test_a_private_file_is_never_readable_by_others(tmp_path):
+    with whole_file(tmp_path / "out", private=True) as file:
+        assert os.fstat(file.fileno()).st_mode & 0o777 == 0o600
+    assert (tmp_path / "out").stat().st_mode & 0o777 == 0o600
+
+
 def test_a_link_is_written_through(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "target")
     with whole_file(tmp_path / "link") as file:

@@ -81,7 +81,7 @@ def test_keeping_every_failure_does_not_bias_the_rate(audit, sample, tolerance):
     stored = transcripts(good=190, weight=10) + transcripts(bad=100, prefix="bad")
     ran = audit(1, stored, "--sample", sample)
     assert read_summary()["GroundednessPassRate"] == pytest.approx(0.95, abs=tolerance)
-    assert "Rates are weighted" in ran.text
+    assert ran.code == 0
 
 
 @pytest.mark.parametrize(("failures", "code", "days"), [(1, 0, 7), (2, 2, 6), (10, 2, 6)])
@@ -158,6 +158,13 @@ def test_a_history_of_version_1_stays_readable(audit):
     write_lines(HISTORY, [{"version": 1, "day": "2026-02-28", **counts, "setup": today["setup"]}])
     audit(1, transcripts(good=1))
     assert read_summary()["ProductionSampledGroundedness"] == pytest.approx(0.75)
+
+
+def test_it_says_what_the_rate_rests_on(audit):
+    assert "Rates are weighted" not in audit(1, transcripts(good=9), "--sample", 5).text
+    text = audit(1, transcripts(good=1, weight=2) + transcripts(refused=8, prefix="x")).text
+    assert "Rates are weighted" in text
+    assert "80.0% of conversations got no answer" in text
 
 
 def test_a_dry_run_keeps_no_history(audit):

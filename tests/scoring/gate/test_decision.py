@@ -101,6 +101,11 @@ def test_only_production_replies_count_by_their_weight(origin, code):
     assert exit_code(rows) == code
 
 
+def test_a_failure_cannot_weigh_nothing():
+    with pytest.raises(InputError, match="has the weight 0"):
+        run_of([result("failed", 0, origin="trace", weight=0)])
+
+
 def test_a_repeated_id_is_refused():
     with pytest.raises(InputError, match="two rows have the id '0'"):
         run_of(results(passed=1) * 2)
