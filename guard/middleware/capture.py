@@ -97,7 +97,12 @@ class Capture:
     @property
     def problem(self) -> Verdict | None:
         """What stands between this response and the check, before its body is even read."""
-        if self.status is None and self.raised is not None and issubclass(self.raised, Exception):
+        if (
+            self.status is None
+            and self.raised
+            and issubclass(self.raised, Exception)
+            and not self.client_left
+        ):
             return Cause.ERROR_RESPONSE.because(f"The app raised {self.raised.__name__}.")
         if self.status is not None and not self.is_reply:
             return Cause.ERROR_RESPONSE.because(f"The app answered with status {self.status}.")

@@ -32,9 +32,11 @@ class Routes:
         """A pattern may be written with a mount's prefix or without it. Call this before the app runs."""
         if scope["method"] in _NEVER_CHATS:
             return None
-        root = scope.get("root_path", "")
-        path = _below(_below(scope["path"], scope.get("app_root_path", root)), self._root_path)
-        spellings = dict.fromkeys((path, _below(scope["path"], root), scope["path"]))
+        path, root = scope["path"], scope.get("root_path", "")
+        spellings = [path]
+        if root or self._root_path:
+            path = _below(_below(path, scope.get("app_root_path", root)), self._root_path)
+            spellings += [path, _below(scope["path"], root)]
         for spelling in map(_tidy, spellings):
             for method, pattern, regex in self._routes:
                 if method in (None, scope["method"]) and (found := regex.match(spelling)):

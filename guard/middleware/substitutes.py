@@ -47,7 +47,7 @@ def in_same_format(text: str, capture: Capture, reader: ReplyReader) -> Substitu
     """The app's response saying `text`, or None if no such response reads back as just that."""
     label = capture.headers.get("content-type", "")
     media_type, charset = content_type(label)
-    if charset != "utf-8-sig":
+    if charset != "utf-8":
         label = f"{media_type}; charset=utf-8"
     try:
         body = reader.format.rewrite(reader.parse(bytes(capture.body.data), capture.headers), text)

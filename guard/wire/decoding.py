@@ -17,8 +17,7 @@ def content_type(header: str) -> tuple[str, str]:
     """The media type and the codec that a Content-Type header names."""
     message = Message()
     message["content-type"] = header
-    charset = message.get_content_charset("utf-8")
-    return header.partition(";")[0].strip().lower(), "utf-8-sig" if charset == "utf-8" else charset
+    return header.partition(";")[0].strip().lower(), message.get_content_charset("utf-8")
 
 
 def too_large(limit: int) -> ReadError:
@@ -36,7 +35,7 @@ def decode(body: bytes, headers: Mapping[str, str], limit: int) -> str:
         raise too_large(limit)
     _, charset = content_type(headers.get("content-type", ""))
     try:
-        return body.decode(charset)
+        return body.decode(charset).removeprefix("\ufeff")
     except (ValueError, LookupError):
         raise ReadError("The body is not text in the charset that its Content-Type names.") from None
 

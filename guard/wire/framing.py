@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from factbound.guard.wire.reply import ReadError
@@ -18,6 +19,7 @@ DONE = "[DONE]"
 _LINE_END = re.compile(r"\r\n|\r|\n")  # Not str.splitlines, which also cuts at U+2028.
 _FIRST_SSE_FIELD = re.compile(r"\s*(data|event|id|retry|):")
 _FIRST_DATA_FIELD = re.compile(r"\s*(data|event):")
+_JSON_OPENING = re.compile(r'\s*(\[\s*)?\{\s*"')
 _JSON_LINES_TYPES = ("ndjson", "jsonl", "json-lines", "jsonlines", "stream+json")
 # Streaming responses are often sent with no type, or with one of these whatever they hold.
 _LOOSE_TYPES = ("", "text/plain", "text/markdown", "text/event-stream")
@@ -37,7 +39,7 @@ class Event(NamedTuple):
     """`value` is the text as it was sent, not parsed JSON."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Body:
     framing: Framing
     events: list[Event]
@@ -57,6 +59,7 @@ class Body:
         return values
 
 
+@lru_cache(maxsize=64)
 def declared_framing(media_type: str) -> Framing:
     if media_type.endswith(_JSON_LINES_TYPES):
         return Framing.LINES
@@ -73,7 +76,7 @@ def parse(text: str, media_type: str) -> Body:
         raise ReadError(f"The content type {media_type!r} is not JSON, plain text or a stream of either.")
     if (_FIRST_SSE_FIELD if declared is Framing.SSE else _FIRST_DATA_FIELD).match(text):
         return _parse_sse(text)
-    if text.lstrip().startswith(("{", "[{")):
+    if _JSON_OPENING.match(text):
         return _parse_json(text, Framing.JSON)
     return Body(Framing.TEXT, [Event(text, raw=True)])
 

@@ -54,7 +54,7 @@ class ReplyReader:
         try:
             if content_type(headers.get("content-type", ""))[0] == REPLAY_MEDIA_TYPE:
                 return self._read_envelope(decode(body, headers, 3 * self.max_bytes))
-            reply = self.read_body(self.parse(body, headers))
+            reply = self._read_body(self.parse(body, headers))
         except ReadError as error:
             reply = Reply(problem=error.verdict)
         except Exception as error:
@@ -71,7 +71,7 @@ class ReplyReader:
         media_type, _ = content_type(headers.get("content-type", ""))
         return parse(decode(body, headers, self.max_bytes), media_type)
 
-    def read_body(self, body: Body) -> Reply:
+    def _read_body(self, body: Body) -> Reply:
         text = self.format.read(body)
         choices = tuple(_well_formed(choice) for choice in text.choices if choice.strip())
         found = {name: _matches(selector, body) for name, selector in self._selectors.items()}
@@ -104,8 +104,11 @@ class ReplyReader:
         theirs, body, headers = envelope.unpack(text)
         ours = self.read(body, headers)
         found = {name: value for name in self._given if (value := getattr(ours, name)) is not None}
-        was_cut = theirs.problem is not None and theirs.problem.cause == Cause.INCOMPLETE
-        if self.format is not USUAL and ours.problem is None and not was_cut:
+        only_they_know = theirs.problem is not None and theirs.problem.cause in (
+            Cause.INCOMPLETE,
+            Cause.FAULT,
+        )
+        if self.format is not USUAL and ours.problem is None and not only_they_know:
             found |= {"response": ours.response, "problem": None}
         return replace(theirs, **found, ids={**theirs.ids, **ours.ids}, keys=ours.keys)
 
@@ -129,7 +132,9 @@ def _matches(selector: Selector, body: Body) -> list[Any]:
 
 
 def _records(matches: list[Any] | None) -> Any:
-    matches = list(filter(is_match, matches or ()))
+    if not matches:
+        return None
+    matches = list(filter(is_match, matches))
     return matches[0] if len(matches) == 1 else merged(matches)
 
 

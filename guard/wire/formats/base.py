@@ -7,7 +7,7 @@ from typing import Protocol
 from factbound.guard.wire.framing import Body
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Text:
     """What a reply says to the user."""
 

@@ -203,7 +203,8 @@ async def async_fallback(verdict, row):
     ],
 )  # fmt: skip
 def test_the_fallbacks_words(fallback, facts, text):
-    assert enforced(sending(BAD.encode(), headers=TEXT, facts=facts), fallback=fallback).body == text.encode()
+    outcome = enforced(sending(BAD.encode(), headers=TEXT, facts=facts), fallback=fallback)
+    assert (outcome.status, outcome.body) == (200, text.encode())
 
 
 def test_facts_in_a_fallback_cannot_add_events_to_a_stream():
