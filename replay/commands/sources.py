@@ -1,7 +1,7 @@
 """The options that say which rows a command reads."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,12 +12,13 @@ if TYPE_CHECKING:
     from factbound.replay.sources import Rows
 
 
-def _option(help: str, metavar: str | None = None, **more: Any) -> Any:
-    return typer.Option(help=help, metavar=metavar, rich_help_panel="Input", **more)
+def _option(help: str, metavar: str | None, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Input", **more)
 
 
 def _day(help: str) -> Any:
-    return _option(help, "YYYY-MM-DD", formats=["%Y-%m-%d"])
+    """In factbound.toml, a day without quotes is already a date."""
+    return _option(help, "YYYY-MM-DD", parser=lambda day: date.fromisoformat(str(day)))
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class SourceOptions:
     unanswerable: Annotated[
         list[str] | None, _option("Questions that the app must refuse. Repeatable.", "FILE")
     ] = None
-    since: Annotated[datetime | None, _day("The first day to read, in UTC.")] = None
-    until: Annotated[datetime | None, _day("The last day to read, in UTC.")] = None
+    since: Annotated[date | None, _day("The first day to read, in UTC.")] = None
+    until: Annotated[date | None, _day("The last day to read, in UTC.")] = None
     verdict: Annotated[
         list[str] | None,
         _option("Only conversations with this recorded verdict. Repeatable.", "pass|fail|unchecked"),
@@ -39,7 +40,9 @@ class SourceOptions:
     stratify: Annotated[
         str | None, _option("Share the sample equally among this field's values.", "SELECTOR")
     ] = None
-    unique: Annotated[bool, _option("Leave out conversations that repeat another's questions.")] = False
+    unique: Annotated[
+        bool, _option("Leave out conversations that repeat another's questions.", None, "--unique")
+    ] = False
 
     @property
     def paths(self) -> list[str]:
@@ -52,8 +55,8 @@ class SourceOptions:
         if not self.paths:
             raise ConfigError("Name what to read with --input: a traces folder or a file.")
         selection = Selection(
-            since=self.since.date() if self.since else None,
-            until=self.until.date() if self.until else None,
+            since=self.since,
+            until=self.until,
             verdict=tuple(self.verdict or ()),
             sample=self.sample,
             seed=self.seed,

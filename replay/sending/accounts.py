@@ -77,6 +77,8 @@ def warnings(replay: Replay, transcripts: Sequence[Row]) -> Iterator[str]:
         selector = getattr(replay.plan.shape, name)
         if selector and all(getattr(row, name) is None for row in answered):
             yield f"--{name} {selector} matched nothing in any reply.{seen}"
+    if replay.secret_ignored:
+        yield "the app did not accept the replay secret. If it records traces, they now hold these requests."
     secret = (
         "check that its replay secret is ours"
         if REPLAY_HEADER.lower() in replay.headers

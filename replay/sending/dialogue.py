@@ -19,8 +19,7 @@ from factbound.replay.sending.renaming import NotIssued, Renaming, holds
 
 class Turn(NamedTuple):
     transcript: Row
-    keys: tuple[str, ...] = ()
-    """The reply's top-level keys."""
+    reply: Reply | None = None
     failure: Failure | None = None
 
 
@@ -116,7 +115,7 @@ class Dialogue:
             status=delivery.status,
         )
         self._remember(case, reply, transcript.response)
-        return Turn(transcript, reply.keys)
+        return Turn(transcript, reply)
 
     def _remember(self, case: Row, reply: Reply, response: str | None) -> None:
         issued = reply.ids.get(self._plan.shape.conversation or "", reply.conversation)

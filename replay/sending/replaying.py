@@ -44,6 +44,7 @@ class Replay:
         self.plan, self.target, self.journal_path = plan, target, journal
         self._limits, self._settings = limits, settings
         self.headers = dict(headers)
+        self._secret_given = bool(secret)
         if secret := target.secret(secret):
             self.headers[REPLAY_HEADER.lower()] = header_value("the replay secret", secret)
         self._courier = Courier(target.url, self.headers, limits)
@@ -54,6 +55,7 @@ class Replay:
         """How many rows the journal holds."""
         self.keys: dict[str, None] = {}
         """The top-level keys that replies had."""
+        self.secret_ignored = False
         self.last_failure: Failure | None = None
 
     @property
@@ -117,9 +119,11 @@ class Replay:
         self, number: int, turns: Conversation, client: httpx.AsyncClient, on_row: Callable[[], object]
     ) -> list[Row]:
         transcripts = []
-        async for transcript, keys, failure in Dialogue(turns, self.plan, self._courier, client).play():
+        async for transcript, reply, failure in Dialogue(turns, self.plan, self._courier, client).play():
             transcripts.append(transcript)
-            self.keys |= dict.fromkeys(keys)
+            if reply:
+                self.keys |= dict.fromkeys(reply.keys)
+                self.secret_ignored |= self._secret_given and not reply.privileged
             if failure:
                 self.last_failure = failure
                 self._watchdog.note(number, failure)

@@ -45,11 +45,14 @@ def normalised(records: Iterable[Record], occurrences: Counter[str]) -> Iterator
 
 
 def to_row(record: Record) -> Row:
+    data = record.data
+    if data.get("origin") == "trace" and data.get("personal") is None:
+        data = data | {"personal": True}
     try:
-        return Row.from_json(record.data)
+        return Row.from_json(data)
     except InputError as error:
         raise InputError(f"{record.place}: {error}") from error
-    except TypeError as error:
+    except (TypeError, AttributeError) as error:
         cause = "`request` or `verdict` is not as factbound writes it. If the field is your own, rename it."
         raise InputError(f"{record.place}: {cause} ({error})") from error
 
@@ -65,8 +68,6 @@ def _renamed(data: dict[str, Any]) -> dict[str, Any]:
         raise ValueError("the question is empty.")
     if _GOLDEN_KEYS & data.keys() and not {"response", "response_text"} & data.keys():
         renamed.setdefault("origin", "golden")
-    if renamed.get("origin") == "trace" and renamed.get("personal") is None:
-        renamed["personal"] = True
     return renamed
 
 
@@ -76,7 +77,8 @@ def _typed(data: dict[str, Any]) -> dict[str, Any]:
             try:
                 data[name] = convert(value)
             except (KeyError, TypeError, ValueError):
-                raise ValueError(f"`{name}` must be {wanted}, not {repr(value)[:60]}.") from None
+                cause = f"`{name}` must be {wanted}, not {repr(value)[:60]}."
+                raise ValueError(f"{cause} If the field means something else, rename it.") from None
     return data
 
 
@@ -100,6 +102,10 @@ def _name(value: Any) -> str | None:
     return str(value).strip() or None
 
 
+def _is_request(value: dict[str, Any]) -> bool:
+    return all(isinstance(value.get(name, ""), str) for name in ("method", "path", "query_string"))
+
+
 def _truth(value: Any) -> bool:
     return _TRUTH[str(value).strip().lower()]
 
@@ -111,7 +117,12 @@ _TYPES: dict[str, tuple[Callable[[Any], Any], str]] = {
         ("answerable", "grounded", "personal", "refused", "replaced", "fallback_only"),
         (_truth, "true or false"),
     ),
-    **dict.fromkeys(("request", "verdict", "ids"), (_only(dict), "an object")),
+    "request": (_only(dict, where=_is_request), "an object with method, path, query_string and body"),
+    "verdict": (
+        _only(dict, where=lambda value: value["grounded"] in (True, False, None)),
+        "a check's verdict",
+    ),
+    "ids": (_only(dict), "an object"),
     **dict.fromkeys(("turn", "status", "version"), (lambda value: int(str(value)), "a whole number")),
     "context": (
         _only(str, list, where=lambda value: isinstance(value, str) or all(type(v) is str for v in value)),

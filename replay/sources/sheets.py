@@ -82,6 +82,8 @@ def _column_name(cell: str) -> str:
 
 
 def _named(header: list[str], cells: list[str]) -> dict[str, Any]:
+    if len(header) > 1 and [_column_name(cell) for cell in cells] == header:
+        raise ValueError("the header is repeated. Delete this row, or give each sheet its own --input.")
     width = max(index for index, name in enumerate(header, 1) if name)
     if len(cells) < width or any(cells[len(header) :]):
         raise ValueError(

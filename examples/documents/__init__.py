@@ -1,0 +1,1 @@
+"""An app that answers questions from a fictional company's handbook."""

@@ -1,0 +1,111 @@
+import asyncio
+import signal
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from fastapi import Response
+
+from tests.support.candidates import ANSWER, chat_app, questions, write_lines
+from tests.support.servers import serve, wait_until
+
+ONE_BY_ONE = ["--concurrency", "1"]
+JOURNAL = Path("out.jsonl.partial")
+
+
+def stopping_at(message):
+    return chat_app(lambda body, _: Response(status_code=401) if body["message"] == message else ANSWER)
+
+
+def asked(app):
+    return [body["message"] for body in app.asked]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_after_a_signal_resume_sends_only_what_is_missing(send, replay, stop):
+    stalled = [True]
+
+    async def answer(body, request):
+        while stalled and body["message"] == "question 3":
+            await asyncio.sleep(0.02)
+        return ANSWER
+
+    app = chat_app(answer)
+    with serve(app) as url:
+        command = ["send", "--input", questions(5), "--target", url, "--output", "out.jsonl", *ONE_BY_ONE]
+        # A process that a shell starts in the background inherits an ignored SIGINT.
+        code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        code += "from factbound.replay.cli import main; main()"
+        with subprocess.Popen([sys.executable, "-c", code, *command]) as process:
+            wait_until(lambda: len(app.asked) == 4 or process.poll() is not None)
+            process.send_signal(stop)
+        stalled.clear()
+        assert process.returncode == (2 if stop == signal.SIGINT else -stop)
+        assert not Path("out.jsonl").exists()
+        assert stat.S_IMODE(JOURNAL.stat().st_mode) == 0o600
+        rows = send("questions.jsonl", url, "--resume", *ONE_BY_ONE).rows
+    assert asked(app)[4:] == ["question 3", "question 4"]
+    assert [(row["id"], row["response"]) for row in rows] == [(f"q{n}", ANSWER["response"]) for n in range(5)]
+    assert not JOURNAL.exists()
+
+
+def test_an_unfinished_run_leaves_nothing_that_can_be_gated(send, replay):
+    send(questions(3), chat_app())
+    ran = send(questions(3), stopping_at("question 2"), *ONE_BY_ONE)
+    assert (ran.code, ran.rows, "2 row(s) are saved" in ran.text) == (2, None, True)
+    gated = replay("gate", "--input", JOURNAL, "--mock")
+    assert (gated.code, "was interrupted" in gated.text) == (2, True)
+
+
+def test_without_resume_nothing_is_reused(send):
+    send(questions(3), stopping_at("question 2"), *ONE_BY_ONE)
+    rows = send(questions(3), chat_app(lambda *_: {"response": "New."})).rows
+    assert [row["response"] for row in rows] == ["New."] * 3
+
+
+@pytest.mark.parametrize(
+    "change", [["--target", "http://127.0.0.1:1"], ["--facts", "other"], ["--header", "X-Build: 2"]]
+)
+def test_answers_from_another_target_or_setup_are_refused(send, change):
+    send(questions(3), stopping_at("question 2"), "--header", "X-Build: 1", *ONE_BY_ONE)
+    ran = send(questions(3), chat_app(), "--resume", "--header", "X-Build: 1", "--dry-run", *change)
+    assert (ran.code, "another target, build or set of options" in ran.text) == (2, True)
+
+
+def test_answers_from_before_an_edit_of_the_app_are_refused(send):
+    code = "app = chat_app(lambda body, _: Response(status_code=401) if '2' in body['message'] else ANSWER)"
+    imports = "from fastapi import Response\nfrom tests.support.candidates import ANSWER, chat_app\n"
+    Path("edited.py").write_text(imports + code)
+    assert "are saved" in send(questions(3), "edited:app", *ONE_BY_ONE).text
+    Path("edited.py").write_text("app = 'another build'\n")
+    assert "another target, build" in send(questions(3), "edited:app", "--resume").text
+    del sys.modules["edited"]
+
+
+def test_resume_takes_fresh_credentials_and_sends_changed_and_torn_rows_again(send):
+    send(questions(4), stopping_at("question 3"), "--header", "Authorization: expired", *ONE_BY_ONE)
+    JOURNAL.write_bytes(JOURNAL.read_bytes()[:-20])
+    Path("questions.jsonl").write_text(Path("questions.jsonl").read_text().replace("question 0", "changed"))
+    app = chat_app()
+    ran = send("questions.jsonl", app, "--resume", "--header", "Authorization: renewed", *ONE_BY_ONE)
+    assert (asked(app), len(ran.rows)) == (["changed", "question 2", "question 3"], 4)
+
+
+def test_half_a_conversation_starts_again(send):
+    source = write_lines("in.jsonl", [{"query": q, "conversation": c} for q, c in ("a1", "b1", "c2", "d2")])
+    send(source, stopping_at("d"), *ONE_BY_ONE)
+    app = chat_app()
+    send(source, app, "--resume")
+    assert asked(app) == ["c", "d"]
+
+
+def test_resume_retries_the_error_rows_of_a_finished_run(send):
+    broken = chat_app(
+        lambda body, _: Response(status_code=500) if body["message"] == "question 1" else ANSWER
+    )
+    assert "--resume" in send(questions(3), broken).text
+    app = chat_app()
+    rows = send(questions(3), app, "--resume").rows
+    assert (asked(app), [row["error"] for row in rows]) == (["question 1"], [None] * 3)
