@@ -11,10 +11,10 @@ import typer
 
 from factbound.guard.config import read_config
 from factbound.guard.errors import ConfigError
+from factbound.replay.commands.privacy import PrivacyOptions
 
 if TYPE_CHECKING:
     from factbound.scoring.context import Template
-    from factbound.scoring.privacy import Scrubber
     from factbound.scoring.running import Policy, Scorer
 
 
@@ -34,11 +34,11 @@ def _unless_mocked(context: typer.Context, judge: str | None) -> str | None:
     return "exact" if "mock" in typed else judge
 
 
-JUDGE, RULES, LIMITS, PRIVACY = "Judge", "Row rules", "Judge limits", "Personal data"
+JUDGE, RULES, LIMITS = "Judge", "Row rules", "Judge limits"
 
 
 @dataclass(frozen=True, kw_only=True)
-class JudgeOptions:
+class JudgeOptions(PrivacyOptions):
     judge: Annotated[
         str | None,
         _option(
@@ -95,19 +95,6 @@ class JudgeOptions:
         str | None, _option(LIMITS, "Run the local judge on a Ray cluster.", metavar="ADDRESS")
     ] = None
 
-    personal_field: Annotated[
-        list[str] | None, _option(PRIVACY, "One more field to remove. Repeatable.", metavar="FIELD")
-    ] = None
-    scrub_names: Annotated[
-        bool, _option(PRIVACY, "Also remove people's names. Needs the `names` extra.", "--scrub-names")
-    ] = False
-    names_model: Annotated[
-        str | None, _option(PRIVACY, "Remove names with this Hugging Face model or folder.", metavar="NAME")
-    ] = None
-    keep_personal_data: Annotated[
-        bool, _option(PRIVACY, "Let production text reach the judge and the results.", "--keep-personal-data")
-    ] = False
-
     def scorer(self, config: Path | None = None) -> "Scorer":
         """Validate the options, load the judge's library, and say which judge runs."""
         from factbound.guard.check import Settings
@@ -133,13 +120,6 @@ class JudgeOptions:
         )
         self._announce(scorer)
         return scorer
-
-    def scrubber(self) -> "Scrubber | None":
-        from factbound.scoring.privacy import Scrubber
-
-        if self.keep_personal_data:
-            return None
-        return Scrubber(self.personal_field or (), names=self.names_model or self.scrub_names)
 
     def _policy(self) -> "Policy":
         from factbound.scoring.running import Policy

@@ -47,7 +47,7 @@ class Rules:
 
         shown = replace(turn.row, verdict=_directions(verdict) if facts_are_unknown(turn.row) else verdict)
         if shown.personal and self.scrubber:
-            shown = self.scrubber.scrub(shown)
+            shown = self.scrubber.scrub(shown, turn.earlier_queries)
         if ruling is None and (case := self._case(shown)):
             return Question(shown, case)
         outcome, basis, reason = ruling or _NOTHING_FOUND

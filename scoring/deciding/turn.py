@@ -20,17 +20,13 @@ class Turn:
     def checked(self, settings: Settings) -> Verdict:
         """With unknown facts, every value that the user did not give is a finding."""
         row, unknown = self.row, facts_are_unknown(self.row)
+        query = row.query
         if self.follows_up or unknown:
-            # "You're welcome" need not name the clinic again.
+            # A follow-up need not name the clinic again, and may repeat what the user said before.
             settings = replace(settings, must_mention=())
-        return check(
-            row.response or "",
-            facts=[] if unknown else row.facts,
-            others=row.others,
-            context=row.context,
-            query="\n".join([*self.earlier_queries, row.query or ""]) if self.earlier_queries else row.query,
-            settings=settings,
-        )
+            query = "\n".join([*self.earlier_queries, row.query or ""])
+        facts = [] if unknown else row.facts
+        return check(row.response or "", facts, row.others, row.context, query, settings=settings)
 
 
 def facts_are_unknown(row: Row) -> bool:

@@ -4,15 +4,18 @@ import asyncio
 import logging
 import os
 import pickle
+import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
+from urllib.parse import urlsplit
 
 from factbound.guard.errors import ConfigError, FactboundError, needs_extra
 from factbound.scoring.judges.base import Answer, Case, Judge, JudgeUnusable
 
 RETRIES = 3
+CONNECT_SECONDS = 10
 
 
 @contextmanager
@@ -37,13 +40,17 @@ def on_cluster(judge: Judge, address: str) -> Iterator[tuple[Judge, int]]:
 
 
 def _connect(ray: Any, address: str) -> None:
-    if address == "local":
+    if address.lower() == "local":
         raise ConfigError(
             "--ray joins a cluster and starts none. Run `ray start --head`, and give its address."
         )
     try:
+        head = urlsplit(address if "://" in address else f"//{address}")
+        if head.port:
+            # Ray itself would keep trying for many minutes.
+            socket.create_connection((head.hostname, head.port), timeout=CONNECT_SECONDS).close()
         ray.init(address=address, log_to_driver=False, logging_level=logging.WARNING)
-    except (ConnectionError, ValueError) as error:
+    except (OSError, ValueError) as error:
         raise JudgeUnusable(f"Could not join the Ray cluster at {address}: {error}") from error
 
 

@@ -31,7 +31,7 @@ def _follow(row: Row, history: sqlite3.Connection) -> Turn:
     place = (ascii(row.conversation), row.turn or 0)
     unknown = facts_are_unknown(row)
     facts = None if unknown else pickle.dumps((row.facts, row.others, row.context, row.personal))
-    earlier = [pickle.loads(query) for (query,) in history.execute(_QUERIES, place)] if unknown else []
+    earlier = [pickle.loads(query) for (query,) in history.execute(_QUERIES, place)]
     history.execute("INSERT INTO turns VALUES (?, ?, ?, ?)", (*place, pickle.dumps(row.query), facts))
 
     if unknown and (latest := history.execute(_LATEST, place).fetchone()):

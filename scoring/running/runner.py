@@ -89,8 +89,8 @@ class Runner:
         )
 
     def sign_in(self) -> None:
-        if self._hosted:
-            session = self._session(self._hosted, 1)
+        with self._placed() as (judge, slots):
+            session = self._session(judge, slots)
             with background_loop(session.aclose) as loop:
                 asyncio.run_coroutine_threadsafe(session.sign_in(), loop).result()
 

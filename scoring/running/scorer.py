@@ -9,7 +9,7 @@ from factbound.guard.errors import ConfigError
 from factbound.guard.rows import Row
 from factbound.scoring.context import Template
 from factbound.scoring.deciding import Bar, Declining, Question, Rules
-from factbound.scoring.judges.base import Scale
+from factbound.scoring.judges.base import Case, Scale
 from factbound.scoring.privacy import Scrubber
 from factbound.scoring.results import Result
 from factbound.scoring.running.conversations import as_turns
@@ -19,6 +19,7 @@ from factbound.scoring.running.setup import describe_setup
 from factbound.scoring.running.usage import Usage
 
 _DEFAULT_SCRUBBER = Scrubber()
+_TYPICAL = Case(response="x" * 600, context=("x" * 4000,), query="x" * 100)
 
 
 class Scorer:
@@ -39,8 +40,9 @@ class Scorer:
         self.judge = judge
         self.name = judge.identity.name if judge else "exact"
         self.scale: Scale | None = judge.scale if judge else None
+        self.settings = settings or Settings()
         self._rules = Rules(
-            settings=settings or Settings(),
+            settings=self.settings,
             declining=Declining(refusals),
             scrubber=scrubber,
             template=template if judge else None,
@@ -67,11 +69,26 @@ class Scorer:
         """What `score` would send and spend, found without calling the judge."""
         if self._runner is None:
             return "Dry run: no judge would run, so it costs nothing."
-        cases = (step.case for step in self._steps(rows) if isinstance(step, Question))
-        return self._runner.estimate(cases).forecast()
+        guessed = 0
+
+        def cases() -> Iterator[Case]:
+            nonlocal guessed
+            for step in self._steps(rows):
+                if isinstance(step, Question):
+                    yield step.case
+                elif step.row.response is None and not step.row.error:
+                    guessed += 1
+                    yield _TYPICAL
+
+        forecast = self._runner.estimate(cases()).forecast()
+        return (
+            f"{forecast} {guessed:,} rows have no reply yet, so their size is a guess."
+            if guessed
+            else forecast
+        )
 
     def sign_in(self) -> None:
-        """Raise now if a hosted judge would turn us away later. It costs one tiny call."""
+        """Raise now if the judge would turn us away, or fail to load, later. It costs one tiny call."""
         if self._runner:
             self._runner.sign_in()
 

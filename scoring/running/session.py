@@ -15,6 +15,7 @@ from factbound.scoring.judges.hosted.throttle import Throttle
 from factbound.scoring.running.cache import Cache
 
 MAX_SILENT_BATCHES = 20
+_TRIAL = Case("The door is red.", ("The door is red.",))
 
 
 class Session:
@@ -53,11 +54,12 @@ class Session:
     async def sign_in(self) -> None:
         """Any answer will do, even one that is cut off. Only a refusal of the whole run is raised."""
         self._start()
-        assert self._chat and isinstance(self._judge, HostedJudge)
-        request = {"messages": [{"role": "user", "content": "Say OK."}], **self._judge.sampling(16)}
         with suppress(JudgeError, TimeoutError):
-            async with asyncio.timeout(self._deadline):
-                await self._chat.complete(request)
+            async with asyncio.timeout(self._deadline * self._judge.batch_size):
+                if isinstance(self._judge, HostedJudge):
+                    await self._judge.greet(self._connected(self._judge))
+                else:
+                    await self._judge.judge([_TRIAL])
 
     async def aclose(self) -> None:
         if self._chat:
@@ -82,9 +84,7 @@ class Session:
     def _start(self) -> None:
         if self._cache:
             self._cache.prepare()
-        if isinstance(self._judge, HostedJudge):
-            self._chat = Chat(self._judge.endpoint, self._throttle, self._meter, self._deadline)
-        elif load := getattr(self._judge, "load", None):
+        if load := getattr(self._judge, "load", None):
             load()
         self._started = True
 
@@ -100,7 +100,7 @@ class Session:
 
     async def _answers_or_errors(self, cases: Sequence[Case]) -> Sequence[Answer]:
         try:
-            async with asyncio.timeout(self._deadline * len(cases)):
+            async with asyncio.timeout(self._deadline * self._judge.batch_size):
                 answers = await self._call(cases)
             if len(answers) != len(cases):
                 raise JudgeError(f"The judge gave {len(answers)} answers for {len(cases)} rows.")
@@ -117,9 +117,12 @@ class Session:
 
     async def _call(self, cases: Sequence[Case]) -> Sequence[Answer]:
         if isinstance(self._judge, HostedJudge):
-            assert self._chat
-            return [await self._judge.judge_through(self._chat, case) for case in cases]
+            return [await self._judge.judge_through(self._connected(self._judge), case) for case in cases]
         return await self._judge.judge(cases)
+
+    def _connected(self, judge: HostedJudge) -> Chat:
+        self._chat = self._chat or Chat(judge.endpoint, self._throttle, self._meter, self._deadline)
+        return self._chat
 
     def _validated(self, answer: Answer) -> Answer:
         if isinstance(answer, JudgeError):

@@ -41,7 +41,8 @@ class Call:
 
     @property
     def prompt(self):
-        return "\n".join(str(message["content"]) for message in self.body["messages"])
+        contents = (message["content"] for message in self.body["messages"])
+        return "\n".join(c if isinstance(c, str) else "".join(part["text"] for part in c) for c in contents)
 
     @property
     def step(self):

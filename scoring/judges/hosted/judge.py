@@ -45,6 +45,10 @@ class HostedJudge(ABC):
         judgements = [await self._assess_with_retry(case, chat) for _ in range(self.repeats)]
         return sorted(judgements, key=lambda judgement: judgement.score)[(self.repeats - 1) // 2]
 
+    async def greet(self, chat: Chat) -> None:
+        """The smallest call that shows whether the key and the model are accepted."""
+        await chat.complete({"messages": [{"role": "user", "content": "Say OK."}], **self.sampling(16)})
+
     def sampling(self, max_tokens: int) -> dict[str, Any]:
         if self.reasoning:
             return {"max_completion_tokens": max_tokens}
