@@ -18,9 +18,9 @@ APOLOGY = "Sorry, I can't give you a reliable answer to that right now."
 
 # Replies with nothing to check, and faults of the guard or its options. A reply that has text which
 # the guard could not get through is not among them: that would be a way around it.
-SENT_UNCHECKED = ("no_facts", "no_text", "no_match", "fault")
+SENT_UNCHECKED = ("no_facts", "no_text", "no_response", "no_match", "missing_field", "fault")
 
-_CAUSES_IN_CHECK = ("no_facts", "unreadable_facts", "too_deep", "missing_field")
+_CAUSES_IN_CHECK = ("no_facts", "no_response", "unreadable_facts", "too_deep", "missing_field")
 _CAUSES = sorted({*_CAUSES_IN_CHECK, *(cause.value for cause in Cause)})
 _FIELD = re.compile(r"[^\W\d]")
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from factbound.guard.check import Settings, check
 from factbound.guard.check.records import plain
+from factbound.guard.errors import InputError
 from factbound.guard.faults import Faults
 from factbound.guard.middleware.capture import Capture
 from factbound.guard.middleware.requests import Asked, RequestReader
@@ -108,7 +109,13 @@ class Inspector:
             reply.problem = problem
         reply.conversation = asked.conversation or reply.conversation
         self._warn_of_misses(asked, reply)
-        _add_grounds(reply, capture.grounds)
+        try:
+            _add_grounds(reply, capture.grounds)
+        except InputError as error:
+            reason = f"What ground() was given cannot be used: {error}."
+            self._faults.report("ground", reason)
+            if reply.problem is None:
+                reply.problem = Verdict.unchecked("unreadable_facts", reason)
         return reply
 
     def _check(self, reply: Reply, query: str | None) -> Verdict:
@@ -141,9 +148,7 @@ class Inspector:
 
 
 def _add_grounds(reply: Reply, grounds: Mapping[str, Any]) -> None:
-    if "facts" in grounds:
-        reply.facts = plain(grounds["facts"])
-    if "others" in grounds:
-        reply.others = plain(grounds["others"])
-    if "context" in grounds:
-        reply.context = as_context(plain(grounds["context"]))
+    for name, given in grounds.items():
+        if (value := plain(given)) is None:
+            raise InputError(f"{name} is a {type(given).__name__}; pass a record, a list or text")
+        setattr(reply, name, as_context(value) if name == "context" else value)

@@ -104,11 +104,8 @@ class ReplyReader:
         theirs, body, headers = envelope.unpack(text)
         ours = self.read(body, headers)
         found = {name: value for name in self._given if (value := getattr(ours, name)) is not None}
-        only_they_know = theirs.problem is not None and theirs.problem.cause in (
-            Cause.INCOMPLETE,
-            Cause.FAULT,
-        )
-        if self.format is not USUAL and ours.problem is None and not only_they_know:
+        ours_may_stand = theirs.problem is None or theirs.problem.cause in (Cause.NO_MATCH, Cause.UNREADABLE)
+        if self.format is not USUAL and ours.problem is None and ours_may_stand:
             found |= {"response": ours.response, "problem": None}
         return replace(theirs, **found, ids={**theirs.ids, **ours.ids}, keys=ours.keys)
 

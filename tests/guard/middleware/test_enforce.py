@@ -144,8 +144,23 @@ def test_a_reply_with_no_facts_is_sent_unless_the_user_chooses_otherwise():
 
 
 def test_a_reply_too_long_for_the_check_is_not_a_way_around_it():
-    outcome = enforced(saying(BAD + " la" * 1_000_000))
+    outcome = enforced(saying(BAD + " la" * 50_000))
     assert (outcome.verdict.cause, said(outcome)) == ("too_large", FALLBACK)
+
+
+def test_facts_that_cannot_be_read_are_not_a_way_around_it(caplog):
+    loop = {"name": "Elm Clinic"}
+    loop["self"] = loop
+    for facts, advice in [(loop, "refer to themselves"), ((clinic for clinic in [CLINIC]), "is a generator")]:
+        outcome = enforced(saying(BAD, facts=facts))
+        assert (outcome.verdict.cause, said(outcome)) == ("unreadable_facts", APOLOGY)
+        assert advice in caplog.text
+
+
+@pytest.mark.parametrize(("text", "cause"), [("", "no_text"), ("👍", "no_response"), (GOOD, "missing_field")])
+def test_a_reply_with_nothing_wrong_in_it_is_sent(text, cause):
+    outcome = enforced(saying(text), must_mention=["nmae"])
+    assert (outcome.verdict.cause, outcome.row.replaced) == (cause, False)
 
 
 def test_a_body_sent_from_a_file_is_not_a_way_around_it():

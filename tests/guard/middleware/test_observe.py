@@ -50,6 +50,11 @@ def test_a_conversation_that_the_server_opens_is_named_by_the_reply():
     assert guarded(sending(dumps({"response": GOOD, "chat": 5})), conversation="chat").row.conversation == "5"
 
 
+def test_a_citation_in_the_azure_demo_is_not_a_claim():
+    body = {"output_text": f"{GOOD} [Clinics.pdf#page=91]", "context": chats.AZURE_CONTEXT}
+    assert guarded(sending(dumps(body), facts=None), **chats.AZURE).verdict.grounded is True
+
+
 def test_without_facts_a_reply_is_unchecked():
     verdict = guarded(saying(BAD, facts=None)).verdict
     assert (verdict.grounded, verdict.cause) == (None, "no_facts")
