@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader, RawIOBase
 from pathlib import Path
-from typing import cast
+from typing import BinaryIO, cast
 from urllib.parse import urlsplit
 
 from factbound.guard.errors import ConfigError, FactboundError, InputError, needs_extra
@@ -38,6 +39,12 @@ def locate(location: Location) -> Path:
         raise ConfigError(f"{location}: {error}") from error
     # Other processes write to the same folders, so a remembered listing would be wrong.
     return cast(Path, UPath(str(location), use_listings_cache=False))
+
+
+def open_bytes(path: Path) -> BinaryIO:
+    """A file to read line by line. Unbuffered, a remote one copies all that is left of it for each line."""
+    file = path.open("rb")
+    return BufferedReader(cast(RawIOBase, file)) if is_remote(path) else file
 
 
 @contextmanager

@@ -24,12 +24,12 @@ def day_of(folder: Path) -> date | None:
 
 
 def days_in(root: Path) -> dict[date, Path]:
-    return {day: folder for folder in _entries(root) if (day := day_of(folder))}
+    return {day: folder for folder in entries(root) if (day := day_of(folder))}
 
 
 def segments_in(day_folder: Path) -> list[Path]:
     """Only files that a store wrote, since these get uploaded and deleted."""
-    return [path for path in _entries(day_folder) if _SEGMENT.fullmatch(path.name)]
+    return [path for path in entries(day_folder) if _SEGMENT.fullmatch(path.name)]
 
 
 def expire(root: Path, retention_days: int) -> None:
@@ -39,12 +39,13 @@ def expire(root: Path, retention_days: int) -> None:
         if day < oldest_kept:
             for segment in segments_in(folder):
                 segment.unlink(missing_ok=True)
-            if not _entries(folder):
+            if not entries(folder):
                 with suppress(OSError):
                     folder.rmdir()
 
 
-def _entries(folder: Path) -> list[Path]:
+def entries(folder: Path) -> list[Path]:
+    """By name. Retention may have removed the folder since it was listed."""
     try:
         return sorted(folder.iterdir(), key=lambda path: path.name)
     except (FileNotFoundError, NotADirectoryError):

@@ -11,9 +11,9 @@ from typing import Any
 import orjson
 
 from factbound.guard.errors import InputError
-from factbound.guard.locations import Location, locate, reaching
+from factbound.guard.locations import Location, locate, open_bytes, reaching
 from factbound.guard.rows import Row
-from factbound.guard.store.layout import day_of
+from factbound.guard.store.layout import day_of, days_in, entries
 from factbound.guard.store.lines import in_utc
 
 Record = dict[str, Any]
@@ -60,17 +60,16 @@ class Traces:
             return
         if not root.exists():
             raise InputError(f"{self._location} does not exist. Give the location that the app records to.")
-        entries = _by_name(root)
-        yield [entry for entry in entries if entry.suffix == ".jsonl"]
-        for folder in entries:
-            if (day := day_of(folder)) and self._since <= day <= self._until:
-                yield [entry for entry in _by_name(folder) if entry.suffix == ".jsonl"]
+        yield _json_lines_in(root)
+        for day, folder in days_in(root).items():
+            if self._since <= day <= self._until:
+                yield _json_lines_in(folder)
 
     def _read(self, segment: Path) -> Iterator[Record]:
         day = day_of(segment.parent)
         all_wanted = self._since <= (day or date.min) and (day or date.max) <= self._until
         # Retention may delete a segment between the listing and now.
-        with suppress(FileNotFoundError), segment.open("rb") as file:
+        with suppress(FileNotFoundError), open_bytes(segment) as file:
             for number, line in enumerate(file, 1):
                 try:
                     record = orjson.loads(line.removeprefix(BOM_UTF8))
@@ -89,8 +88,8 @@ class Traces:
             raise InputError(f"{where}: the time {record['time']!r} is not in ISO 8601 form.") from error
 
 
-def _by_name(folder: Path) -> list[Path]:
-    return sorted(folder.iterdir(), key=lambda path: path.name)
+def _json_lines_in(folder: Path) -> list[Path]:
+    return [entry for entry in entries(folder) if entry.suffix == ".jsonl"]
 
 
 def _merge(segments: Iterator[Iterator[Record]]) -> Iterator[Record]:

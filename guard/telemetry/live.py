@@ -69,7 +69,7 @@ class Telemetry:
             ended = time_ns()
             span = self._tracer.start_span("factbound.check", start_time=ended - int(seconds * 1e9))
             if span.is_recording():
-                span.set_attributes(labels | self._describe(verdict, response, error_type))
+                span.set_attributes({**labels, **self._describe(verdict, response, error_type)})
                 if error_type:
                     span.set_status(trace.StatusCode.ERROR)
                 span.end(ended)

@@ -31,6 +31,13 @@ def program(name):
     return str(path)
 
 
+def distinct_ports(count):
+    ports = set()
+    while len(ports) < count:
+        ports.add(free_port())
+    return ports
+
+
 class Server:
     """A program that can be stopped and started again over the same folder and ports."""
 
@@ -52,7 +59,7 @@ class Server:
     def stop(self):
         self._process.terminate()
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(30)
+            self._process.wait(10)
         self._process.kill()
         self._process.wait()
 
@@ -74,11 +81,10 @@ class S3(Server):
         key, secret = "test-key", "test-secret-key"
         identity = {"name": "test", "credentials": [{"accessKey": key, "secretKey": secret}]}
         (folder / "s3.json").write_text(json.dumps({"identities": [identity | {"actions": ["Admin"]}]}))
-        ports = {
-            f"{part}.port{protocol}": free_port()
-            for part in ("master", "volume", "filer", "s3")
-            for protocol in ("", ".grpc")
-        }
+        names = [
+            f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")
+        ]
+        ports = dict(zip(names, distinct_ports(len(names)), strict=True))
         options = ports | {
             "dir": folder,
             "ip": "127.0.0.1",
@@ -107,7 +113,7 @@ class S3(Server):
         }
 
     def ready(self):
-        """The port opens before the server can store anything."""
+        """The port opens early, and a new server holds up its second write for some 15 seconds."""
         from botocore.config import Config
         from botocore.exceptions import BotoCoreError, ClientError
         from botocore.session import Session
@@ -124,7 +130,8 @@ class S3(Server):
         try:
             if not client.list_buckets().get("Buckets"):
                 client.create_bucket(Bucket=name)
-            client.put_object(Bucket=name, Key="ready", Body=b"ready")
+            for key in ("first", "second"):
+                client.put_object(Bucket=name, Key=key, Body=b"ready")
         except (BotoCoreError, ClientError):
             return False
         return True
