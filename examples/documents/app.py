@@ -1,4 +1,4 @@
-"""The guarded app, in two builds: `good` and `regressed`. The writers are scripts, standing in for a model."""
+"""The guarded app, in two builds: `good` and `regressed`. Scripts stand in for a model."""
 
 import json
 import re

@@ -22,7 +22,6 @@ def run(
     config: ConfigFile = None,
 ) -> None:
     """Send, then gate. Exit 0: passed. Exit 1: blocked. Exit 2: could not tell."""
-    from factbound.guard.check import Settings
     from factbound.replay.sending.journal import journal_path
 
     journal = journal_path(transcripts or options.output)
@@ -30,10 +29,10 @@ def run(
     rows = source.rows()
     scorer = judging.scorer(config)
     options.read_baseline(scorer)
-    replay = sending.replay(rows, journal, Settings.load(config))
+    replay = sending.replay(rows, journal, scorer.settings)
     if judging.dry_run:
         show_requests(replay, judging.scrubber())
-        print(f"Going by the input's own replies, if it has any:\n{scorer.estimate(rows)}")
+        print(scorer.estimate(rows))
         return
     scorer.sign_in()
     code = gate_rows(send_rows(replay, transcripts, judging.scrubber()), scorer, options)

@@ -6,6 +6,7 @@ import typer
 
 from factbound.guard.errors import ConfigError
 from factbound.replay.commands.defaults import ConfigFile
+from factbound.replay.commands.privacy import PrivacyOptions
 from factbound.replay.commands.sending import SendOptions, forget_or_offer_retry, send_rows, show_requests
 from factbound.replay.commands.sources import SourceOptions
 
@@ -13,6 +14,7 @@ from factbound.replay.commands.sources import SourceOptions
 def send(
     source: SourceOptions,
     sending: SendOptions,
+    privacy: PrivacyOptions,
     output: Annotated[
         str | None,
         typer.Option(help="Where to write the transcripts.", metavar="FILE", rich_help_panel="Output"),
@@ -26,16 +28,16 @@ def send(
     from factbound.guard.check import Settings
     from factbound.replay.sending.journal import journal_path
     from factbound.scoring.files import refuse_overwrite
-    from factbound.scoring.privacy import Scrubber
 
     if not (output or dry_run):
         raise ConfigError("Name the file for the transcripts with --output.")
     journal = journal_path(output)
     refuse_overwrite([output, journal] if output else [], [*source.paths, config])
+    scrubber = privacy.scrubber()
     replay = sending.replay(source.rows(), journal, Settings.load(config))
     if dry_run:
-        show_requests(replay, Scrubber())
+        show_requests(replay, scrubber)
         return
-    send_rows(replay, output, Scrubber())
+    send_rows(replay, output, scrubber)
     print(f"Transcripts: {output}")
     forget_or_offer_retry(replay)

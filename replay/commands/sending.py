@@ -151,7 +151,7 @@ def _send_with_progress(replay: "Replay") -> "list[Row]":
     _say([f"Sending {workload(replay)}"])
     total = sum(map(len, replay.missing))
     try:
-        with closing(counted(range(total), "Sent", total)) as progress:  # type: ignore[type-var]
+        with closing(counted(range(total), "Sent", total)) as progress:
             return replay.send(lambda: next(progress))
     except (FactboundError, KeyboardInterrupt) as error:
         cause = "interrupted." if isinstance(error, KeyboardInterrupt) else error

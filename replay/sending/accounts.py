@@ -29,21 +29,23 @@ def preview(replay: Replay, scrubber: Scrubber | None) -> Iterator[str]:
     """A line for each request. Header values are left out, and so is personal data."""
     target = replay.target.url.copy_with(query=None)
     for turns in replay.missing:
-        for name, row, request in _requests(replay, turns):
-            shown = _shown(replace(row, request=request), scrubber).request or Request()
+        for case in _requests(replay, turns):
+            row = _shown(case, scrubber)
+            shown = row.request or Request()
             body = "" if shown.body is None else orjson.dumps(shown.body).decode()
-            yield f"{name}: {shown.method} {address(target, shown).raw_path.decode()} {body}"
+            url = address(target, shown.path, shown.query_string)
+            yield f"{row.id}: {shown.method} {url.raw_path.decode()} {body}"
     headers = f", with the headers {', '.join(replay.headers)}" if replay.headers else ""
     yield f"Dry run: would send {workload(replay)}{headers}."
 
 
-def _requests(replay: Replay, turns: Conversation) -> Iterator[tuple[str, Row, Request]]:
+def _requests(replay: Replay, turns: Conversation) -> Iterator[Row]:
     if opening := replay.plan.opening(turns[0]):
-        yield "(opening)", turns[0], opening
+        yield replace(turns[0], id="(opening)", request=opening)
     history: list[Message] = []
     for row in turns:
         conversation = row.conversation if row.request else "(new id)"
-        yield row.id, row, replay.plan.request(row, conversation, history)
+        yield replace(row, request=replay.plan.request(row, conversation, history))
         history += [{"role": "user", "content": row.query}, {"role": "assistant", "content": "(its reply)"}]
 
 

@@ -107,7 +107,7 @@ class Courier:
         if request.body is not None:
             content = str(request.body).encode() if request.content_type else orjson.dumps(request.body)
             headers = {"content-type": request.content_type or "application/json", **headers}
-        url = address(self._url, request)
+        url = address(self._url, request.path, request.query_string)
         return client.build_request(request.method, url, content=content, headers=headers)
 
     async def _follow(self, client: httpx.AsyncClient, request: httpx.Request) -> Delivery:

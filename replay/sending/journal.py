@@ -32,8 +32,7 @@ def fingerprint(value: Any) -> str:
 
 
 def write_transcripts(output: Location, rows: Iterable[Row]) -> None:
-    with whole_file(output) as file, reaching(output):
-        Path(file.name).chmod(_OWNER_ONLY)
+    with whole_file(output, private=True) as file, reaching(output):
         file.writelines(map(_line, rows))
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from functools import partial
+from functools import lru_cache, partial
 from typing import Protocol
 
 import httpx
 
 from factbound.guard.errors import ConfigError
-from factbound.guard.rows import Request
 from factbound.replay.sending.credentials import is_credential
 
 DEFAULT_PATH = "/chat"
@@ -59,9 +58,10 @@ def credentials_in(url: httpx.URL) -> list[str]:
     return [url.password, *(value for name, value in url.params.multi_items() if is_credential(name))]
 
 
-def address(target: httpx.URL, request: Request) -> httpx.URL:
+@lru_cache
+def address(target: httpx.URL, path: str, query_string: str = "") -> httpx.URL:
     """The target's path is the endpoint, or else a prefix. No recorded path can change the host."""
-    base, path = target.raw_path.decode().partition("?")[0], request.path
+    base = target.raw_path.decode().partition("?")[0]
     prefix = base.rstrip("/")
     if not path:
         path = base if prefix else DEFAULT_PATH
@@ -71,5 +71,5 @@ def address(target: httpx.URL, request: Request) -> httpx.URL:
         path = base
     elif not path.startswith(f"{prefix}/"):
         path = prefix + path
-    query = "&".join(filter(None, (request.query_string, target.query.decode())))
+    query = "&".join(filter(None, (query_string, target.query.decode())))
     return target.copy_with(path=path, query=query.encode() or None)

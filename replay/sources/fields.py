@@ -25,7 +25,7 @@ ALIASES = {
     "recommended_facility": "facts",
     "source_passage": "context",
 }
-_GOLDEN_KEYS = {"answer_text", "source_passage"}
+_GOLDEN_KEYS = {"answer", "answer_text", "source_passage"}
 _TRUTH = {"true": True, "yes": True, "y": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "n": False, "0": False}
 
@@ -45,11 +45,8 @@ def normalised(records: Iterable[Record], occurrences: Counter[str]) -> Iterator
 
 
 def to_row(record: Record) -> Row:
-    data = record.data
-    if data.get("origin") == "trace" and data.get("personal") is None:
-        data = data | {"personal": True}
     try:
-        return Row.from_json(data)
+        return Row.from_json(record.data)
     except InputError as error:
         raise InputError(f"{record.place}: {error}") from error
     except (TypeError, AttributeError) as error:
@@ -58,17 +55,24 @@ def to_row(record: Record) -> Row:
 
 
 def _renamed(data: dict[str, Any]) -> dict[str, Any]:
-    renamed = {key: value for key, value in data.items() if key not in RESULT_KEYS}
-    for alias, name in ALIASES.items():
-        if alias in data and renamed.get(name) is None and "version" not in data:
-            renamed[name] = renamed.pop(alias)
-    if all(renamed.get(name) in (None, "") for name in ("query", "response", "request", "error", "origin")):
-        raise ValueError(f"the row has no `query` and no `response`. Its fields are {list(data)[:12]}.")
-    if renamed.get("origin") == "golden" and not renamed.get("query"):
-        raise ValueError("the question is empty.")
+    """Changes the dict, which the reader made for this alone."""
+    for key in RESULT_KEYS.keys() & data.keys():
+        del data[key]
+    if data.get("origin") == "trace" and data.get("personal") is None:
+        data["personal"] = True
+    if "version" in data and "origin" in data:
+        # We wrote this row, so any other name in it is a field of the user's.
+        return data
     if _GOLDEN_KEYS & data.keys() and not {"response", "response_text"} & data.keys():
-        renamed.setdefault("origin", "golden")
-    return renamed
+        data.setdefault("origin", "golden")
+    for alias, name in ALIASES.items():
+        if alias in data and data.get(name) is None:
+            data[name] = data.pop(alias)
+    if data.get("origin") == "golden" and not data.get("query"):
+        raise ValueError("the question is empty.")
+    if not any(data.get(name) for name in ("query", "response", "request", "error", "origin")):
+        raise ValueError(f"the row has no `query` and no `response`. Its fields are {list(data)[:12]}.")
+    return data
 
 
 def _typed(data: dict[str, Any]) -> dict[str, Any]:
@@ -79,6 +83,8 @@ def _typed(data: dict[str, Any]) -> dict[str, Any]:
             except (KeyError, TypeError, ValueError):
                 cause = f"`{name}` must be {wanted}, not {repr(value)[:60]}."
                 raise ValueError(f"{cause} If the field means something else, rename it.") from None
+    if data.get("unanswerable"):
+        data["answerable"] = False
     return data
 
 
@@ -114,7 +120,7 @@ _TYPES: dict[str, tuple[Callable[[Any], Any], str]] = {
     **dict.fromkeys(("id", "conversation"), (_name, "text or a whole number")),
     **dict.fromkeys(("query", "response", "error", "trace_id", "span_id"), (_only(str), "text")),
     **dict.fromkeys(
-        ("answerable", "grounded", "personal", "refused", "replaced", "fallback_only"),
+        ("answerable", "unanswerable", "grounded", "personal", "refused", "replaced", "fallback_only"),
         (_truth, "true or false"),
     ),
     "request": (_only(dict, where=_is_request), "an object with method, path, query_string and body"),

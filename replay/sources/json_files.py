@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 
+from factbound.guard.locations import open_bytes
 from factbound.replay.sources.records import UNFINISHED_KEY, Record, bad_line, decode
 
 MAX_LINE_BYTES = 32 * 1024 * 1024
@@ -17,7 +18,7 @@ _SHAPES = "A file holds one JSON object a line, or one JSON array of objects; a 
 
 
 def read_json(path: Path) -> Iterator[Record]:
-    with path.open("rb") as file:
+    with open_bytes(path) as file:
         is_array = file.read(4096).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"[")
     source = str(path)
     for line, value in _array_items(path) if is_array else _lines(path):
@@ -29,7 +30,7 @@ def read_json(path: Path) -> Iterator[Record]:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, Any]]:
-    with path.open("rb") as file:
+    with open_bytes(path) as file:
         for line, content in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
             if len(content) > MAX_LINE_BYTES:
                 raise bad_line(path, line, f"the line is longer than {MAX_LINE_BYTES >> 20} MB.")

@@ -60,6 +60,7 @@ class Rows:
 
     def _checked(self) -> Iterator[Row]:
         places: dict[str, str] = {}
+        homes: dict[str, str] = {}
         for record, row in self._selected():
             if row.id in places:
                 raise InputError(
@@ -67,6 +68,13 @@ class Rows:
                     "Results are paired by id: give each row its own, or none."
                 )
             places[row.id] = record.place
+            # Two sheets may each number their conversations from 1. Production's ids mean the same anywhere.
+            if row.conversation and not row.time:
+                home = homes.setdefault(row.conversation, record.source)
+                if home != record.source:
+                    raise InputError(
+                        f"{record.place}: {home} also has a conversation {row.conversation!r}. Rename one."
+                    )
             yield row
 
     def _selected(self) -> Iterator[tuple[Record, Row]]:
@@ -78,7 +86,7 @@ class Rows:
                 row = to_row(record)
                 yield record, replace(row, weight=row.weight * factor)
         for location in self._unanswerable:
-            for record in _file_records(locate(location), occurrences):
+            for record in normalised(_file_records(locate(location)), occurrences):
                 self._seen += 1
                 yield record, replace(to_row(record), answerable=False)
 
@@ -88,7 +96,8 @@ class Rows:
             path = locate(location)
             with reaching(location):
                 is_store = path.is_dir()
-            for record in self._traces(str(location)) if is_store else _file_records(path, occurrences):
+            records = self._traces(str(location)) if is_store else _file_records(path)
+            for record in normalised(records, occurrences):
                 self._seen += 1
                 if is_store or self._selection.in_dates(record.data):
                     yield record
@@ -97,6 +106,7 @@ class Rows:
         traces = read_traces(location, since=self._selection.since, until=self._selection.until)
         seen = self._seen
         for data in traces.records():
+            data["origin"] = data.get("origin") or "trace"
             yield Record(location, None, data)
         self._torn[location] = traces.torn
         if self._seen == seen:
@@ -104,7 +114,7 @@ class Rows:
             raise InputError(f"{location}: this folder has no traces{dated}. To read a file, name the file.")
 
 
-def _file_records(path: Path, occurrences: Counter[str]) -> Iterator[Record]:
+def _file_records(path: Path) -> Iterator[Record]:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError(f'{path}: workbooks cannot be read. Save the sheet as "CSV UTF-8".')
     read = read_sheet if path.suffix.lower() in SHEET_SUFFIXES else read_json
@@ -114,7 +124,7 @@ def _file_records(path: Path, occurrences: Counter[str]) -> Iterator[Record]:
             # A pipe would be empty on the second pass.
             cause = "this is not a regular file" if path.exists() else "there is no such file or folder"
             raise InputError(f"{path}: {cause}.")
-        for record in normalised(read(path), occurrences):
+        for record in read(path):
             empty = False
             yield record
     if empty:

@@ -15,7 +15,9 @@ class Record(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"{self.source}, line {self.line}" if self.line else self.source
+        return (
+            f"{self.source}, line {self.line}" if self.line else f"{self.source}, row {self.data.get('id')}"
+        )
 
 
 def bad_line(source: object, line: int, cause: str) -> InputError:

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 import httpx
@@ -60,8 +61,12 @@ def replay(*arguments):
     return time.perf_counter() - started, usage
 
 
+def read_lines(path):
+    return map(orjson.loads, path.read_bytes().splitlines())
+
+
 def answered(path):
-    return sum(orjson.loads(line)["response"] == RESPONSE for line in path.read_bytes().splitlines())
+    return sum(row["response"] == RESPONSE for row in read_lines(path))
 
 
 def throughput(folder, url, count):
@@ -77,13 +82,14 @@ def throughput(folder, url, count):
         "send", "--input", source, "--target", url, "--output", output, "--concurrency", CONCURRENCY
     )
     assert answered(output) == count
-    rate, ideal = count / seconds, CONCURRENCY / REPLY_SECONDS
+    times = [datetime.fromisoformat(row["time"]) for row in read_lines(output)]
+    sending = (max(times) - min(times)).total_seconds() + REPLY_SECONDS
+    ideal = CONCURRENCY / REPLY_SECONDS
     print(f"sequential loop: {sequential:.1f} requests/s")
-    print(
-        f"replay send, {count:,} requests at concurrency {CONCURRENCY}, start to exit: {rate:.0f} requests/s, "
-        f"{rate / ideal:.1%} of the ideal {ideal:.0f}, {rate / sequential:.1f} times the loop, "
-        f"{(usage.ru_utime + usage.ru_stime) / count * 1000:.2f} ms of CPU each"
-    )
+    print(f"replay send, {count:,} requests at concurrency {CONCURRENCY}, ideally {ideal:.0f} a second")
+    for span, rate in ("first to last request", count / sending), ("start to exit", count / seconds):
+        print(f"  {span}: {rate:.0f} a second, {rate / ideal:.1%} of it, {rate / sequential:.1f} x the loop")
+    print(f"  CPU: {(usage.ru_utime + usage.ru_stime) / count * 1000:.2f} ms a request")
 
 
 def trace(number, day):
@@ -114,9 +120,7 @@ def sampling(folder, url, count):
         "send", "--input", folder / "traces", "--target", url, "--output", output, *selection
     )
     assert answered(output) == 200
-    print(
-        f"200 of {count:,} traces, stratified, unique and sent: {usage.ru_maxrss / 1024:.0f} MB, {seconds:.0f} s"
-    )
+    print(f"200 of {count:,} traces, sampled and sent: {usage.ru_maxrss / 1024:.0f} MB, {seconds:.0f} s")
 
 
 def start_up():
@@ -133,8 +137,9 @@ def main():
     options = parser.parse_args()
     start_up()
     with tempfile.TemporaryDirectory() as folder, server() as url:
-        throughput(Path(folder), url, options.requests)
+        # A child's peak memory starts from its parent's, so this goes first.
         sampling(Path(folder), url, options.traces)
+        throughput(Path(folder), url, options.requests)
 
 
 if __name__ == "__main__":

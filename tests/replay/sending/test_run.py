@@ -83,6 +83,7 @@ def test_every_option_can_stand_in_the_file(replay, target):
         target = "{target(app)}"
         body = '{{"q": "{{{{query}}}}"}}'
         response = "text"
+        facts = "facts"
         since = 2026-01-02
         """
     )

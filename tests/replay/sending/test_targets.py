@@ -11,7 +11,6 @@ import pytest
 from fastapi import Response
 from fastapi.responses import JSONResponse, RedirectResponse, StreamingResponse
 
-from factbound.guard.rows import Request
 from factbound.replay.sending.targets import address
 from tests.support.candidates import ANSWER, chat_app, questions
 from tests.support.servers import free_port, serve
@@ -38,7 +37,7 @@ def served(request):
     ],
 )
 def test_the_recorded_path_joins_the_target(target, recorded, sent):
-    url = address(httpx.URL(f"http://app.test{target}"), Request(path=recorded))
+    url = address(httpx.URL(f"http://app.test{target}"), recorded)
     assert (url.host, url.raw_path.decode()) == ("app.test", sent)
 
 

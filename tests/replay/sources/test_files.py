@@ -160,3 +160,14 @@ def test_several_sources_read_as_one_and_can_be_read_again(tmp_path):
     rows = read_rows([one, two], unanswerable=[three])
     assert [row.answerable for row in rows] == [None, None, False]
     assert len(rows) == len({row.id for row in rows}) == 3
+
+
+def test_a_column_that_says_unanswerable_is_not_overlooked(read):
+    rows = read("question,Unanswerable\na,TRUE\nb,\n", "sheet.csv")
+    assert [row.answerable for row in rows] == [False, None]
+
+
+def test_conversations_of_two_files_are_not_merged(tmp_path):
+    files = [write_lines(tmp_path / f"{n}.jsonl", [{"query": "a", "conversation": 1}]) for n in range(2)]
+    with pytest.raises(InputError, match="also has a conversation '1'"):
+        read_rows(files)

@@ -115,3 +115,12 @@ def test_filters_leave_a_question_set_whole(tmp_path):
     golden = write_lines(tmp_path / "golden.jsonl", [{"id": "g", "query": "a"}])
     selection = Selection(since=date(2026, 1, 1), verdict=("fail",))
     assert ids(read_rows([tmp_path / "traces", golden], selection)) == ["t2", "g"]
+
+
+def test_a_row_in_a_store_is_a_personal_trace_and_is_checked_like_any_other(tmp_path):
+    row = {"id": "a", "time": "2026-01-02T10:00:00+00:00", "query": "a"}
+    write_lines(tmp_path / "2026-01-02" / "a.jsonl", [row])
+    assert [(row.origin, row.personal) for row in read_rows([tmp_path])] == [("trace", True)]
+    write_lines(tmp_path / "2026-01-02" / "a.jsonl", [row | {"weight": "heavy"}])
+    with pytest.raises(InputError, match="row a: `weight` must be"):
+        read_rows([tmp_path], Selection(sample=1))
