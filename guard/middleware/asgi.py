@@ -83,12 +83,11 @@ class GroundingMiddleware:
             watched = {"query": query, "facts": facts, "others": others, "context": context}
             watched["conversation"] = conversation
             faults = telemetry.faults
+            hook = None if on_verdict is None else Callback("on_verdict", on_verdict)
             self._guard = Guard(
                 Inspector(requests, replies, _settings(settings, must_mention), faults, watched),
                 Enforcement(fallback, send_unchecked, faults),
-                Recorder(
-                    telemetry, traces, None if on_verdict is None else Callback("on_verdict", on_verdict)
-                ),
+                Recorder(telemetry, traces, hook),
                 faults,
                 enforcing=mode == "enforce",
             )

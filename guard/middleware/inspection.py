@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
+import anyio
+
 from factbound.guard.check import Settings, check
 from factbound.guard.check.records import plain
 from factbound.guard.errors import InputError
@@ -20,6 +22,8 @@ from factbound.guard.wire.selectors import as_context
 
 # Facts are often absent from the first turns of a chat, so a few misses mean nothing.
 MISSES_BEFORE_WARNING = 20
+# More than this can take long enough for other chats to notice. Less is not worth a change of thread.
+MOST_BYTES_ON_THE_LOOP = 32 * 1024
 
 _WORTH_A_WARNING = (Cause.NO_MATCH, Cause.UNREADABLE, Cause.TOO_LARGE)
 
@@ -77,9 +81,16 @@ class Inspector:
         self._faults = faults
         self._never_matched = {name: selector for name, selector in selectors.items() if selector}
         self._replies_read = 0
+        self._thread = anyio.CapacityLimiter(1)
 
-    def inspect(self, capture: Capture) -> Inspection:
+    async def inspect(self, capture: Capture) -> Inspection:
         """Never raises: a fault gives an unchecked verdict."""
+        if _size(capture) > MOST_BYTES_ON_THE_LOOP:
+            with anyio.CancelScope(shield=True):
+                return await anyio.to_thread.run_sync(self._inspect, capture, limiter=self._thread)
+        return self._inspect(capture)
+
+    def _inspect(self, capture: Capture) -> Inspection:
         started = perf_counter()
         asked, reply, error_type = self._read_request(capture), None, None
         try:
@@ -145,6 +156,12 @@ class Inspector:
                 keys = {"query": asked.keys, "conversation": asked.keys + reply.keys}.get(name, reply.keys)
                 message = f"{name}={selector!r} has matched nothing in {self._replies_read} replies."
                 self._faults.report(f"{name} selector", f"{message} {keys_seen(keys)}")
+
+
+def _size(capture: Capture) -> int:
+    context = capture.grounds.get("context")
+    passages = context if isinstance(context, list | tuple) else [context]
+    return capture.request.size + capture.body.size + sum(len(p) for p in passages if isinstance(p, str))
 
 
 def _add_grounds(reply: Reply, grounds: Mapping[str, Any]) -> None:

@@ -1,5 +1,7 @@
 """What happens to one request's messages: observed, enforced, or answered for a replay."""
 
+from abc import ABC, abstractmethod
+from collections import deque
 from dataclasses import dataclass
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -53,15 +55,17 @@ class Observer:
         await self._send(message)
 
     async def finish(self) -> None:
-        await self.guard.recorder.record(self.guard.inspector.inspect(self.capture), self.capture)
+        inspection = await self.guard.inspector.inspect(self.capture)
+        await self.guard.recorder.record(inspection, self.capture)
 
 
-class Holder(Observer):
+class Holder(Observer, ABC):
     """Keeps a reply back until `decide` releases or replaces it. Other responses pass at once."""
 
     def __init__(self, guard: Guard, capture: Capture, receive: Receive, send: Send) -> None:
         super().__init__(guard, capture, receive, send)
-        self.held: list[Message] = []
+        self.held: deque[Message] = deque()
+        self._deciding = False
         self._released = False
         self._substituted = False
 
@@ -73,21 +77,24 @@ class Holder(Observer):
             await self._send(message)
             return
         self.held.append(dict(message))
-        if self.capture.ended or self.capture.body.overflowed:
+        # Only once: a stream's keep-alive task can send while the decision is being made.
+        if not self._deciding and (self.capture.ended or self.capture.body.overflowed):
+            self._deciding = True
             await self.decide()
 
+    @abstractmethod
     async def decide(self) -> None:
-        raise NotImplementedError
+        """Called when the reply has ended, or has become too large to hold."""
 
     async def release(self) -> None:
+        while self.held:
+            await self._send(self.held.popleft())
         self._released = True
-        held, self.held = self.held, []
-        for message in held:
-            await self._send(message)
 
     async def substitute(self, substitute: Substitute) -> None:
         self._substituted = True
-        start, self.held = self.held[0], []
+        start = self.held[0]
+        self.held.clear()
         for message in substitute.messages(start):
             await self._send(message)
 
@@ -98,7 +105,7 @@ class Enforcer(Holder):
     _inspection: Inspection | None = None
 
     async def decide(self) -> None:
-        self._inspection = inspection = self.guard.inspector.inspect(self.capture)
+        self._inspection = inspection = await self.guard.inspector.inspect(self.capture)
         if not self.guard.enforcement.replaces(inspection.verdict):
             await self.release()
             return
@@ -110,7 +117,7 @@ class Enforcer(Holder):
         inspection = self._inspection
         # A stream that looked whole may have proved to be cut since.
         if inspection is None or (inspection.verdict.grounded and self.capture.problem is not None):
-            inspection = self.guard.inspector.inspect(self.capture)
+            inspection = await self.guard.inspector.inspect(self.capture)
         await self.guard.recorder.record(inspection, self.capture)
 
     def _saying(self, text: str) -> Substitute:
@@ -136,8 +143,7 @@ class Replayer(Holder):
             await self._answer()
 
     async def _answer(self) -> None:
-        inspection = self.guard.inspector.inspect(self.capture)
-        inspection.reply.replaced = self.guard.enforcing and self.guard.enforcement.replaces(
-            inspection.verdict
-        )
+        inspection = await self.guard.inspector.inspect(self.capture)
+        if self.guard.enforcing:
+            inspection.reply.replaced = self.guard.enforcement.replaces(inspection.verdict)
         await self.substitute(for_replay(inspection.reply, self.capture))

@@ -1,3 +1,4 @@
+import asyncio
 import gzip
 import json
 import re
@@ -184,6 +185,21 @@ def test_a_body_sent_from_a_file_is_not_a_way_around_it():
 )
 def test_errors_and_pages_are_never_replaced(app, asked):
     assert enforced(app, asked, send_unchecked=False).messages == chats.guarded(app, asked).messages
+
+
+@pytest.mark.parametrize("send_unchecked", [True, False])
+def test_a_keep_alive_sent_during_the_decision_does_not_disturb_it(send_unchecked):
+    chunks = [sse({"response": "la " * 20_000}), b": ping\n\n"]
+
+    async def app(scope, receive, send):
+        await send({"type": "http.response.start", "status": 200, "headers": []})
+        await asyncio.gather(
+            *(send({"type": "http.response.body", "body": c, "more_body": True}) for c in chunks)
+        )
+        await send({"type": "http.response.body"})
+
+    outcome = enforced(app, max_bytes=50_000, send_unchecked=send_unchecked)
+    assert outcome.body == (b"".join(chunks) if send_unchecked else APOLOGY.encode())
 
 
 def test_nothing_of_an_abandoned_stream_is_sent():

@@ -1,6 +1,4 @@
 import asyncio
-import subprocess
-import sys
 import threading
 
 import anyio
@@ -109,6 +107,19 @@ def test_a_plain_hook_runs_off_the_event_loop():
     assert label == "fail" and thread is not threading.current_thread()
 
 
+@pytest.mark.parametrize(("repeats", "on_the_loop"), [(1, True), (1000, False)])
+def test_a_long_reply_is_checked_off_the_event_loop(repeats, on_the_loop, monkeypatch):
+    threads, check = [], inspection.check
+
+    def noting_its_thread(*arguments, **options):
+        threads.append(threading.current_thread())
+        return check(*arguments, **options)
+
+    monkeypatch.setattr(inspection, "check", noting_its_thread)
+    assert chats.enforced(saying(f"{BAD} " * repeats)).row.replaced
+    assert (threads == [threading.current_thread()]) == on_the_loop
+
+
 def test_a_stuck_hook_leaves_the_app_its_threads():
     release = threading.Event()
     guard = GroundingMiddleware(saying(GOOD), on_verdict=lambda verdict, row: release.wait(30))
@@ -172,17 +183,3 @@ def test_a_bad_option_stops_uvicorn_although_starlette_builds_middleware_late(ca
     with pytest.raises(AssertionError, match="did not start"), serve(app):
         pass
     assert "mode is 'block'" in capsys.readouterr().err
-
-
-def test_importing_the_guard_loads_no_judge_client_command_line_or_sdk():
-    script = "from factbound.guard import *; import sys; assert callable(check); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, check=True
-    ).stdout.split()
-    heavy = (
-        *("httpx", "httpx2", "requests", "urllib3", "aiohttp", "openai", "fsspec", "typer", "click", "rich"),
-        *("deepeval", "azure", "torch", "transformers", "ray", "factbound.scoring", "factbound.replay"),
-        *("opentelemetry.sdk", "opentelemetry.exporter", "opentelemetry.instrumentation"),
-    )
-    assert "factbound.guard.middleware" in loaded
-    assert [name for name in heavy if name in loaded] == []

@@ -1,6 +1,7 @@
 import asyncio
 import gzip
 
+import anyio
 import pytest
 
 from factbound.guard import GroundingMiddleware, Settings
@@ -108,6 +109,23 @@ def test_a_cancelled_stream_is_recorded_with_what_was_sent():
     with pytest.raises(asyncio.CancelledError):
         guarded(app, outcome=outcome)
     assert (outcome.verdict.cause, outcome.row.response) == ("incomplete", "Please go")
+
+
+@pytest.mark.parametrize("text", [b"Please", b"Please " * 10_000], ids=["short", "long"])
+def test_a_cancel_scope_further_out_does_not_cost_the_verdict(text):
+    async def app(scope, receive, send):
+        await send({"type": "http.response.start", "status": 200})
+        await send({"type": "http.response.body", "body": text, "more_body": True})
+        await asyncio.sleep(60)
+
+    async def timed_out():
+        with anyio.move_on_after(0.01):
+            await chats.request(guard, Outcome())
+
+    causes = []
+    guard = GroundingMiddleware(app, on_verdict=lambda verdict, row: causes.append(verdict.cause))
+    asyncio.run(timed_out())
+    assert causes == ["incomplete"]
 
 
 def test_a_server_that_raises_when_the_client_has_left():
