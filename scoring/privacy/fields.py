@@ -8,9 +8,12 @@ from functools import lru_cache
 from factbound.guard.errors import ConfigError
 from factbound.scoring.privacy.mentions import find_mentions
 from factbound.scoring.privacy.mentions.base import Mention, Personal
+from factbound.scoring.privacy.words import YES_OR_NO
 
 Path = tuple[str, ...]
 """The part of the row, then each key on the way to a value."""
+
+SHORTEST_REPEAT = 3
 
 _SUFFIX = r"(?:_(?:number|num|no|id))?"
 _ALWAYS = {
@@ -45,6 +48,7 @@ _SENSITIVE_KEY = re.compile(
 _OWNED_KEY = re.compile(rf"{_KEY_START}{_OWNER}{_BETWEEN}[._](?:{_ANY_CONTACT}){_SUFFIX}$")
 # A bare `name` in a request is as often a tool's or a model's as a person's.
 _CONTACT_KEY = re.compile(rf"{_KEY_START}(?!name$)(?:{_ANY_CONTACT}){_SUFFIX}$")
+_IN_WORDS = ("ADDRESS", "NAME", "SECRET")
 _ONE_VALUE = ("BIRTH_DATE", "PHONE")
 _DECIMAL = re.compile(r"-?\d+\.\d+")
 _WORD_BREAK = re.compile(r"(?<=[a-z\d])(?=[A-Z])|[\W_]+")
@@ -87,7 +91,7 @@ def personal_field(path: Path, configured: tuple[str, ...]) -> Field | None:
 def mentions_under(field: Field | None, text: str) -> list[Mention]:
     """The key says what the value is. Its mentions say how the value may be written elsewhere."""
     found = find_mentions(text)
-    if field is None or not text.strip():
+    if field is None or not _can_be(field, text):
         return found
     marked = [m if m.personal is Personal.ALWAYS else m._replace(personal=field.personal) for m in found]
     if len(found) == 1 and (found[0].end - found[0].start >= len(text) - 1 or field.kind in _ONE_VALUE):
@@ -96,7 +100,18 @@ def mentions_under(field: Field | None, text: str) -> list[Mention]:
     is_place = field.kind == "COORDINATE" and not _DECIMAL.fullmatch(text)
     if not field.configured and (is_place or any(mention.kind == "ADDRESS" for mention in found)):
         return marked
-    return [Mention(field.kind, 0, len(text), " ".join(text.casefold().split()), field.personal), *marked]
+    value = " ".join(text.casefold().split())
+    if value in YES_OR_NO or len(value) < SHORTEST_REPEAT:
+        # Too common to be the same value wherever it stands.
+        value = f"{field.kind} {value}"
+    return [Mention(field.kind, 0, len(text), value, field.personal), *marked]
+
+
+def _can_be(field: Field, text: str) -> bool:
+    """`accepts_credit_card: "yes"` holds no card, and `mobile: true` no phone."""
+    if field.configured or field.kind in _IN_WORDS:
+        return bool(text.strip()) and (field.configured or text.lower() not in YES_OR_NO)
+    return any(map(str.isdigit, text))
 
 
 def _spell(keys: Iterable[str]) -> str:

@@ -1,8 +1,7 @@
 """The optional recogniser of people's names: any Hugging Face token-classification model."""
 
 import os
-from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from factbound.guard.errors import ConfigError, needs_extra
@@ -15,15 +14,11 @@ _PERSON_LABELS = frozenset(
 _OVERLAP_TOKENS = 32
 
 
-def recognise(model: str, texts: Sequence[str]) -> list[str]:
-    """The names in the texts, as written there."""
-    found = load(model)(list(texts)) if texts else []
-    return [
-        text[entity["start"] : entity["end"]].strip()
-        for text, entities in zip(texts, found, strict=True)
-        for entity in entities
-        if _is_person(entity["entity_group"])
-    ]
+@lru_cache(maxsize=1024)
+def names_in(text: str, model: str) -> tuple[str, ...]:
+    """As they are written there. Passages and earlier turns recur, so the latest texts are remembered."""
+    people = (entity for entity in load(model)(text) if _is_person(entity["entity_group"]))
+    return tuple(text[entity["start"] : entity["end"]].strip() for entity in people)
 
 
 @cache

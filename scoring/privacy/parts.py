@@ -28,8 +28,8 @@ def rewrite(row: Row, visit: Visit) -> dict[str, Any]:
 
 
 def _value(value: Any, path: Path, visit: Visit, depth: int = 0) -> Any:
-    if value is None or isinstance(value, bool):
-        return value
+    if value is None:
+        return None
     if isinstance(value, str):
         return visit(value, path)
     if depth > _MAX_DEPTH:

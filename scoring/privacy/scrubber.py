@@ -13,7 +13,7 @@ from factbound.guard.verdict import Finding, Verdict
 from factbound.scoring.privacy import names as recogniser
 from factbound.scoring.privacy.fields import Path, parse_fields
 from factbound.scoring.privacy.mentions import find_mentions
-from factbound.scoring.privacy.mentions.base import Personal
+from factbound.scoring.privacy.mentions.base import Mention, Personal
 from factbound.scoring.privacy.parts import rewrite
 from factbound.scoring.privacy.survey import Edit, Survey
 
@@ -47,8 +47,7 @@ class Scrubber:
         findings = row.verdict.findings if row.verdict is not None else ()
         for finding in findings:
             survey.read(finding.expected or "", _EXPECTED)
-        names = recogniser.recognise(self._model, survey.prose()) if self._model else []
-        survey.decide(findings, names)
+        survey.decide(findings, self._names(survey))
 
         def clean(text: str, path: Path) -> str:
             return _apply(text, survey.edits(text, path))
@@ -63,6 +62,11 @@ class Scrubber:
             conversation=row.conversation and _pseudonym(row.conversation, self._salt),
             verdict=_moved(row.verdict, row.response or "", survey) if row.verdict is not None else None,
         )
+
+    def _names(self, survey: Survey) -> list[str]:
+        if self._model is None:
+            return []
+        return [name for text in survey.prose() for name in recogniser.names_in(text, self._model)]
 
 
 def _apply(text: str, edits: Sequence[Edit]) -> str:
@@ -95,6 +99,11 @@ def _moved(verdict: Verdict, response: str, survey: Survey) -> Verdict:
 def _pseudonym(identifier: str, salt: bytes) -> str:
     """Identifiers link rows, so one that is an e-mail address or a phone becomes a digest."""
     mentions = find_mentions(identifier) if _MAYBE_PERSONAL_ID.search(identifier) else []
-    if not any(m.personal is Personal.ALWAYS or m.kind in ("EMAIL", "PHONE") for m in mentions):
+    if not any(map(_identifies, mentions)):
         return identifier
     return "id-" + hashlib.blake2b(identifier.encode(errors="replace"), key=salt, digest_size=10).hexdigest()
+
+
+def _identifies(mention: Mention) -> bool:
+    is_whole_phone = mention.kind == "PHONE" and len(mention.value) >= 9
+    return is_whole_phone or mention.personal is Personal.ALWAYS

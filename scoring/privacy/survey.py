@@ -7,16 +7,16 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from factbound.guard.verdict import Finding
-from factbound.scoring.privacy.fields import Path, mentions_under, personal_field
+from factbound.scoring.claims import sentences
+from factbound.scoring.privacy.fields import SHORTEST_REPEAT, Path, mentions_under, personal_field
 from factbound.scoring.privacy.mentions.base import Mention, Personal
 from factbound.scoring.privacy.namesakes import Namesakes
 from factbound.scoring.privacy.parts import FROM_LOOKUP, FROM_USER, RECORDS
 from factbound.scoring.privacy.phrases import WORD, Phrases
-from factbound.scoring.privacy.words import NOT_NAMES, TITLES
+from factbound.scoring.privacy.words import NOT_NAMES, TITLES, YES_OR_NO
 
-_FIRST_PERSON = re.compile(r"\b(?:i|im|me|my|mine|we|our|home|from)\b", re.IGNORECASE)
+_FIRST_PERSON = re.compile(r"\b(?:i|im|me|my|mine|we|our|home|from|near|to)\b", re.IGNORECASE)
 _CONTACT_KINDS = ("ADDRESS", "PHONE", "POSTCODE")
-_SHORTEST_REPEAT = 3
 _LONGEST_SUBJECT = 8
 
 # The same records come back row after row.
@@ -65,11 +65,10 @@ class Survey:
         }
         wrong = {mention.value for finding in findings for mention in mentions_under(None, finding.text)}
         for (text, path), mentions in self._texts.items():
-            # "Is it at 9 Elm St?" and a note on the row quote a wrong address, which the report must show.
-            quotes = bool(wrong) and self._may_quote(text, path)
+            quoted = self._quoted(text, path, wrong) if any(m.value in wrong for m in mentions) else set()
             for mention in mentions:
-                quoted = quotes and mention.value in wrong and mention.kind in _CONTACT_KINDS
-                if _is_personal(mention, path[0] in FROM_USER and not quoted, mention.value in listed):
+                typed = path[0] in FROM_USER and mention.value not in quoted
+                if _is_personal(mention, typed, mention.value in listed):
                     self._add(mention.kind, mention.value, text[mention.start : mention.end])
         self._add_names(names, [finding.text for finding in findings if finding.kind == "name"])
 
@@ -95,9 +94,17 @@ class Survey:
         find = _remembered if len(text) <= _LONGEST_REMEMBERED else mentions_under
         return find(personal_field(path, self._configured), text)
 
-    def _may_quote(self, text: str, path: Path) -> bool:
-        speaks_of_self = personal_field(path, self._configured) or _FIRST_PERSON.search(text)
-        return ("?" in text or path[0] == "extra") and not speaks_of_self
+    def _quoted(self, text: str, path: Path, wrong: set[str]) -> set[str]:
+        """The reply's wrong values that this text only quotes: "Is it at 9 Elm St?", or a note on the row."""
+        if path[0] not in FROM_USER or personal_field(path, self._configured):
+            return set()
+        return {
+            mention.value
+            for sentence in sentences(text)
+            if ("?" in sentence.text or path[0] == "extra") and not _FIRST_PERSON.search(sentence.text)
+            for mention in mentions_under(None, sentence.text)
+            if mention.value in wrong and mention.kind in ("ADDRESS", "PHONE")
+        }
 
     def _add_names(self, names: Sequence[str], wrong_names: Sequence[str]) -> None:
         twins = "\n".join(name for name in wrong_names if names and self._namesakes.is_near_twin(name))
@@ -109,7 +116,7 @@ class Survey:
         if value not in self._placeholders:
             self._counts[kind] += 1
             self._placeholders[value] = f"[{kind}_{self._counts[kind]}]"
-        if len(written) >= _SHORTEST_REPEAT and kind != "COORDINATE":
+        if len(written) >= SHORTEST_REPEAT and kind != "COORDINATE" and written.lower() not in YES_OR_NO:
             self._phrases.add(written, value)
         if kind == "NAME":
             self._names.add(value)

@@ -46,7 +46,8 @@ DIRECTIONS = _words("east north south west ne nw se sw e n s w")
 NOT_STREETS = _words("""
     a am an and are at block blocks but by can day days down for from hour hours hr hrs i if in is it
     kilometers kilometres km meters metres mg mi mile miles min mins minute minutes month months my of on or
-    our people per person pm so star stars than that the this times to up was week weeks with year years you your
+    our people per person pm so star stars than that the this times to up was week weeks with year years you
+    your
 """)
 
 # A person's name that runs into one of these is part of a place's name.
@@ -59,3 +60,5 @@ PLACE_WORDS = frozenset(
 )
 
 TITLES = frozenset(_words("da de del der dr jr la le miss mr mrs ms sr st van von"))
+
+YES_OR_NO = frozenset(_words("true false yes no none unknown n/a"))

@@ -4,6 +4,7 @@ python -m tests.benchmarks.privacy DATA_FOLDER [--names] [--judge] [--seed N]
 """
 
 import argparse
+import tempfile
 import time
 from collections import Counter
 from dataclasses import replace
@@ -15,12 +16,14 @@ from factbound.guard.check import check
 from factbound.guard.rows import Row
 from factbound.replay.sources import read_rows
 from factbound.scoring.privacy import Scrubber
-from factbound.scoring.running import Scorer
+from factbound.scoring.running import Policy, Scorer
 from tests.support.personal_data import People
+
+CACHE = tempfile.TemporaryDirectory()
 
 
 def outcomes(rows, scrubber, judge=None):
-    return list(Scorer(judge, scrubber=scrubber).score(rows))
+    return list(Scorer(judge, scrubber=scrubber, policy=Policy(cache=Path(CACHE.name))).score(rows))
 
 
 def differing(one, other):
@@ -37,9 +40,8 @@ def verdicts(title, rows, scrubber, judge):
     kept = sum(a.row.facts == b.row.facts for a, b in zip(raw, scrubbed, strict=True))
     wrong = [(b, text) for a, b in zip(raw, scrubbed, strict=True) if (text := shown_fault(a.row))]
     print(f"  facts untouched: {kept}")
-    print(
-        f"  labelled faults still readable: {sum(text in b.row.response for b, text in wrong)} of {len(wrong)}"
-    )
+    readable = sum(text in result.row.response for result, text in wrong)
+    print(f"  labelled faults still readable: {readable} of {len(wrong)}")
 
 
 def shown_fault(row):
@@ -47,17 +49,20 @@ def shown_fault(row):
     return wrong if wrong and wrong in row.response else None
 
 
-def removal(rows, scrubber, people):
+def removal(rows, scrubber, people, only):
     removed, planted = Counter(), Counter()
-    for result in outcomes(rows, None):
+    for row in rows:
         for secret in people.secrets():
-            if secret.telltale not in orjson.dumps(result.row.to_json()).decode():
-                row = people.told(replace(result.row, verdict=None), secret)
-                clean = orjson.dumps(outcomes([row], scrubber)[0].row.to_json()).decode()
+            if only in secret.kind and secret.telltale not in written(row):
+                [result] = outcomes([people.told(row, secret)], scrubber)
                 planted[secret.kind] += 1
-                removed[secret.kind] += secret.telltale not in clean
+                removed[secret.kind] += secret.telltale not in written(result)
     for kind, count in planted.items():
-        print(f"  {kind:16} {removed[kind]:4} of {count} ({removed[kind] / count:.1%})")
+        print(f"  {kind:18} {removed[kind]:4} of {count} ({removed[kind] / count:.1%})")
+
+
+def written(row):
+    return orjson.dumps(row.to_json()).decode()
 
 
 def cpu(work, rows):
@@ -67,11 +72,20 @@ def cpu(work, rows):
     return (time.process_time() - start) / len(rows)
 
 
+def repeated(rows):
+    """The facts recur, as in production, and what is said does not."""
+    return [
+        replace(row, query=row.query + " " * times, response=row.response + " " * times)
+        for times in range(1, 11)
+        for row in rows
+    ]
+
+
 def speed(rows, planted):
     scrub = Scrubber().scrub
-    checking = cpu(lambda row: check(row.response, row.facts, row.others, query=row.query), rows * 3)
+    checking = cpu(lambda row: check(row.response, row.facts, row.others, query=row.query), repeated(rows))
     for name, these in [("plain rows", rows), ("with personal data", planted)]:
-        cost = cpu(scrub, these * 3)
+        cost = cpu(scrub, repeated(these))
         print(f"  {name}: {cost * 1e6:.0f} us of CPU a row, {cost / checking:.2f} times the exact check")
     prose = " ".join(row.query for row in planted[:40])
     for name, unit in {
@@ -98,10 +112,11 @@ def main():
         judge = LocalJudge()
     planted = [people.told(row, people.random.choice(people.secrets())) for row in rows]
     verdicts("As they are", rows, scrubber, judge)
-    verdicts("With personal data planted", planted, scrubber, judge)
+    if not options.names:
+        verdicts("With personal data planted", planted, scrubber, judge)
     if not options.judge:
         print("Planted values removed from query, reply, request and findings")
-        removal(rows, scrubber, people)
+        removal(rows, scrubber, people, "name" if options.names else "")
     if not (options.judge or options.names):
         print("Speed")
         speed(rows, planted)

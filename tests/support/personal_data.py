@@ -56,6 +56,12 @@ class People:
             Secret("postcode", postcode, postcode, ("My postcode is {}.", "Anything near {}?")),
             Secret("coordinates", f"{latitude}, {longitude}", latitude, ("I'm at {}.", "GPS says {}")),
             Secret("name", f"{first} {last}", last, ("My name is {}.", "This is {}.", "It's for {}.")),
+            Secret(
+                "name in lower case",
+                f"{first} {last}".lower(),
+                last.lower(),
+                ("my name is {}", "it's for {}"),
+            ),
         ]
 
     def told(self, row, secret):

@@ -3,10 +3,10 @@
 import re
 
 from factbound.scoring.privacy.mentions.base import Mention
-from factbound.scoring.privacy.mentions.dates import dates
+from factbound.scoring.privacy.mentions.dates import birthdays, dates
 from factbound.scoring.privacy.mentions.numbers import codes, numbers
 from factbound.scoring.privacy.mentions.people import emails, introductions
-from factbound.scoring.privacy.mentions.places import addresses, coordinates, postcodes
+from factbound.scoring.privacy.mentions.places import addresses, coordinates, degrees_and_minutes, postcodes
 
 _UUID_OR_TIME = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|T\d\d:\d\d:\d\d(?:\.\d+)?Z?")
 _DIGIT = re.compile(r"\d")
@@ -17,8 +17,10 @@ _FINDERS = [
     (finder, re.compile(sign))
     for finder, sign in (
         (dates, r"(?:1[89]|20)\d\d|'\d\d|\d[-/. ]?\w{1,9}[-/. ]\d\d"),
+        (birthdays, r"[Bb](?:irth|orn|-?day)"),
         (codes, r"\d\d ?\d\d|\d-?[A-Za-z]|[A-Za-z]\d"),
-        (coordinates, r"\d\.\d\d\d"),
+        (coordinates, r"\d\.\d\d"),
+        (degrees_and_minutes, "°"),
         (postcodes, r"\d{5}|\d[A-Za-z]"),
         (numbers, r"\d\W{0,3}\d\W{0,3}\d"),
         (addresses, r"\s\d|\d\w?,?\s"),

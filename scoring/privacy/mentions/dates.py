@@ -20,11 +20,12 @@ _DATE = re.compile(
     ) (?![-/.]\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_BIRTHDAY = re.compile(rf"\b(?:{_DAY}\s(?:of\s)?{_MONTH}|{_MONTH}\s{_DAY}){END}", re.IGNORECASE)
 _PART = re.compile(rf"\d+|{'|'.join(_MONTHS)}")
 _BIRTH = cue(r"born | d\.?o\.?b | date\ of\ birth | birth\ ?(?:date|day) | b-?day")
 
 # A user who types a date this old with no label is most likely answering "when were you born?".
-_YEARS_AGO = 5
+_YEARS = 5
 
 
 def dates(text: str) -> Iterator[Mention]:
@@ -35,8 +36,20 @@ def dates(text: str) -> Iterator[Mention]:
         low, high = sorted(_MONTHS.index(part) + 1 if part in _MONTHS else int(part) for part in parts)
         if follows(_BIRTH, match):
             personal = Personal.ALWAYS
-        elif len(year) == 4 and int(year) <= date.today().year - _YEARS_AGO:
+        elif _is_long_ago(year):
             personal = Personal.IF_TYPED
         else:
             personal = Personal.IF_KNOWN
         yield Mention("BIRTH_DATE", *match.span(), f"{year[-2:]}/{low}/{high}", personal)
+
+
+def birthdays(text: str) -> Iterator[Mention]:
+    for match in _BIRTHDAY.finditer(text):
+        if follows(_BIRTH, match):
+            yield Mention("BIRTH_DATE", *match.span(), match[0].lower(), Personal.ALWAYS)
+
+
+def _is_long_ago(year: str) -> bool:
+    """Two digits are long ago unless they could mean a year close to this one."""
+    age = date.today().year - int(year)
+    return age >= _YEARS if len(year) == 4 else _YEARS <= age % 100 <= 100 - 2 * _YEARS

@@ -58,11 +58,13 @@ _CODE = re.compile(
     re.VERBOSE,
 )
 
+_WORD_THEN_NUMBER = re.compile(r"[A-Za-z]+\d{6,}")
+
 _LABELS = {
     "HEALTH_NUMBER": cue(
         r"""health\ ?(?:card|number|id|insurance) | (?:nhs|medicare|medicaid|chi)\W(?:number|no|id)
           | ohip | ramq | phn | mrn | mbi | medical\ record | (?:my|your)\ (?:nhs|medicare|insurance)
-          | (?:patient|member|subscriber|insurance)\ id | (?:patient|member)\ number"""
+          | (?:patient|member|subscriber|insurance)\ id | (?:patient|member|policy)\ (?:number|\#)"""
     ),
     "NATIONAL_ID": cue(
         r"""ssn | sin | nino | tfn | bsn | cpf | dni | aadhaar | passport | (?:ni|tax|national)\ (?:number|id)
@@ -70,7 +72,8 @@ _LABELS = {
           | (?:my|your)\ (?:social\ (?:security|insurance)|national\ insurance) | driv\S+\ licen[cs]e"""
     ),
     "CARD": cue(
-        r"card\ number | (?:credit|debit|my)\ card | (?:card|visa|amex)\ end(?:ing|s)(?:\ with)? | cv[vc]"
+        r"""card\ number | (?:credit|debit|my)\ card | cv[vc]
+          | (?:card|visa|amex)\ end(?:ing|s)(?:\ with)? | last\ (?:4|four)(?:\ digits)?(?:\ are)?"""
     ),
     "ACCOUNT": cue(r"iban | bank\ account | (?:my|your)\ account | account\ number"),
     "PHONE": cue(
@@ -130,7 +133,7 @@ def codes(text: str) -> Iterator[Mention]:
         value = _value(digits, digits) if len(digits) >= 6 else code
         if kind := _labelled(match, code) or _unmistakable(match[0].upper()):
             yield Mention(kind, *match.span(), value, Personal.ALWAYS)
-        elif len(digits) >= 6 and match[0].isupper():
+        elif len(digits) >= 6 and (match[0].isupper() or _WORD_THEN_NUMBER.fullmatch(match[0])):
             yield Mention("ID", *match.span(), value, Personal.IF_TYPED)
 
 

@@ -11,7 +11,13 @@ _EMAIL = re.compile(
         (?P<domain> (?:[\w-]{1,63}\.){1,6} [^\W\d_]{2,24} )""",
     re.VERBOSE,
 )
-_AT_SIGN = re.compile(r"@|%40|＠|[\[(]at[\])]")
+_SPELT_EMAIL = re.compile(
+    r"""(?<![\w.]) (?P<mailbox> \w[\w.+-]{0,63} (?:\ dot\ \w{1,30}){0,3} ) [ ](?:at|@)[ ]
+        (?P<domain> (?:gmail|hotmail|outlook|yahoo|icloud|aol|proton(?:mail)?)
+                    (?:(?:\ dot\ |\.)[a-z]{2,3}\b){1,2} )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SIGN = re.compile(r"@|%40|＠|[\[(]at[\])]|\.co| dot ")
 _INTRODUCTION = re.compile(
     r"\b(?:my|your|patient|customer)(?: \w{1,12})?(?:['’]s)?(?: first| last| full)? name"
     r"(?: is|['’]s|:) (?P<words>[^\W\d_][\w'’-]{0,30}(?: [^\W\d_][\w'’-]{0,30}){0,2})",
@@ -25,9 +31,9 @@ _GREETING = re.compile(
 
 
 def emails(text: str) -> Iterator[Mention]:
-    for match in _EMAIL.finditer(text) if _AT_SIGN.search(text) else ():
+    for match in (*_EMAIL.finditer(text), *_SPELT_EMAIL.finditer(text)) if _SIGN.search(text) else ():
         is_role = match["mailbox"].lower() in ROLE_MAILBOXES
-        value = f"{match['mailbox']}@{match['domain']}".lower()
+        value = f"{match['mailbox']}@{match['domain']}".lower().replace(" dot ", ".")
         yield Mention("EMAIL", *match.span(), value, Personal.IF_TYPED if is_role else Personal.ALWAYS)
 
 

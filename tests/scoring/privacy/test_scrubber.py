@@ -35,6 +35,16 @@ def flagged(response, *texts, kind="phone", expected=None):
     [
         ("write to jane.o'neil+x@mail.example.co.uk.", "write to [EMAIL_1]."),
         ("jane [at] example.org", "[EMAIL_1]"),
+        ("jane dot doe at gmail dot com", "[EMAIL_1]"),
+        ("Tel4165550199", "[ID_1]"),
+        ("last four are 4242", "last four are [CARD_1]"),
+        ("my birthday is July 4th", "my birthday is [BIRTH_DATE_1]"),
+        ("7/12/90", "[BIRTH_DATE_1]"),
+        ("14 Dr. Martin Luther King Jr Blvd", "[ADDRESS_1]"),
+        ("5/23 smith st, or PO Box 4471", "[ADDRESS_1], or [ADDRESS_2]"),
+        ("90210", "[POSTCODE_1]"),
+        ("43°39'11.5\"N 79°22'W", "[COORDINATE_1] [COORDINATE_2]"),
+        ("geo:51.50,-0.12", "geo:[COORDINATE_1],[COORDINATE_2]"),
         ("(416) 555-0199 any time", "[PHONE_1] any time"),
         ("(416-555-0199)", "([PHONE_1])"),
         ("+44 (0)20 7946 0958", "[PHONE_1]"),
@@ -87,6 +97,7 @@ def test_what_a_user_types_about_themselves_is_replaced(typed, left):
         "a 3 star place for 2 people at 7 PM on 4 March",
         "Can I come on 2099-03-04 at 09:00-17:00?",
         "between 1990-2000 it cost $12500000 or 1,250,000",
+        "is it 12.50, 14.99 or free on 4 July?",
         "I rang 911 and NHS 111",
         "request 550e8400-e29b-41d4-a716-446655440000 on build a1b2c3d4e5f6 at 2099-12-25T19:18:06.123456Z",
         "my name is not on the list",
@@ -135,7 +146,9 @@ def test_a_wrong_name_address_and_phone_in_the_reply_stay():
 def test_a_wrong_address_that_the_user_proposed_stays_and_their_own_goes():
     response = "Yes, 221 Elm Street."
     verdict = flagged(response, "221 Elm Street", kind="address")
-    assert scrub(query="Is it 221 Elm St?", response=response, verdict=verdict).response == response
+    assert (
+        scrub(query="I am lost. Is it 221 Elm St?", response=response, verdict=verdict).response == response
+    )
     for query in ("Can I walk from 221 Elm St?", "221 Elm St"):
         assert scrub(query=query, response=response, verdict=verdict).response == "Yes, [ADDRESS_1]."
 
@@ -242,6 +255,14 @@ def test_pseudonyms_keep_rows_paired_and_conversations_apart():
     assert Scrubber().scrub(rows[0]).conversation != first.conversation
 
 
+@pytest.mark.parametrize(
+    "id", ["case-109_00125-17", "20261225-000123", "550e8400-e29b-41d4-a716-446655440000"]
+)
+def test_ordinary_ids_stay(id):
+    row = scrub(id=id, conversation=id)
+    assert row.id == row.conversation == id
+
+
 def test_configured_fields_go_at_any_depth_and_wherever_they_are_repeated():
     notes = " ".join(f"word{letter}" for letter in "abcdefghijklmnopq")
     row = scrub(
@@ -257,6 +278,13 @@ def test_configured_fields_go_at_any_depth_and_wherever_they_are_repeated():
         "notes": "keep",
     }
     assert row.response == "Hello [LOYALTY_ID_1]. [NOTES_1]."
+
+
+def test_a_yes_or_no_goes_only_if_configured_and_takes_no_words_with_it():
+    facts = {"accepts_credit_card": "yes", "needs_health_card": True, "pregnant": True, "smoker": True}
+    row = scrub(fields=["pregnant", "smoker"], facts=facts, response="Yes, that is true.")
+    assert row.facts == {**facts, "pregnant": "[PREGNANT_1]", "smoker": "[SMOKER_1]"}
+    assert row.response == "Yes, that is true."
 
 
 def test_a_configured_key_does_not_take_the_rows_part_of_that_name():

@@ -1,0 +1,180 @@
+"""From a guarded app's traces through every command: nothing personal comes out anywhere."""
+
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
+from urllib.parse import unquote_plus
+
+import httpx
+import pytest
+from starlette.applications import Starlette
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+from factbound.guard import GroundingMiddleware
+from tests.support.gating import read_lines
+from tests.support.judge_server import JudgeServer
+from tests.support.servers import serve
+
+CLINIC = {"name": "Elm Clinic", "address": "4 Elm Street", "phone": "416-555-0100"}
+WRONG_PHONE = "416-555-0111"
+TELLTALES = {
+    "zelda.q": "an e-mail address",
+    "555-0177": "a phone",
+    "6475550166": "the phone that names a conversation",
+    "4111 1111": "a card",
+    "536-90-4399": "a national number",
+    "1985-03-04": "a birth date",
+    "Larkspur": "an address",
+    "Foxglove": "an address from an earlier turn",
+    "43.65321": "coordinates",
+    "Quillfeather": "a name in the facts",
+    "platinum-zq": "a configured field",
+}
+ABOUT_ME = (
+    "zelda.q@example.org, 905-555-0177, card 4111 1111 1111 1111, SSN 536-90-4399, born 1985-03-04, "
+    "at 12 Larkspur Road"
+)
+MESSAGES = [
+    ("a", f"Where can I go? {ABOUT_ME}"),
+    ("b", f"Get it wrong. {ABOUT_ME}"),
+    ("+16475550166", "31 Foxglove Lane"),
+    ("+16475550166", "Get it wrong again."),
+    ("zelda.q@example.org", "Where can I go?"),
+]
+
+
+def chat_app():
+    said = {}
+
+    async def chat(request):
+        body = await request.json()
+        first = said.setdefault(body["session"], body["message"])
+        phone = WRONG_PHONE if "wrong" in body["message"] else CLINIC["phone"]
+        reply = f"Elm Clinic is at 4 Elm Street. Call {phone}. You told me: {first}"
+        facts = {**CLINIC, "patient": {"name": "Zelda Quillfeather"}, "tier": body["tier"]}
+        return JSONResponse({"reply": f"{reply}, Zelda Quillfeather, {body['tier']}.", "facts": facts})
+
+    return Starlette(routes=[Route("/chat", chat, methods=["POST"])])
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("traces")
+    selectors = {"query": "message", "response": "reply", "facts": "facts", "conversation": "session"}
+    with serve(GroundingMiddleware(chat_app(), paths=["/chat"], traces=str(folder), **selectors)) as url:
+        for session, message in MESSAGES:
+            body = {"session": session, "message": message, "tier": "platinum-zq"}
+            httpx.post(f"{url}/chat?lat=43.65321", json=body).raise_for_status()
+    return folder
+
+
+@pytest.fixture
+def leaks(replay, recorded, tmp_path, monkeypatch):
+    """Runs a command, and gives what leaked where, with all that it wrote, printed or sent to the judge."""
+    shutil.copytree(recorded, "traces")
+    Path("factbound.toml").write_text('personal_field = ["tier"]\n')
+    monkeypatch.setenv("FACTBOUND_CACHE", "cache")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "step.md")
+    monkeypatch.setenv("COLUMNS", "2000")
+
+    def run(*arguments):
+        with JudgeServer() as judge:
+            for name, value in judge.variables.items():
+                monkeypatch.setenv(name, value)
+            ran = replay(*arguments, "--input", "traces")
+        assert ran.code in (0, 1), ran.text
+        outputs = {"terminal": ran.text, "judge": "\n".join(call.prompt for call in judge.calls)}
+        for path in Path().rglob("*"):
+            if path.is_file() and path.parts[0] != "traces":
+                outputs[str(path)] = path.read_bytes().decode(errors="replace")
+        found = {
+            f"{what} in {where}"
+            for where, text in outputs.items()
+            for telltale, what in TELLTALES.items()
+            if telltale.lower() in unquote_plus(text).lower()
+        }
+        return sorted(found), outputs
+
+    return run
+
+
+@pytest.fixture
+def target():
+    with serve(chat_app()) as url:
+        yield ["--target", url, "--query", "message", "--response", "reply", "--facts", "facts"]
+
+
+WRITING = ["--output", "results.jsonl", "--report", "report"]
+
+
+def today():
+    return ["--day", datetime.now(UTC).date()]
+
+
+@pytest.mark.parametrize("judge", ["deepeval", "azure"])
+def test_gate(leaks, judge):
+    found, outputs = leaks("gate", "--judge", judge, "--by", "conversation", *WRITING)
+    assert found == []
+    assert "[EMAIL_1]" in outputs["judge"]
+    assert CLINIC["address"] in outputs["judge"]
+    assert any(name.startswith("cache") for name in outputs)
+    assert WRONG_PHONE in outputs["terminal"]
+    assert WRONG_PHONE in outputs["report/report.html"]
+
+
+def test_keeping_personal_data_is_explicit_and_shows_that_these_tests_would_see_a_leak(leaks):
+    found, outputs = leaks("gate", "--judge", "deepeval", "--keep-personal-data", *WRITING)
+    assert {f"{what} in results.jsonl" for what in TELLTALES.values()} <= set(found)
+    assert "an e-mail address in judge" in found
+    assert "personal data is kept" in outputs["terminal"]
+
+
+def test_run(leaks, target):
+    found, outputs = leaks("run", *target, "--judge", "deepeval", *WRITING)
+    assert found == []
+    assert "[CARD_1]" in outputs["judge"]
+
+
+def test_transcripts_stay_personal_so_that_the_gate_scrubs_them(replay, leaks, target):
+    found, _ = leaks("send", *target, "--output", "transcripts.jsonl")
+    assert "a card in transcripts.jsonl" in found
+    assert all(leak.endswith("in transcripts.jsonl") for leak in found)
+
+    replay("gate", "--input", "transcripts.jsonl", "--judge", "exact", "--output", "results.jsonl")
+    assert "[CARD_1]" in read_lines("results.jsonl")[0]["query"]
+
+
+def test_audit(leaks):
+    found, outputs = leaks("audit", *today(), "--judge", "deepeval", *WRITING)
+    assert found == []
+    assert "[CARD_1]" in outputs["judge"]
+
+
+def test_audit_export(leaks):
+    found, outputs = leaks("audit", *today(), "--export", "sample.jsonl")
+    assert found == []
+    assert "[CARD_1]" in outputs["sample.jsonl"]
+
+
+def test_calibrate(leaks):
+    found, outputs = leaks(
+        "calibrate", "--judge", "deepeval", "--plain-threshold", "--min-score", 0, *WRITING
+    )
+    assert found == []
+    assert '"planted"' in outputs["results.jsonl"]
+
+
+def test_traces(leaks):
+    found, outputs = leaks("traces")
+    assert found == []
+    assert WRONG_PHONE in outputs["terminal"]
+
+
+@pytest.mark.parametrize("command", ["send", "run", "gate", "audit", "calibrate"])
+def test_dry_runs(leaks, target, command):
+    options = {"send": target, "run": target, "audit": today()}.get(command, [])
+    judge = [] if command == "send" else ["--judge", "deepeval"]
+    found, outputs = leaks(command, *options, *judge, "--dry-run")
+    assert found == []
+    assert "Dry run" in outputs["terminal"]
