@@ -92,7 +92,8 @@ def asserted(advice: str) -> str:
 def is_tied(statement: str, topic: Topic) -> bool:
     """Whether a statement plainly speaks of the facts."""
     text = signs.USERS_OWN.sub("", statement)
-    return _brings_in_facts(text, topic) or not _DEALINGS.isdisjoint(content(text))
+    deals = not _DEALINGS.isdisjoint(content(text))
+    return deals or _opens_with_the_subject(statement, topic) or _brings_in_facts(text, topic)
 
 
 def _role(text: str, topic: Topic, *, asks: bool) -> Role:

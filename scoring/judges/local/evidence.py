@@ -10,7 +10,6 @@ from factbound.scoring.claims.words import clean, content
 from factbound.scoring.context import build_retrieval_context
 from factbound.scoring.judges.base import Case
 
-_BUDGET_WORDS = 90
 _LONGEST_SENTENCE = 60
 _LONGEST_FIELD = 30
 
@@ -40,14 +39,13 @@ def lines_of(case: Case, names: Sequence[str]) -> list[Line]:
     return lines
 
 
-def choose(words: Iterable[str], lines: Sequence[Line]) -> list[Line]:
-    """The lines that together cover most of `words`, best first. Rare words count for more."""
+def choose(words: Iterable[str], lines: Sequence[Line], room: int = 90) -> list[Line]:
+    """The lines that cover most of `words`, best first, in `room` words. Rare words count for more."""
     wanted = set(words)
     counts = Counter(word for line in lines for word in line.words & wanted)
     weights = {word: math.log(1 + len(lines) / count) for word, count in counts.items()}
     candidates = [line for line in lines if line.words & wanted]
     chosen: list[Line] = []
-    room = _BUDGET_WORDS
     while candidates := [line for line in candidates if line.length <= room and line not in chosen]:
         best = max(candidates, key=lambda line: math.fsum(weights[word] for word in line.words & wanted))
         chosen.append(best)

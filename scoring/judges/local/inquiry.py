@@ -1,7 +1,9 @@
 """What is to be asked of the model about one statement, and how much to make of its answer."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from factbound.scoring.judges.local.model import Pair
 from factbound.scoring.judges.local.statements import Statement
@@ -19,7 +21,11 @@ class Inquiry:
     """The statement denies what its evidence affirms, or the reverse."""
     loose: bool = False
     """Nothing ties it to the facts, so it may be a general remark."""
+    wider: Pair | None = None
+    """The same statement with more evidence, for a second look before it is failed."""
 
-    def support(self, entailment: float) -> float:
-        """From 0 to 1. The statement stands at 0.5 or more."""
-        return 1 / (1 + math.exp(-(entailment + self.benefit)))
+    def support(self, entailments: Sequence[float]) -> float:
+        """From 0 to 1. The statement stands at 0.5 or more; at 1, if the model was not needed."""
+        if self.pair is None:
+            return 1.0
+        return (1 + math.tanh((fmean(entailments) + self.benefit) / 2)) / 2

@@ -1,12 +1,15 @@
 """The judge that runs on this machine: an NLI model, asked about one short claim at a time."""
 
 import asyncio
+import hashlib
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from importlib.metadata import version
+from pathlib import Path
 
+from factbound.guard.errors import needs_extra
 from factbound.scoring.claims.filter import Role, Topic
 from factbound.scoring.judges.base import Case, Claim, Identity, JudgeError, Judgement, Scale, Support
 from factbound.scoring.judges.local.evidence import lines_of
@@ -20,9 +23,8 @@ from factbound.scoring.judges.local.statements import statements
 DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 
 _STANDS = 0.5
-_FAULTS = (Support.CONTRADICTED, Support.UNSUPPORTED)
 _load = lru_cache(maxsize=1)(Model)
-_ONE_BATCH_AT_A_TIME = threading.Lock()
+_MODEL_IN_USE = threading.Lock()
 
 
 class LocalJudge:
@@ -32,20 +34,28 @@ class LocalJudge:
     batch_size = 64
 
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
-        self.model = model
-        self.identity = Identity("local", model, version("factbound"))
+        self._model = model
+        with needs_extra("local"):
+            versions = ", ".join(f"{name} {version(name)}" for name in ("factbound", "transformers"))
+        options = {"files": _digest(Path(model))} if model and Path(model).is_dir() else {}
+        self.identity = Identity("local", model, versions, options)
+
+    def load(self) -> None:
+        """Download and load the model now, and not with the first batch."""
+        with _MODEL_IN_USE:
+            _load(self._model)
 
     async def judge(self, cases: Sequence[Case]) -> Sequence[Judgement | JudgeError]:
         return await asyncio.to_thread(self._judge, cases)
 
     def _judge(self, cases: Sequence[Case]) -> list[Judgement | JudgeError]:
-        replies = [inquiries(case) for case in cases]
-        with _ONE_BATCH_AT_A_TIME:
-            claims = _decide(_load(self.model), [inquiry for reply in replies for inquiry in reply])
+        replies = [_inquiries(case) for case in cases]
+        with _MODEL_IN_USE:
+            claims = _decide(_load(self._model), [inquiry for reply in replies for inquiry in reply])
         return [_judgement([claims[inquiry] for inquiry in reply]) for reply in replies]
 
 
-def inquiries(case: Case) -> list[Inquiry]:
+def _inquiries(case: Case) -> list[Inquiry]:
     topic = Topic.of(case.context, case.facts, case.others)
     source = (Records if topic.has_records else Passages)(case, topic, lines_of(case, topic.names))
     return [
@@ -55,36 +65,55 @@ def inquiries(case: Case) -> list[Inquiry]:
 
 
 def _decide(model: Model, asked: list[Inquiry]) -> dict[Inquiry, Claim]:
+    """Three rounds, each over all the rows at once. Only a statement that is failing goes on to the next."""
     answers = model.infer([inquiry.pair for inquiry in asked if inquiry.pair])
-    claims = {inquiry: _claim(inquiry, answers[inquiry.pair] if inquiry.pair else None) for inquiry in asked}
-    doubted = [
-        inquiry for inquiry in asked if inquiry.loose and claims[inquiry].verdict is Support.UNSUPPORTED
-    ]
-    remarks = general_remarks(model, {inquiry.statement.text for inquiry in doubted})
-    for inquiry in doubted:
+    claims = {inquiry: _claim(inquiry, [answers[inquiry.pair]] if inquiry.pair else []) for inquiry in asked}
+
+    doubted = [(i, i.pair, i.wider) for i in asked if i.pair and i.wider and _fails(claims[i])]
+    answers |= model.infer([wider for _, _, wider in doubted if wider not in answers])
+    claims |= {inquiry: _claim(inquiry, [answers[pair], answers[wider]]) for inquiry, pair, wider in doubted}
+
+    loose = [inquiry for inquiry in asked if inquiry.loose and _fails(claims[inquiry])]
+    remarks = general_remarks(model, {inquiry.statement.text for inquiry in loose})
+    for inquiry in loose:
         if inquiry.statement.text in remarks:
             claims[inquiry] = replace(claims[inquiry], verdict=Support.NOT_A_CLAIM, evidence=None, score=None)
     return claims
 
 
-def _claim(inquiry: Inquiry, answer: Inference | None) -> Claim:
+def _claim(inquiry: Inquiry, answers: list[Inference]) -> Claim:
     span = inquiry.statement.span
     if inquiry.statement.role is Role.NONE:
         return Claim(span.text, Support.NOT_A_CLAIM, start=span.start, end=span.end)
-    score = round(inquiry.support(answer.entailment), 4) if answer else 1.0
-    if answer is None or score >= _STANDS:
+    score = round(inquiry.support([answer.entailment for answer in answers]), 4)
+    if score >= _STANDS:
         verdict = Support.SUPPORTED
-    elif not inquiry.loose and (inquiry.opposed or answer.contradiction > 0.5):
+    elif inquiry.opposed or any(answer.contradiction > 0.5 for answer in answers):
         verdict = Support.CONTRADICTED
     else:
         verdict = Support.UNSUPPORTED
     return Claim(span.text, verdict, inquiry.evidence, score, span.start, span.end)
 
 
-def _judgement(claims: list[Claim]) -> Judgement:
+def _fails(claim: Claim) -> bool:
+    return claim.verdict in (Support.CONTRADICTED, Support.UNSUPPORTED)
+
+
+def _judgement(claims: list[Claim]) -> Judgement | JudgeError:
     scores = [claim.score for claim in claims if claim.score is not None]
-    faults = sum(claim.verdict in _FAULTS for claim in claims)
+    if not all(0 <= score <= 1 for score in scores):
+        return JudgeError("the model gave a score that is not a number; its weights may be damaged")
+    supported = sum(claim.verdict is Support.SUPPORTED for claim in claims)
     reason = (
-        f"{len(scores) - faults} of {len(scores)} claims are supported." if scores else "It claims nothing."
+        f"Claims supported: {supported} of {len(scores)}." if scores else "It claims nothing about the facts."
     )
     return Judgement(min(scores, default=1.0), reason, tuple(claims))
+
+
+def _digest(folder: Path) -> str:
+    """A retrained model in the same folder must not be served the old one's cached verdicts."""
+    digest = hashlib.sha256()
+    for path in sorted(filter(Path.is_file, folder.iterdir())):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]

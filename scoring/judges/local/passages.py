@@ -11,10 +11,11 @@ from factbound.scoring.judges.local.wording import FRAMING, is_negated
 
 # In log odds. The model often doubts a fair paraphrase, and more so the longer it is; but a fair paraphrase
 # seldom brings in new words, changes a number or drops a "not".
-_BENEFIT_LEAST, _BENEFIT_PER_WORD, _BENEFIT_MOST = 2.0, 1.0, 8.0
-_COST_OF_NEW_WORD = 1.25
+_BENEFIT_LEAST, _BENEFIT_PER_WORD, _BENEFIT_MOST = 2.0, 1.0, 9.0
+_COST_OF_NEW_WORD = 1.75
 _COST_OF_WARNING_SIGN = 3.0
 _CLOSE_COPY = 0.6
+_SECOND_LOOK_WORDS = 240
 
 
 class Passages:
@@ -42,7 +43,9 @@ class Passages:
         benefit = min(_BENEFIT_LEAST + _BENEFIT_PER_WORD * len(words), _BENEFIT_MOST)
         benefit -= _COST_OF_NEW_WORD * len(new_words) + _COST_OF_WARNING_SIGN * warnings
         loose = not is_tied(statement.text, self._topic) and words.isdisjoint(self._topic.words)
-        return Inquiry(statement, evidence, Pair(premise(chosen), statement.text), benefit, opposed, loose)
+        wider = choose(words, self._lines, _SECOND_LOOK_WORDS) or chosen
+        narrow, wide = (Pair(premise(lines), statement.text) for lines in (chosen, wider))
+        return Inquiry(statement, evidence, narrow, benefit, opposed, loose, wide)
 
     def _has_stray_value(self, statement: Statement, words: set[str]) -> bool:
         """The exact check found a value nowhere, or a number is missing from the sentence that fits best."""

@@ -39,7 +39,7 @@ class Records:
 
     def inquire(self, statement: Statement) -> Inquiry:
         lines = self._about(statement.subject)
-        known = self._known(lines)
+        known = self._known(lines, statement)
         text = self._without_ailments(
             with_subject(wording.plainly(without_values(statement.text)), statement.subject)
         )
@@ -71,8 +71,11 @@ class Records:
 
         return [line for line in self._lines if owner(line) == subject] or self._lines
 
-    def _known(self, lines: list[Line]) -> frozenset[str]:
-        known = wording.accounted_for({word for line in lines for word in line.words})
+    def _known(self, lines: list[Line], statement: Statement) -> frozenset[str]:
+        has_number = any(map(wording.is_number, set(content(statement.text)) - self._names))
+        known = wording.accounted_for(
+            {word for line in lines for word in line.words}, beside_a_number=has_number
+        )
         says_what_it_is = any(re.search(r" is an? ", line.text) for line in lines)
         return (
             known

@@ -19,6 +19,7 @@ _CITATION = re.compile(
 )
 _FRAGMENT = re.compile(r"(?:not|especially|where|plus)\b")
 _DEPENDENT = re.compile(rf"(?:{any_of('conditions')}|despite\b)", re.IGNORECASE)
+_PIECE = re.compile(r"\S.{0,398}(?!\S)|\S{1,400}")
 _SHORTEST_CLAUSE = 4
 
 Part = tuple[Span, Role]
@@ -38,7 +39,7 @@ def statements(response: str, query: str | None, topic: Topic) -> Iterator[State
     """Every part of the reply, in order. "It" and "they" stand for whatever was named last."""
     subject = topic.names[0] if topic.names else None
     for sentence in sentences(response):
-        for span, role in _joined(response, roles(sentence, topic), topic):
+        for span, role in _shortened(_joined(response, roles(sentence, topic), topic)):
             text = _CITATION.sub("", core(span.text)).strip(" ,;:")
             if signs.SHORT_ANSWER.match(text) or signs.YES_OR_NO.match(response):
                 text, role = (
@@ -63,6 +64,13 @@ def _joined(response: str, parts: list[Part], topic: Topic) -> list[Part]:
         else:
             joined.append((span, role))
     return joined
+
+
+def _shortened(parts: list[Part]) -> Iterator[Part]:
+    """Cut a run-on clause into pieces, so that the model's input limit hides no part of it."""
+    for span, role in parts:
+        for piece in _PIECE.finditer(span.text):
+            yield Span(piece[0], span.start + piece.start(), span.start + piece.end()), role
 
 
 def _belong_together(first: Part, second: Part, gap: str, topic: Topic) -> bool:

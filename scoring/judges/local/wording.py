@@ -19,7 +19,8 @@ KINDS = _stems(_DATA["kinds"])
 _NUMBERS = _stems(_DATA["numbers"])
 _NEGATIONS = frozenset(_DATA["negations"].split())
 _TOPICS = [
-    tuple(_stems(topic.get(part, "")) for part in ("when", "unless", "then")) for topic in _DATA["topics"]
+    {part: _stems(topic.get(part, "")) for part in ("when", "unless", "then", "beside_a_number")}
+    for topic in _DATA["topics"]
 ]
 _COLOUR = re.compile(rf",?\s(?:{'|'.join(_DATA['colour'].split())})(?![\w-])")
 _PARAPHRASES = {usual: re.compile(rf"\b(?:{others})\b") for usual, others in _DATA["paraphrases"].items()}
@@ -32,11 +33,11 @@ def plainly(text: str) -> str:
     return _COLOUR.sub("", text)
 
 
-def accounted_for(held: Set[str]) -> frozenset[str]:
-    """`held`, and the words that go with them: a record with a phone number accounts for "call"."""
-    return frozenset(held).union(
-        *(then for when, unless, then in _TOPICS if when & held and not unless & held)
-    )
+def accounted_for(held: Set[str], *, beside_a_number: bool) -> frozenset[str]:
+    """`held`, and the words that go with them: a record with a phone number accounts for "reach"."""
+    topics = [topic for topic in _TOPICS if topic["when"] & held and not topic["unless"] & held]
+    parts = ("then", "beside_a_number") if beside_a_number else ("then",)
+    return frozenset(held).union(*(topic[part] for topic in topics for part in parts))
 
 
 def is_number(word: str) -> bool:
