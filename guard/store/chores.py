@@ -24,6 +24,10 @@ class Chore:
     def stop(self, deadline: float) -> None:
         self._stopping.set()
         self._thread.join(deadline - monotonic())
+        if self._thread.is_alive():
+            self._faults.report(
+                f"{self._name} at shutdown", "it did not finish, and is left to the next process"
+            )
 
     def _run(self) -> None:
         self._attempt()

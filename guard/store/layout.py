@@ -16,7 +16,7 @@ def new_segment(root: Path, first_row: datetime) -> Path:
     return root / f"{first_row:%Y-%m-%d}" / f"{first_row:%H%M%S%f}-{os.getpid()}-{secrets.token_hex(4)}.jsonl"
 
 
-def day_of(folder: Path) -> date | None:
+def _day_of(folder: Path) -> date | None:
     with suppress(ValueError):
         if _DAY.fullmatch(folder.name):
             return date.fromisoformat(folder.name)
@@ -24,7 +24,7 @@ def day_of(folder: Path) -> date | None:
 
 
 def days_in(root: Path) -> dict[date, Path]:
-    return {day: folder for folder in entries(root) if (day := day_of(folder))}
+    return {day: folder for folder in entries(root) if (day := _day_of(folder))}
 
 
 def segments_in(day_folder: Path) -> list[Path]:

@@ -13,7 +13,7 @@ import orjson
 from factbound.guard.errors import InputError
 from factbound.guard.locations import Location, locate, open_bytes, reaching
 from factbound.guard.rows import Row
-from factbound.guard.store.layout import day_of, days_in, entries
+from factbound.guard.store.layout import days_in, entries
 from factbound.guard.store.lines import in_utc
 
 Record = dict[str, Any]
@@ -66,8 +66,6 @@ class Traces:
                 yield _json_lines_in(folder)
 
     def _read(self, segment: Path) -> Iterator[Record]:
-        day = day_of(segment.parent)
-        all_wanted = self._since <= (day or date.min) and (day or date.max) <= self._until
         # Retention may delete a segment between the listing and now.
         with suppress(FileNotFoundError), open_bytes(segment) as file:
             for number, line in enumerate(file, 1):
@@ -76,16 +74,19 @@ class Traces:
                 except orjson.JSONDecodeError:
                     self.torn += bool(line.strip())
                     continue
-                if not (isinstance(record, dict) and "id" in record and isinstance(record.get("time"), str)):
-                    raise InputError(f"{segment}, line {number} is not a trace: it needs an id and a time.")
-                if all_wanted or self._wanted(record, f"{segment}, line {number}"):
+                if (day := _day_of(record)) is None:
+                    raise InputError(
+                        f"{segment}, line {number} is not a trace: it needs an id and an ISO 8601 time."
+                    )
+                if self._since <= day <= self._until:
                     yield record
 
-    def _wanted(self, record: Record, where: str) -> bool:
-        try:
-            return self._since <= in_utc(record["time"]).date() <= self._until
-        except ValueError as error:
-            raise InputError(f"{where}: the time {record['time']!r} is not in ISO 8601 form.") from error
+
+def _day_of(record: Any) -> date | None:
+    try:
+        return in_utc(record["time"]).date() if "id" in record else None
+    except (KeyError, TypeError, ValueError):
+        return None
 
 
 def _json_lines_in(folder: Path) -> list[Path]:

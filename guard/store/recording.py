@@ -96,10 +96,15 @@ class TraceStore:
         # Of two threads that get here together, one wins. A lock could be inherited, held, by a fork.
         running = self._running.setdefault(os.getpid(), ours)
         if running is ours:
+            try:
+                ours[0].start()
+                for chore in chores:
+                    chore.start()
+            except RuntimeError:
+                # The system has no thread to spare. The next row tries again.
+                del self._running[os.getpid()]
+                raise
             atexit.register(self.close)
-            ours[0].start()
-            for chore in chores:
-                chore.start()
         return running
 
     def _expire(self, days: int) -> None:
@@ -143,6 +148,8 @@ def _validate(
         )
     if not (isinstance(upload_seconds, int | float) and upload_seconds > 0):
         raise ConfigError(f"upload_seconds is {upload_seconds!r}. Give a number above 0.")
+    if is_remote(location) and os.name != "posix":
+        raise ConfigError("recording to a storage URL needs Linux or macOS. Give a folder.")
     if is_remote(spool):
         raise ConfigError("spool is a URL. Give a local folder.")
     locate(location)

@@ -7,11 +7,13 @@ import typer
 
 from factbound.guard.errors import ConfigError, InputError
 from factbound.replay.commands.defaults import ConfigFile
+from factbound.replay.commands.privacy import PrivacyOptions
 
 DAY = ["%Y-%m-%d"]
 
 
 def traces(
+    *,
     input: Annotated[
         list[str] | None, typer.Option(help="A traces folder or storage URL. Repeatable.", metavar="TRACES")
     ] = None,
@@ -25,6 +27,7 @@ def traces(
     failures: Annotated[
         int, typer.Option(help="How many of the latest failures to show.", metavar="N", min=0)
     ] = 5,
+    privacy: PrivacyOptions,
     config: ConfigFile = None,
 ) -> None:
     """Show live traffic: the pass rate, what went unchecked, and the latest failures."""
@@ -32,14 +35,15 @@ def traces(
 
     from factbound.guard.store import read_traces
     from factbound.replay.traffic import view
+    from factbound.replay.traffic.scrubbing import scrubbed
     from factbound.replay.traffic.summary import summarize
-    from factbound.scoring.privacy import Scrubber
 
     if not input:
         raise ConfigError("Name what to read with --input: a traces folder or a storage URL.")
-    scrubber = Scrubber()
+    scrubber = privacy.scrubber()
+    locations = list(dict.fromkeys(input))
     days = {"since": since and since.date(), "until": until and until.date()}
-    traffic = summarize([read_traces(location, **days) for location in dict.fromkeys(input)], failures)
+    traffic = summarize([read_traces(location, **days) for location in locations], failures)
     if not traffic.rows:
         within = " on those days" if since or until else ""
         torn = f" {traffic.torn:,} lines are not whole JSON in UTF-8." if traffic.torn else ""
@@ -48,9 +52,9 @@ def traces(
     console = Console()
     for part in view.overview(traffic):
         console.print(part)
-    if traffic.latest_failures:
+    if rows := traffic.latest_failures:
         console.print(
             "\nLatest failures" + (", with personal data removed" if scrubber else ""), style="bold"
         )
-    for row in traffic.latest_failures:
-        console.print(view.failure(scrubber.scrub(row) if scrubber else row))
+        for row in scrubbed(rows, locations, scrubber) if scrubber else rows:
+            console.print(view.failure(row))

@@ -79,7 +79,7 @@ def test_a_segment_saved_by_an_editor_still_reads(tmp_path):
         ("[1]\n", r"a\.jsonl, line 1 is not a trace"),
         (line("2026-03-01", verdict="fine"), "is not a trace"),
         (line("2026-03-01", version=99), "upgrade factbound"),
-        (line("last Tuesday"), "line 1: the time 'last Tuesday'"),
+        (line("last Tuesday"), "ISO 8601 time"),
     ],
 )
 def test_a_whole_line_that_is_no_trace_is_an_error(tmp_path, text, message):

@@ -167,6 +167,19 @@ def test_rows_wait_out_a_disk_that_is_full_for_a_moment(tmp_path, monkeypatch, c
     assert "No space left" in caplog.text
 
 
+def test_recording_starts_once_a_thread_can_be_had(tmp_path, monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    store = TraceStore(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(threading.Thread, "start", refuse)
+        store.add(Row(id="a"))
+    store.add(Row(id="b"))
+    store.close()
+    assert (ids(tmp_path), store.dropped) == (["b"], 1)
+
+
 def test_weights_undo_the_bias_of_keeping_every_failure(tmp_path):
     verdicts = [FAIL] + [PASS] * 17 + [Verdict.unchecked("no_facts", "")] * 2
     rows = [Row(id=str(n), conversation=f"c{n // 3}", verdict=verdicts[n % 20]) for n in range(20_000)]

@@ -1,5 +1,6 @@
 """Spooling and uploading, against fsspec's storage in memory. test_s3.py uses a real server."""
 
+import threading
 from collections import deque
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
@@ -9,7 +10,7 @@ from fsspec.implementations.memory import MemoryFileSystem
 
 from factbound.guard.locations import locate
 from factbound.guard.rows import Row
-from factbound.guard.store import TraceStore, read_traces
+from factbound.guard.store import TraceStore, read_traces, recording, spool
 from factbound.guard.store.lines import to_line
 from factbound.guard.store.spool import SpooledSegments, upload
 from tests.support.servers import wait_until
@@ -76,6 +77,19 @@ def test_what_an_outage_left_behind_is_uploaded_by_the_next_process(tmp_path, ur
         store.add(Row(id=name))
         store.close()
     assert (ids(url), first.dropped) == (["a", "b"], 0)
+
+
+def test_storage_that_hangs_does_not_hang_the_shutdown(tmp_path, url, monkeypatch, caplog):
+    released = threading.Event()
+    monkeypatch.setattr(spool, "upload", lambda *_: released.wait())
+    monkeypatch.setattr(recording, "CLOSE_SECONDS", 0.2)
+    store = TraceStore(url, spool=tmp_path)
+    store.add(Row(id="a"))
+    store.flush()
+    store.close()
+    released.set()
+    assert len(spooled(tmp_path)) == 1
+    assert "upload at shutdown" in caplog.text
 
 
 def test_retention_reaches_the_storage(tmp_path, url):
