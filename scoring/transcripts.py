@@ -15,6 +15,12 @@ from factbound.scoring.results import Basis, Outcome, Result
 from factbound.scoring.running import Scorer
 
 _OTHER_NAMES = {"message": "query", "response_text": "response", "recommended_facility": "facts"}
+_FIELDS: dict[str, tuple[type, str]] = {
+    **dict.fromkeys(("query", "response", "error"), (str, "text")),
+    **dict.fromkeys(("facts", "others"), (object, "a record or a list of records")),
+    **dict.fromkeys(("answerable", "refused", "fallback_only", "personal"), (bool, "True or False")),
+    "context": (str, "text or a list of texts"),
+}
 _PASS_OR_FAIL = Scale(0, 1, 1)
 
 
@@ -70,12 +76,16 @@ def summarize_scores(results: Iterable[Mapping[str, Any] | None]) -> Summary:
 
 
 def _as_row(transcript: Mapping[str, Any]) -> Row:
-    fields = {ours: transcript[theirs] for theirs, ours in _OTHER_NAMES.items() if theirs in transcript}
-    fields |= {name: value for name, value in transcript.items() if name not in _OTHER_NAMES}
-    for name in ("query", "response"):
-        if not isinstance(fields.get(name), str | None):
-            raise InputError(f"The transcript's {name} must be text, not {type(fields[name]).__name__}.")
-    return Row.from_json({**plain(fields), "id": "transcript"})
+    given = {name: transcript[name] for name in _FIELDS if transcript.get(name) is not None}
+    for theirs, ours in _OTHER_NAMES.items():
+        given.setdefault(ours, transcript.get(theirs))
+    fields = plain(given)
+    for name, value in fields.items():
+        kind, wanted = _FIELDS[name]
+        parts = value if name == "context" and isinstance(value, list) else [value]
+        if value is not None and not all(isinstance(part, kind) for part in parts):
+            raise InputError(f"The transcript's {name} must be {wanted}.")
+    return Row(id="transcript", **fields)
 
 
 def _as_judge(judge: Any) -> Any:

@@ -9,13 +9,15 @@ from factbound.scoring.claims import is_claim, sentences
 from factbound.scoring.refusals import Refusals
 
 _TURNS_TO_MORE = re.compile(r"[;:–—] | ,\s | \b(?:but|however|although|though|because|and)\b", re.VERBOSE)
-_DECLINES = re.compile(
-    r"""\b(?: (?:I|we)\b.*(?:n['’]t|not|unable) | nothing | unknown | unanswerable | n/a | refused
-          | no\s(?:\w+\s)?(?:answer|information|data|results?|match(?:es)?|sources?|documents?)
-          | not\s(?:found|enough|something|in\s(?:the|my|our)) | insufficient
-          | (?:out\sof|outside|beyond)\s(?:\w+\s)?(?:scope|knowledge|what) )\b""",
-    re.VERBOSE | re.IGNORECASE,
+_UNABLE = r"""(?:I|we)(?:\W\w+){0,2}?(?:n['’]t|\s?not|\sunable)\s(?:\w+\s){0,2}?
+    (?:know|sure|find|locate|answer|help|assist|say|tell|discuss|advise|determine|verify|confirm|information)"""
+_NOTHING = r"""^nothing | (?:found|have)\snothing | not\sfound | (?:not\senough|insufficient)
+    | no\s(?:\w+\s)?(?:answer|information|data|results?|match(?:es)?|sources?|documents?)"""
+_OFF_TOPIC = (
+    r"(?:out\sof|outside|beyond)\s(?:\w+\s){0,2}?(?:scope|knowledge|what\sI) | not\ssomething\s(?:I|we)"
 )
+_BARE = r"^(?:unknown|unanswerable|n/a|refused)\W*$"
+_DECLINES = re.compile(rf"\b(?:{_UNABLE}|{_NOTHING}|{_OFF_TOPIC})\b | {_BARE}", re.VERBOSE | re.IGNORECASE)
 
 
 class Declining:
@@ -29,14 +31,10 @@ class Declining:
         if self._refusals.matches(response, row.query):
             # The team's own wording may name its help desk.
             return all(any(text in phrase for phrase in self.phrases) for text in stated)
-        return bool(row.refused) and not stated and not _states_facts(response, row)
+        return bool(row.refused) and not stated and not _states_facts(response)
 
 
-def _states_facts(response: str, row: Row) -> bool:
-    """The app's signal vouches for unfamiliar words of refusal, but not for a claim beside them."""
+def _states_facts(response: str) -> bool:
+    """The app's signal vouches for looser words of refusal, but not for a claim beside them."""
     pieces = (piece for sentence in sentences(response) for piece in _TURNS_TO_MORE.split(sentence.text))
-    return any(
-        is_claim(piece, context=row.context, facts=row.facts, others=row.others)
-        for piece in pieces
-        if not _DECLINES.search(piece)
-    )
+    return any(is_claim(piece) for piece in pieces if not _DECLINES.search(piece.strip()))

@@ -1,11 +1,10 @@
 """A row in its conversation, and what Track A says about it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from factbound.guard.check import Settings, check
-from factbound.guard.check.records import plain
+from factbound.guard.check.records import unwrap
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Verdict
 
@@ -20,13 +19,12 @@ class Turn:
     def checked(self, settings: Settings) -> Verdict:
         """With unknown facts, every value that the user did not give is a finding."""
         row, unknown = self.row, facts_are_unknown(self.row)
-        query = row.query
-        if self.follows_up or unknown:
-            # A follow-up need not name the clinic again, and may repeat what the user said before.
-            settings = replace(settings, must_mention=())
-            query = "\n".join([*self.earlier_queries, row.query or ""])
-        facts = [] if unknown else row.facts
-        return check(row.response or "", facts, row.others, row.context, query, settings=settings)
+        response, facts = row.response or "", [] if unknown else row.facts
+        if not (self.follows_up or unknown):
+            return check(response, facts, row.others, row.context, row.query, settings=settings)
+        # A follow-up need not name the clinic again, and may repeat what the user said before.
+        said = "\n".join([*self.earlier_queries, row.query or ""])
+        return check(response, facts, row.others, row.context, said, must_mention=(), settings=settings)
 
 
 def facts_are_unknown(row: Row) -> bool:
@@ -34,13 +32,10 @@ def facts_are_unknown(row: Row) -> bool:
 
 
 def is_empty(value: Any) -> bool:
-    """Whether a lookup found nothing: `[]`, `""`, `[" "]`, or a record of nulls."""
+    """Whether a lookup found nothing: `[]`, `""`, `[" "]`, a record of nulls, or `"[]"`."""
+    value = unwrap(value)
     if isinstance(value, str):
-        return not value.strip()
-    if isinstance(value, Mapping):
-        return all(map(is_empty, value.values()))
-    if isinstance(value, list):
-        return all(map(is_empty, value))
-    if value is None or isinstance(value, int | float):
-        return value is None
-    return is_empty(plain(value))
+        return value.strip() in ("", "[]", "{}", "null")
+    if isinstance(value, dict | list):
+        return all(map(is_empty, value.values() if isinstance(value, dict) else value))
+    return value is None

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import orjson
 
-from factbound.guard.check.records import plain
 from factbound.guard.errors import ConfigError
 from factbound.scoring.judges.base import Case, Claim, Judgement, Support
 
@@ -55,7 +54,7 @@ class Cache:
             self._connection = None
 
     def _key(self, case: Case) -> bytes:
-        return hashlib.sha256(ascii((self._judge, plain(case))).encode()).digest()
+        return hashlib.sha256(ascii((self._judge, case)).encode()).digest()
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:

@@ -31,7 +31,7 @@ def metric(server):
     from deepeval.models import OpenAIModel
 
     model = OpenAIModel("gpt-4o-mini", base_url=server.url, api_key=KEY)
-    return FaithfulnessMetric(threshold=0.7, model=model, include_reason=False)
+    return FaithfulnessMetric(threshold=0.7, model=model)
 
 
 def test_a_transcript_is_scored_in_either_vocabulary():
@@ -75,6 +75,9 @@ def test_wrong_arguments_are_named():
         score_transcript(GOOD, "local")
     with pytest.raises(InputError, match="response must be text"):
         score_transcript({**GOOD, "response_text": ["Go."]}, None)
+    with pytest.raises(InputError, match="context must be text"):
+        score_transcript({**GOOD, "context": [{"text": "Hi."}]}, None)
+    assert score_transcript({**GOOD, "status": "ok", "request": 7}, None)["success"]
 
 
 def test_a_summary_is_lifted_by_neither_refusals_nor_errors():

@@ -56,7 +56,9 @@ class AzureJudge(HostedJudge):
 
     async def assess(self, case: Case, chat: Chat) -> Judgement:
         result = await self._evaluate(self._groundedness, _texts(case), chat)
-        judgement = Judgement(self._score(result, "groundedness"), str(result["groundedness_reason"] or ""))
+        # The model's JSON can spell half a surrogate pair, which no results file could hold.
+        reason = str(result.get("groundedness_reason") or "").encode(errors="replace").decode()
+        judgement = Judgement(self._score(result, "groundedness"), reason)
         if not (self._relevance and _has_query(case)):
             return judgement
         try:

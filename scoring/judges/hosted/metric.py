@@ -28,6 +28,8 @@ class MetricJudge:
     async def _measure(self, case: Case) -> Judgement:
         # A metric keeps its last row's score, even after a failure.
         metric = copy.copy(self._metric)
+        if hasattr(metric, "penalize_ambiguous_claims"):
+            metric.include_reason = False  # The claims are the reason, so that call could only fail the row.
         try:
             await _run(metric, as_test_case(case))
         except Exception as error:

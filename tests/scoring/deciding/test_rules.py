@@ -39,6 +39,18 @@ WITHOUT_A_JUDGE = {
         row(f"Nothing came up, but {INVENTED.lower()}", refused=True, answerable=False),
         "fail unanswerable",
     ),
+    "signalled, with a negative claim": (
+        row("We do not charge.", context=[], refused=True),
+        "fail empty_facts",
+    ),
+    "signalled, with 'nothing'": (
+        row("Parking costs nothing.", context=[], refused=True),
+        "fail empty_facts",
+    ),
+    "signalled, out of scope": (row("That topic is outside my scope.", refused=True), "pass refusal"),
+    "signalled, unable": (row("We aren't able to discuss salaries.", refused=True), "pass refusal"),
+    "empty facts as JSON text": (row(INVENTED, facts="[]"), "fail empty_facts"),
+    "a bare yes with empty facts": (row("Yes!", query="Is it open?", facts=[]), "fail empty_facts"),
     "empty facts and a claim": (row("The clinic has free parking.", facts=[]), "fail empty_facts"),
     "empty facts and a question": (row("Where are you?", facts=[]), "pass no_claims"),
     "a record of nulls": (row(INVENTED, facts={"name": None}), "fail empty_facts"),
@@ -98,12 +110,18 @@ def test_on_a_text_only_row_findings_are_evidence_for_a_judge_and_final_without_
 
 
 @pytest.mark.parametrize("judge", [None, Scripted()])
-def test_a_reply_that_the_check_could_not_read_is_an_error(judge, monkeypatch):
-    unchecked = Verdict.unchecked("too_large", "The reply is too long.")
-    monkeypatch.setattr("factbound.scoring.deciding.turn.check", lambda *_, **__: unchecked)
-    result = score_one(judge, row(GOOD, facts=CLINIC))
+@pytest.mark.parametrize(
+    ("one", "field", "reason"),
+    [
+        (row(GOOD * 4000, facts=CLINIC), "name", "longer than"),
+        (row(GOOD, facts=CLINIC), "nmae", "no such field"),
+    ],
+    ids=["too long", "misspelt field"],
+)
+def test_a_reply_that_the_check_could_not_judge_is_an_error(judge, one, field, reason):
+    result = score_one(judge, one, settings=Settings(must_mention=[field]))
     assert decided(result) == "error unchecked"
-    assert "too long" in result.reason
+    assert reason in result.reason
 
 
 def test_facts_that_restate_to_nothing_never_reach_a_judge():
