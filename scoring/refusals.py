@@ -46,6 +46,7 @@ _DECLINING = _pattern(
 _SECOND_THOUGHT = _pattern(
     r"""[,;:.!()\[\]—–|] | \ -\  | \b(?:but|however|though|although|yet|because|since|as|so|which|while
         |whereas|only|except|besides|beyond|apart|aside|than|instead|why|better|cheaper|closer|nearer|wrong
+        |(?<=\w\ )that\ (?!you\b|I\b|question|information|topic|request|one\b|in\b|for\b|from\b|right\ now)
         |(?:and|or)\ (?:it|they|there|you|I|we|the\ \w+\ (?:is|are|has|have)))\b"""
 )
 _MAX_TOPIC_WORDS = 20

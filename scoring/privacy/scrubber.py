@@ -13,7 +13,7 @@ from factbound.guard.verdict import Finding, Verdict
 from factbound.scoring.privacy import names as recogniser
 from factbound.scoring.privacy.fields import Path, parse_fields
 from factbound.scoring.privacy.mentions import find_mentions
-from factbound.scoring.privacy.mentions.base import Mention, Personal
+from factbound.scoring.privacy.mentions.base import Personal
 from factbound.scoring.privacy.parts import rewrite
 from factbound.scoring.privacy.survey import Edit, Survey
 
@@ -58,10 +58,13 @@ class Scrubber:
             **parts,
             personal=False,
             # An id must pair with the baseline's, so only the conversation's digest can be salted.
-            id=_pseudonym(row.id, b""),
-            conversation=row.conversation and _pseudonym(row.conversation, self._salt),
+            id=_digest(row.id, salt=b"") if _is_personal(row.id) else row.id,
+            conversation=row.conversation and self._conversation(row.conversation),
             verdict=_moved(row.verdict, row.response or "", survey) if row.verdict is not None else None,
         )
+
+    def _conversation(self, name: str) -> str:
+        return _digest(name, self._salt) if "conversation" in self._fields or _is_personal(name) else name
 
     def _names(self, survey: Survey) -> list[str]:
         if self._model is None:
@@ -96,14 +99,12 @@ def _moved(verdict: Verdict, response: str, survey: Survey) -> Verdict:
     return replace(verdict, findings=tuple(map(move, verdict.findings)))
 
 
-def _pseudonym(identifier: str, salt: bytes) -> str:
-    """Identifiers link rows, so one that is an e-mail address or a phone becomes a digest."""
+def _is_personal(identifier: str) -> bool:
+    """Decided on the identifier alone, so that every turn of a conversation agrees."""
     mentions = find_mentions(identifier) if _MAYBE_PERSONAL_ID.search(identifier) else []
-    if not any(map(_identifies, mentions)):
-        return identifier
+    return any(m.personal is Personal.ALWAYS or (m.kind == "PHONE" and len(m.value) >= 9) for m in mentions)
+
+
+def _digest(identifier: str, salt: bytes) -> str:
+    """Identifiers link rows, which a placeholder of one row's own could not do."""
     return "id-" + hashlib.blake2b(identifier.encode(errors="replace"), key=salt, digest_size=10).hexdigest()
-
-
-def _identifies(mention: Mention) -> bool:
-    is_whole_phone = mention.kind == "PHONE" and len(mention.value) >= 9
-    return is_whole_phone or mention.personal is Personal.ALWAYS

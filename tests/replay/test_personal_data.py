@@ -35,6 +35,7 @@ ABOUT_ME = (
     "zelda.q@example.org, 905-555-0177, card 4111 1111 1111 1111, SSN 536-90-4399, born 1985-03-04, "
     "at 12 Larkspur Road"
 )
+SELECTORS = {"query": "message", "response": "reply", "facts": "facts", "context": "passages"}
 MESSAGES = [
     ("a", f"Where can I go? {ABOUT_ME}"),
     ("b", f"Get it wrong. {ABOUT_ME}"),
@@ -52,8 +53,14 @@ def chat_app():
         first = said.setdefault(body["session"], body["message"])
         phone = WRONG_PHONE if "wrong" in body["message"] else CLINIC["phone"]
         reply = f"Elm Clinic is at 4 Elm Street. Call {phone}. You told me: {first}"
-        facts = {**CLINIC, "patient": {"name": "Zelda Quillfeather"}, "tier": body["tier"]}
-        return JSONResponse({"reply": f"{reply}, Zelda Quillfeather, {body['tier']}.", "facts": facts})
+        reply += f", Zelda Quillfeather, {body['tier']}."
+        if "wrong" in body["message"]:
+            return JSONResponse(
+                {"reply": reply, "facts": {**CLINIC, "patient": {"name": "Zelda Quillfeather"}}}
+            )
+        # With passages alone, it is always the judge that decides.
+        passages = [", ".join(CLINIC.values()), "Patient name: Zelda Quillfeather"]
+        return JSONResponse({"reply": reply, "passages": passages})
 
     return Starlette(routes=[Route("/chat", chat, methods=["POST"])])
 
@@ -61,8 +68,10 @@ def chat_app():
 @pytest.fixture(scope="module")
 def recorded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("traces")
-    selectors = {"query": "message", "response": "reply", "facts": "facts", "conversation": "session"}
-    with serve(GroundingMiddleware(chat_app(), paths=["/chat"], traces=str(folder), **selectors)) as url:
+    app = GroundingMiddleware(
+        chat_app(), paths=["/chat"], traces=str(folder), conversation="session", **SELECTORS
+    )
+    with serve(app) as url:
         for session, message in MESSAGES:
             body = {"session": session, "message": message, "tier": "platinum-zq"}
             httpx.post(f"{url}/chat?lat=43.65321", json=body).raise_for_status()
@@ -102,7 +111,7 @@ def leaks(replay, recorded, tmp_path, monkeypatch):
 @pytest.fixture
 def target():
     with serve(chat_app()) as url:
-        yield ["--target", url, "--query", "message", "--response", "reply", "--facts", "facts"]
+        yield ["--target", url, *(f"--{name}={selector}" for name, selector in SELECTORS.items())]
 
 
 WRITING = ["--output", "results.jsonl", "--report", "report"]

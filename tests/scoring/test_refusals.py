@@ -20,6 +20,7 @@ REFUSALS = [
     "Sorry! No results found. Please try again.",
     "I'm afraid I don't have that information.",
     "I don't know, sorry.",
+    "I could not find that policy in the documents that you can access.",
 ]
 
 ANSWERS = [
@@ -40,6 +41,8 @@ ANSWERS = [
     "I couldn't find the hours (it never closes).",
     "I couldn't find the hours of the clinic at 4 Elm St.",
     "I couldn't find a closer hospital than Elm General.",
+    "I couldn't find any evidence that the drug causes harm.",
+    "I couldn't find the free parking that the clinic offers.",
     "I don't know why they stopped taking walk-ins.",
     "I don't have any information except that it is free.",
     "I can't find that. Try Elm Clinic.",

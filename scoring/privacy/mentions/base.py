@@ -11,6 +11,8 @@ SPACE = "[ \u00a0\u2009\u202f]"
 DASH = "[-\u2010-\u2014\u2212]"
 
 _CUE_REACH = 60
+# A cue does not reach past the end of its sentence or line, unless a colon leads on.
+_LINK = r"(?:(?<=\bno|\.b)\.|:\s)?[^\w.,!?\n]{0,6}"
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 
@@ -36,10 +38,15 @@ class Mention(NamedTuple):
     personal: Personal
 
 
-def cue(pattern: str) -> re.Pattern[str]:
-    """Words that say what comes next: "my number" before "is 555-0100"."""
-    filler = r"(?:\W{1,4}(?:number|num|no|nr|id|is|was|as|on|at|in|of|the|file|now|it|s))"
-    return re.compile(rf"\b(?:{pattern}){filler}{{0,5}}\W{{0,6}}\Z", re.IGNORECASE | re.VERBOSE)
+def cue(pattern: str, prepositions: str = "") -> re.Pattern[str]:
+    """Words that say what comes next: "my number" before "is 555-0100".
+
+    Only the given prepositions may link them, since "confirm your insurance at 555-0100" labels nothing.
+    """
+    filler = "|".join(["number|num|no|nr|id|is|was|now|it|s|on[ ]file", *prepositions.split()])
+    return re.compile(
+        rf"\b(?:{pattern})(?:{_LINK}(?:{filler})\b){{0,5}}{_LINK}\Z", re.IGNORECASE | re.VERBOSE
+    )
 
 
 def follows(words: re.Pattern[str], match: re.Match[str]) -> bool:

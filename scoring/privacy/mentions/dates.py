@@ -22,7 +22,7 @@ _DATE = re.compile(
 )
 _BIRTHDAY = re.compile(rf"\b(?:{_DAY}\s(?:of\s)?{_MONTH}|{_MONTH}\s{_DAY}){END}", re.IGNORECASE)
 _PART = re.compile(rf"\d+|{'|'.join(_MONTHS)}")
-_BIRTH = cue(r"born | d\.?o\.?b | date\ of\ birth | birth\ ?(?:date|day) | b-?day")
+_BIRTH = cue(r"born | d\.?o\.?b | date\ of\ birth | birth\ ?(?:date|day) | b-?day", "on the as")
 
 # A user who types a date this old with no label is most likely answering "when were you born?".
 _YEARS = 5

@@ -71,23 +71,23 @@ _LABELS = {
           | (?:my|your)\ social | (?:social\ (?:security|insurance)|national\ insurance)\W(?:number|no)
           | (?:my|your)\ (?:social\ (?:security|insurance)|national\ insurance) | driv\S+\ licen[cs]e"""
     ),
-    "CARD": cue(
-        r"""card\ number | (?:credit|debit|my)\ card | cv[vc]
-          | (?:card|visa|amex)\ end(?:ing|s)(?:\ with)? | last\ (?:4|four)(?:\ digits)?(?:\ are)?"""
-    ),
+    "CARD": cue(r"card\ number | (?:credit|debit|my)\ card"),
     "ACCOUNT": cue(r"iban | bank\ account | (?:my|your)\ account | account\ number"),
     "PHONE": cue(
         rf"""(?:{OWNERS})(?:['’]s)?(?:\ (?:own|new|home|work|cell|mobile|contact|callback))?
              \ (?:phone|number|tel)
            | (?:{OWNERS})(?:['’]s)?\ (?:cell|mobile)
-           | (?:call|ring|text|phone|reach|contact|message)\ (?:me|you)(?:\ back)?
-           | (?:text|sms|code|reminder|confirmation)\ (?:was\ |will\ be\ )?(?:sent\ )?to"""
+           | (?:call|ring|text|phone|reach|contact|message)\ (?:me|you)(?:\ back)?(?:\ (?:on|at))?
+           | (?:texted|sent)(?:\ \w+)?\ (?:code|text|reminder|link)\ to"""
     ),
 }
+_CARD_DIGITS = cue(
+    r"cv[vc] | (?:card|visa|amex)\ end(?:ing|s) | last\ (?:4|four)(?:\ digits)?", "in with are"
+)
 
 # Shapes that no phone or order number has. With a right check digit they are personal wherever they stand.
 _UNMISTAKABLE = (
-    ("CARD", r"[2-6]\d{3}(?:\D?\d){11,15}", lambda text: luhn.is_valid(compact(text))),
+    ("CARD", r"[2-6]\d{3}(?:[^\d.]?\d){11,15}", lambda text: luhn.is_valid(compact(text))),
     ("ACCOUNT", r"[A-Z]{2}\d\d.{11,}", iban.is_valid),
     ("NATIONAL_ID", r"\d{3}-\d\d-\d{4}", ssn.is_valid),
     ("NATIONAL_ID", r"[A-CEGHJ-PR-TW-Z]{2}(?: ?\d\d){3} ?[A-D]", bool),
@@ -139,8 +139,9 @@ def codes(text: str) -> Iterator[Mention]:
 
 def _labelled(match: re.Match[str], code: str) -> str | None:
     """The kind that the words before it name. Only a card's ending or security code is short."""
-    kinds = _LABELS if len(code) >= 6 else ["CARD"]
-    return next((kind for kind in kinds if follows(_LABELS[kind], match)), None)
+    if len(code) < 6:
+        return "CARD" if follows(_CARD_DIGITS, match) else None
+    return next((kind for kind, label in _LABELS.items() if follows(label, match)), None)
 
 
 def _unmistakable(written: str) -> str | None:

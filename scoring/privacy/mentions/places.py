@@ -47,11 +47,12 @@ _NUMBER_LAST = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _HOME = cue(
-    rf"""(?:{OWNERS})(?:['’]s)?(?:\ (?:own|new|home|current))?\ (?:address|home|house|place|flat|apartment)
+    rf"""(?:{OWNERS})(?:['’]s)?(?:\ (?:own|new|home|current))?\ (?:address|home|house|flat|apartment)
        | (?:(?<!care\ )(?<!nursing\ )home|shipping|billing|delivery|mailing)\ address
        | (?:i|we|you|he|she)\ (?:lives?|resides?)
        | (?:lives|living)\ at | i(?:\W\w+)?\ moved\ to | (?:deliver|ship)\w*(?:\ it)?\ to
-       | pick\ (?:me|us|you)\ up(?:\ from)?"""
+       | pick\ (?:me|us|you)\ up(?:\ from)?""",
+    "at on in as",
 )
 
 _WHERE = cue("at | from | near | to | outside | address")
@@ -75,7 +76,7 @@ _COORDINATES = re.compile(
     )? (?!\d|\.\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_POSITION = cue(r"geo | gps | lat | latitude | coord\w+ | location")
+_POSITION = cue(r"geo | gps | lat | latitude | coord\w+ | location", "at")
 _SIXTIETHS = r"\d\d?(?:\.\d{1,6})?"
 _DEGREES_AND_MINUTES = re.compile(rf"""\b\d{{1,3}}° ?{_SIXTIETHS}['′’] ?(?:{_SIXTIETHS}["″”] ?)?[NSEW]\b""")
 

@@ -98,6 +98,9 @@ def test_what_a_user_types_about_themselves_is_replaced(typed, left):
         "Can I come on 2099-03-04 at 09:00-17:00?",
         "between 1990-2000 it cost $12500000 or 1,250,000",
         "is it 12.50, 14.99 or free on 4 July?",
+        "Confirm your insurance at 416-555-0100, or send a text to 416-555-0100.",
+        "Bring your health card. 416-555-0100 is the desk.",
+        "Book your place at 212 Elm Street, and pay by credit card at 212 Elm Street.",
         "I rang 911 and NHS 111",
         "request 550e8400-e29b-41d4-a716-446655440000 on build a1b2c3d4e5f6 at 2099-12-25T19:18:06.123456Z",
         "my name is not on the list",
@@ -261,6 +264,11 @@ def test_pseudonyms_keep_rows_paired_and_conversations_apart():
 def test_ordinary_ids_stay(id):
     row = scrub(id=id, conversation=id)
     assert row.id == row.conversation == id
+
+
+def test_any_conversation_can_be_made_a_pseudonym():
+    assert scrub(conversation="jdoe").conversation == "jdoe"
+    assert scrub(fields=["conversation"], conversation="jdoe").conversation.startswith("id-")
 
 
 def test_configured_fields_go_at_any_depth_and_wherever_they_are_repeated():
