@@ -45,6 +45,12 @@ class Interrupted(Failure):
     hint = "It seems to be down, or needs a longer --timeout."
 
 
+class Crashed(Failure):
+    """An app in this process raised what a server would have turned into HTTP 500."""
+
+    passing = True
+
+
 class Redirected(Failure):
     hint = "Point --target at the address that answers."
 
@@ -68,7 +74,7 @@ class Watchdog:
         self._target = target
         self._failed: set[int] = set()
 
-    def note(self, number: int, failure: Failure) -> None:
+    def note(self, number: int, failure: Failure, *, any_answer: bool, personal: bool) -> None:
         """`number` counts conversations in input order, since quick failures overtake slow answers."""
         if isinstance(failure, Unreachable):
             raise TargetError(f"{self._target} is down or cannot be reached ({failure}).")
@@ -76,12 +82,13 @@ class Watchdog:
             raise TargetError(
                 f"{self._target} rejects our credentials (HTTP 401). Give fresh ones with --header."
             )
-        if failure.hint is None:
+        if failure.hint is None and (any_answer or number >= _IN_A_ROW):
             return
         self._failed.add(number)
         starts = range(number - _IN_A_ROW + 1, number + 1)
         if any(self._failed.issuperset(range(start, start + _IN_A_ROW)) for start in starts):
+            cause = failure.summary if personal else str(failure)
+            hint = failure.hint or "Check the app, and see what is sent with --dry-run."
             raise TargetError(
-                f"{self._target} failed {_IN_A_ROW} times in a row: {failure.summary.rstrip('.')}. "
-                f"{failure.hint}"
+                f"{self._target} failed {_IN_A_ROW} times in a row: {cause.rstrip('.')}. {hint}"
             )

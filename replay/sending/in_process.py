@@ -4,7 +4,9 @@ import asyncio
 import hashlib
 import os
 import secrets
+import site
 import sys
+import sysconfig
 import traceback
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -18,7 +20,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from factbound.guard.errors import ConfigError
 from factbound.guard.wire import REPLAY_SECRET_VARIABLE
-from factbound.replay.sending.failures import Failure, TargetError
+from factbound.replay.sending.failures import Crashed, Failure, TargetError
 from factbound.replay.sending.targets import NewClient
 
 # One for the whole process, because an imported app remembers the first that it saw.
@@ -73,13 +75,15 @@ class AppTarget:
 
 
 def _own_modules(folder: Path) -> list[Path]:
-    names = (
+    """Python and its libraries may lie in the folder too, and which of them are loaded varies."""
+    libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    files = (
         vars(module).get("__file__")
         for name, module in list(sys.modules.items())
-        if hasattr(module, "__dict__") and not name.startswith("factbound")
+        if hasattr(module, "__dict__") and not name.startswith(("factbound", "__main__"))
     )
-    own = {Path(name) for name in names if isinstance(name, str) and name.startswith(f"{folder}{os.sep}")}
-    return sorted(file for file in own if "site-packages" not in file.parts and file.is_file())
+    own = {Path(file) for file in files if isinstance(file, str) and not file.startswith(tuple(libraries))}
+    return sorted(file for file in own if file.is_relative_to(folder) and file.is_file())
 
 
 def _served(app: ASGIApp, state: dict[str, Any], max_bytes: int) -> ASGIApp:
@@ -102,7 +106,7 @@ def _served(app: ASGIApp, state: dict[str, Any], max_bytes: int) -> ASGIApp:
             await app({**scope, "state": dict(state)}, receive, capped)
         except (Exception, SystemExit) as error:
             if size <= max_bytes:
-                raise Failure("the app raised an exception", _described(error)) from error
+                raise Crashed("the app raised an exception", _described(error)) from error
         if size > max_bytes:
             raise Failure(f"the reply is larger than --max-bytes {max_bytes}")
         if not whole:

@@ -126,7 +126,7 @@ class Replay:
                 self.secret_ignored |= self._secret_given and not reply.privileged
             if failure:
                 self.last_failure = failure
-                self._watchdog.note(number, failure)
+                self._watchdog.note(number, failure, any_answer=self.saved > 0, personal=transcript.personal)
             on_row()
         return transcripts
 

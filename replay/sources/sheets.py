@@ -22,7 +22,7 @@ SHEET_SUFFIXES = (".csv", ".tsv")
 _SEPARATORS = ",;\t"
 _LINES_ABOVE_HEADER = 20
 _COLUMNS = {"id", "query", "response", "facts", "others", "context", "answerable", "grounded"}
-_COLUMNS |= {"conversation", "turn", *ALIASES}
+_COLUMNS |= {"unanswerable", "conversation", "turn", *ALIASES}
 _QUESTION_COLUMNS = {"query"} | {alias for alias, name in ALIASES.items() if name == "query"}
 
 

@@ -182,7 +182,13 @@ def test_a_target_that_is_down_stops_the_run(send):
 
 @pytest.mark.parametrize(
     ("status", "message"),
-    [(401, "rejects our credentials"), (403, "rejects our credentials"), (502, "down"), (404, "--path")],
+    [
+        (401, "rejects our credentials"),
+        (403, "rejects our credentials"),
+        (502, "down"),
+        (404, "--path"),
+        (422, "--dry-run"),
+    ],
 )
 def test_a_target_that_turns_everything_away_stops_the_run_early(send, status, message):
     app = chat_app(lambda *_: Response(status_code=status))
