@@ -20,7 +20,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter, SpanExportResult
 from starlette.responses import StreamingResponse
 
-from factbound.guard import TraceStore
+from factbound.guard import GroundingMiddleware, TraceStore
 from factbound.guard.store import read_traces
 from tests.support.load import (
     EVENTS,
@@ -78,6 +78,11 @@ async def cpu_per_request(rows, path, count, folder):
         ),
         STOCK_SPANS: (OpenTelemetryMiddleware(app, tracer_provider=tracer), tracer.force_flush),
     }
+    if path == "/chat":
+        # With no facts selected the check returns at once, which leaves the middleware's own share.
+        idle = TraceStore(folder.with_name("idle"))
+        unchecked = GroundingMiddleware(app, query="message", response="response_text", traces=idle)
+        variants["factbound, with no facts to check"] = (unchecked, idle.close)
     times = {name: [] for name in variants}
     numbers, order = itertools.count(), random.Random(0)
     for _ in range(1 + ROUNDS):
