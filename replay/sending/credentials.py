@@ -51,12 +51,16 @@ class Redactor:
         for value in values:
             tokens = re.findall(r"[ =]([^\s;]{8,})", value)
             secrets |= {secret for secret in (value, *tokens) if len(secret) >= _SHORTEST_SECRET}
-        self._secrets = sorted(secrets, key=len, reverse=True)
+        # A short one, such as a test key, must not cut into the words of an answer.
+        self._patterns = [
+            re.compile(re.escape(secret) if len(secret) >= 8 else rf"(?<!\w){re.escape(secret)}(?!\w)")
+            for secret in sorted(secrets, key=len, reverse=True)
+        ]
 
     def __call__(self, value: Any) -> Any:
         if isinstance(value, str):
-            for secret in self._secrets:
-                value = value.replace(secret, "[secret]")
+            for pattern in self._patterns:
+                value = pattern.sub("[secret]", value)
         elif isinstance(value, list):
             return [self(item) for item in value]
         elif isinstance(value, Mapping):

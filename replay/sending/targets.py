@@ -43,7 +43,8 @@ class UrlTarget:
         return given
 
     def build(self) -> str:
-        return self.name
+        ordinary = [pair for pair in self.url.params.multi_items() if not is_credential(pair[0])]
+        return f"{self.name} {ordinary}"
 
     @asynccontextmanager
     async def running(self, max_bytes: int) -> AsyncIterator[NewClient]:

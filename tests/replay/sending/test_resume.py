@@ -109,3 +109,10 @@ def test_resume_retries_the_error_rows_of_a_finished_run(send):
     app = chat_app()
     rows = send(questions(3), app, "--resume").rows
     assert (asked(app), [row["error"] for row in rows]) == (["question 1"], [None] * 3)
+
+
+def test_a_query_string_tells_two_targets_apart_but_a_key_in_it_does_not(send):
+    with serve(stopping_at("question 2")) as url:
+        send(questions(3), f"{url}?build=1&api_key=expired", *ONE_BY_ONE)
+    assert "another target" in send(questions(3), f"{url}?build=2", "--resume", "--dry-run").text
+    assert "send 1 request" in send(questions(3), f"{url}?build=1&api_key=new", "--resume", "--dry-run").text

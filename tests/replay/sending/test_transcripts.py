@@ -175,6 +175,7 @@ def test_credentials_that_the_app_echoes_appear_in_no_output(send, monkeypatch):
 
     monkeypatch.setenv("TOKEN", "hunter2-hunter2")
     headers = ["--header", "Authorization: Bearer ${TOKEN}", "--header", "X-Tenant: Elm Clinic"]
+    headers += ["--header", "X-Key: Clin"]
     with serve(chat_app(echo)) as url:
         ran = send(questions(2), f"{url}/chat?api_key=hunter2-in-url", *headers)
     assert ran.rows[0]["error"].startswith("HTTP 400: bad [secret]")
