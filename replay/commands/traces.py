@@ -46,7 +46,7 @@ def traces(
     traffic = summarize([read_traces(location, **days) for location in locations], failures)
     if not traffic.rows:
         within = " on those days" if since or until else ""
-        torn = f" {traffic.torn:,} lines are not whole JSON in UTF-8." if traffic.torn else ""
+        torn = f" Lines that are not whole JSON in UTF-8: {traffic.torn:,}." if traffic.torn else ""
         raise InputError(f"there are no traces in {', '.join(input)}{within}.{torn}")
 
     console = Console()

@@ -2,10 +2,12 @@
 
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
+from datetime import date
 
 from factbound.guard.errors import InputError
 from factbound.guard.rows import Row
 from factbound.guard.store import Traces
+from factbound.guard.store.lines import in_utc
 from factbound.guard.store.reading import Record
 
 
@@ -38,7 +40,7 @@ class Traffic:
     torn: int = 0
     replaced: float = 0
     total: Tally = field(default_factory=Tally)
-    days: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    days: defaultdict[date, Tally] = field(default_factory=lambda: defaultdict(Tally))
     causes: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     reasons: dict[str, str] = field(default_factory=dict)
     """The latest sentence given for each cause."""
@@ -53,7 +55,7 @@ class Traffic:
         grounded = verdict.get("grounded")
         self.rows += 1
         self.total.add(grounded, weight)
-        self.days[record["time"][:10]].add(grounded, weight)
+        self.days[in_utc(record["time"]).date()].add(grounded, weight)
         if record.get("replaced"):
             self.replaced += weight
         if grounded is None:

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from factbound.guard.rows import Row
+from factbound.guard.store.lines import in_utc
 from factbound.guard.verdict import Finding
 from factbound.replay.traffic.summary import Tally, Traffic
 from factbound.scoring.reports.terminal import highlight, safe
@@ -22,7 +23,7 @@ def overview(traffic: Traffic) -> Iterator[RenderableType]:
     total = traffic.total
     first, last = min(traffic.days), max(traffic.days)
     days = f"on {first}" if first == last else f"from {first} to {last}"
-    yield Text(safe(f"Replies {days} (UTC): {total.replies:,.0f}"), "bold")
+    yield Text(f"Replies {days} (UTC): {total.replies:,.0f}", "bold")
     if round(total.replies) != traffic.rows:
         yield Text(f"The store was sampled: counts are estimated from {traffic.rows:,} rows.")
     yield Text(f"Pass rate: {_pass_rate(total)} ({total.passed:,.0f} of {total.checked:,.0f} checked)")
@@ -34,7 +35,7 @@ def overview(traffic: Traffic) -> Iterator[RenderableType]:
 
     if len(traffic.days) > 1:
         rows = [
-            (day, f"{tally.replies:,.0f}", _pass_rate(tally), f"{tally.failed:,.0f}", _unchecked(tally))
+            (str(day), f"{tally.replies:,.0f}", _pass_rate(tally), f"{tally.failed:,.0f}", _unchecked(tally))
             for day, tally in sorted(traffic.days.items())[-DAYS_SHOWN:]
         ]
         yield _table("Day", ["Replies", "Pass rate", "Failed", "Unchecked"], rows)
@@ -47,7 +48,7 @@ def overview(traffic: Traffic) -> Iterator[RenderableType]:
 
 def failure(row: Row) -> RenderableType:
     findings = row.verdict.findings if row.verdict is not None else ()
-    heading = [(row.time or "")[:19].replace("T", " "), f"id {row.id}"]
+    heading = [f"{in_utc(row.time):%Y-%m-%d %H:%M:%S}" if row.time else "", f"id {row.id}"]
     if row.trace_id:
         heading.append(f"trace {row.trace_id}")
     if row.replaced:

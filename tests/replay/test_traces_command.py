@@ -67,6 +67,13 @@ def test_days_are_listed_and_can_be_chosen(show):
     assert "Pass rate: 100.0%" in show([], "--until", "2026-03-01").text
 
 
+def test_times_are_shown_in_utc(replay, tmp_path):
+    row = {"id": "a", "time": "2026-03-01T20:00:00-05:00", "verdict": {"grounded": False}}
+    (tmp_path / "a.jsonl").write_text(json.dumps(row))
+    text = replay("traces", "--input", "a.jsonl").text
+    assert "Replies on 2026-03-02" in text and "2026-03-02 01:00:00 id a" in text
+
+
 def test_only_the_latest_failures_are_shown_newest_first(show):
     text = show([failing(id=f"f{n}", time=f"2026-03-01T10:0{n}Z") for n in range(4)], "--failures", 2).text
     assert text.index("id f3") < text.index("id f2") and "id f1" not in text

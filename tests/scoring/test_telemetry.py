@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from factbound.guard.rows import Row
+from factbound.guard.store import TraceStore
 from factbound.scoring import telemetry
 from factbound.scoring.results import Basis, Outcome, Result
 from factbound.scoring.telemetry import exported
@@ -117,3 +118,16 @@ def test_a_missing_exporter_is_a_warning_with_the_install_command(collector, mon
     monkeypatch.setattr(telemetry, "entry_points", lambda **_: [])
     assert list(exported([FAILED])) == [FAILED]
     assert "pip install '.[otlp]'" in capsys.readouterr().err
+
+
+def test_the_gate_exports_what_it_scores_without_personal_data(collector, replay, tmp_path, monkeypatch):
+    monkeypatch.setenv("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT", "true")
+    response = "Go to Oak Hospital. I will write to ann@example.com."
+    store = TraceStore(tmp_path / "traces", retention_days=None)
+    store.add(replace(ROW, query="Where?", response=response, facts={"name": "Elm Clinic"}, personal=True))
+    store.close()
+
+    assert replay("gate", "--mock", "--input", "traces").code == 1
+    [event] = collector.events
+    assert (event.trace_id.hex(), attributes(event)["gen_ai.evaluation.score.label"]) == (TRACE, "fail")
+    assert b"Oak Hospital" in collector.raw and b"ann@" not in collector.raw

@@ -141,7 +141,7 @@ def test_a_stuck_disk_holds_up_neither_requests_nor_shutdown(tmp_path, monkeypat
     monkeypatch.setattr(Segments, "write", lambda *_: (stuck.set(), released.wait()))
     monkeypatch.setattr(writer, "QUEUE_BYTES", 10_000)
     monkeypatch.setattr(recording, "CLOSE_SECONDS", 0.05)
-    store = TraceStore(tmp_path)
+    store = TraceStore(tmp_path, retention_days=None)
     store.add(Row(id="first"))
     stuck.wait()
     for n in range(99):
