@@ -56,7 +56,7 @@ class Kind:
                 yield reply.finding(self.name, start, end, expected)
 
     def _values(self, fields: list[Field]) -> dict[object, str]:
-        texts = (clean(field.shown) for field in fields if field.text or field.is_number)
+        texts = (clean(field.shown) for field in fields if field.as_text)
         return {
             self.normalize(match[0]): match[0] for text in texts for match in re.finditer(self.pattern, text)
         }

@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 MAX_VALUES = 50_000
 MAX_CHARACTERS = 1_000_000
+FEW = 30
+"""How many fields that hold one value are looked at. The bound keeps the time linear."""
 _PROSE_LENGTH = 120
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 
@@ -22,19 +24,23 @@ class OverLimitError(Exception):
 
 
 class Field:
-    """One value. `text` is its cleaned, lower-case form, and is empty unless the value is a string."""
+    """One value. `text` is its cleaned, lower-case form, and is empty unless the value is a string.
 
-    __slots__ = ("_words", "holder", "key", "record", "text", "value")
+    Prose is a passage, a review or a description, as opposed to one value. `holder` is the object that holds it.
+    """
+
+    __slots__ = ("_words", "holder", "is_prose", "key", "record", "text", "value")
 
     def __init__(self, key: Key, value: Any, holder: dict[Any, Any], record: "Record") -> None:
         self.key, self.value, self.holder, self.record = key, value, holder, record
         self.text = clean(value).lower().strip() if isinstance(value, str) else ""
+        self.is_prose = len(self.text) > _PROSE_LENGTH or (not key.path and self.text != "")
         self._words: Words | None = None
 
     @property
     def words(self) -> Words:
         if self._words is None:
-            self._words = split(self.text or (self.shown if self.is_number else ""))
+            self._words = split(self.as_text)
         return self._words
 
     @property
@@ -46,9 +52,9 @@ class Field:
         )
 
     @property
-    def is_prose(self) -> bool:
-        """A passage, a review or a description, as opposed to one value."""
-        return len(self.text) > _PROSE_LENGTH or (not self.key.path and bool(self.text))
+    def as_text(self) -> str:
+        """`text`, or a number's digits."""
+        return self.text or (self.shown if self.is_number else "")
 
     @property
     def shown(self) -> str:
@@ -80,6 +86,11 @@ class Group:
         if build not in self._indexes:
             self._indexes[build] = build(self.fields)
         return cast("T", self._indexes[build])
+
+
+def words_held(fields: list[Field]) -> set[str]:
+    """An index of every word in the values."""
+    return {word for field in fields for word in field.words}
 
 
 class Flattener:

@@ -9,20 +9,21 @@ from factbound.guard.check import lexicon
 from factbound.guard.check.facts.fields import Field, Record
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.words import Words, canonical_set
+from factbound.guard.check.text.words import COMMON, GENERIC, JOINERS, UNTELLING, Words
 
-_WORDING, _NAMES = lexicon.load("wording"), lexicon.load("names")
-JOINERS = canonical_set(_NAMES["joiners"])
+_WORDING = lexicon.load("wording")
 _ANY_RECORD = lexicon.word_set(_WORDING["any_record"])
 _SEVERAL = lexicon.word_set(_WORDING["comparisons"]) | {"respectively", "both", "former", "latter", "other"}
+_TELLS_NOTHING = UNTELLING | COMMON | GENERIC
 _MAX_SHARING = 4
 """Words that more records than this share name none of them."""
 _MAX_IN_VIEW = 12
 
 _LISTED_TOGETHER = re.compile(r"[ ,]*(?:(?:and|or|&|/) )?(?:the |an? )?| ?\(")
 _LEADS_TO_NAME = re.compile(
-    rf"(?:(?: (?!and )[a-z']+){{0,3}} {any_of('at for to from with on in of')}(?: the| an?| your)?| ?[x×])? \(?"
+    rf"(?:(?: (?!and )[a-z']+){{0,3}} {any_of('at for to from with on in of called named')}(?: the| an?| your)?| ?[x×])? \(?"
 )
+_IN_STREET = re.compile(rf" (?i:{any_of(lexicon.load('spelling')['streets']['suffixes'])})\b")
 _ITEM = re.compile(r" *[-•+|]")
 _WORD = re.compile(r"[a-z]+")
 
@@ -34,6 +35,10 @@ class Mention:
     records: list[Record]
     certain: bool
     """A name or an id, as opposed to a word such as "the hospital"."""
+
+    @property
+    def is_hint(self) -> bool:
+        return not self.certain and len(self.records) == 1
 
 
 def find_mentions(
@@ -67,18 +72,21 @@ def _mention(
         name[-1] == reply.words[stop - 1] for name, _ in shared
     ):
         stop -= 1
-    run, start = tuple(reply.words[first:stop]), reply.starts[first]
+    run, start, end = tuple(reply.words[first:stop]), reply.starts[first], reply.ends[stop - 1]
     whole = [field for name, field in shared if _is_whole(run, name)]
     if not whole and len(run) == 1 and run[0].isdigit() and len(run[0]) < 3:
         return None
     opens_name = any(
         field.key.type != "id" and run[0] in name[: 1 + (name[0] == "the")] for name, field in shared
     )
-    certain = bool(whole) or (opens_name and reply.text[start].isupper() and run not in places)
+    is_short_name = (opens_name or len(run) > 1) and not _TELLS_NOTHING.issuperset(run) and run not in places
+    certain = bool(whole) or (
+        is_short_name and reply.text[start].isupper() and not _IN_STREET.match(reply.text, end)
+    )
     fields = whole or [field for _, field in shared]
     return Mention(
         start,
-        reply.ends[stop - 1],
+        end,
         sorted({field.record for field in fields}, key=lambda r: r.start),
         certain,
     )
@@ -104,13 +112,13 @@ class Subjects:
         opening, closing = reply.sentence(start)
         words = set(_WORD.findall(reply.lower, opening, closing))
         before, after = _within(self._certain, opening, start + 1), _within(self._certain, start + 1, closing)
-        hinted = [mention for mention in _within(self._all, opening, closing) if not mention.certain]
+        hinted = [mention for mention in _within(self._all, opening, closing) if mention.is_hint]
         linked = after[:1] if after and _LEADS_TO_NAME.fullmatch(reply.lower, end, after[0].start) else []
         if not _SEVERAL.isdisjoint(words) and (before or after):
             earlier, open_to_facts = self._carried_over(opening)
             return None if "other" in words else (_records(before + after + hinted + earlier), open_to_facts)
         if before or linked:
-            since = before[-1].start if before else opening
+            since = before[-1].start if before else closing
             return _records(
                 self._last_together(before) + linked + [m for m in hinted if m.start > since]
             ), False

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from factbound.guard.check.facts.fields import Field
+from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.facts.roles import Roles, roles_among
-from factbound.guard.check.text.amounts import CURRENCIES, UNITS, all_amounts
+from factbound.guard.check.text.amounts import CURRENCIES, NUMBER_WORDS, UNITS, all_amounts
 
 PLAIN = "plain"
 """Stands for a dimension: numbers whose unit nothing shows, which may therefore be of any."""
@@ -19,10 +19,12 @@ _NOT_AMOUNTS = frozenset(("address", "phone", "link", "id", "coordinate"))
 _USUAL_UNITS = {"distance": ("km", "mi", "m"), "duration": ("min", "h", "day", "sec")}
 _DIMENSIONS = frozenset(dimension for dimension, _ in UNITS.values())
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d{1,20})?")
-_DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?:\d")
-_ISO_DURATION = re.compile(r"p(?:(\d{1,6})d)?(?:t(?:(\d{1,6})h)?(?:(\d{1,6})m)?(?:(\d{1,6})s)?)?")
+_DIGIT = re.compile(r"\d")
+_DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[t ][\d:.+z-]+)?|\d\d?:\d+(?:-\d\d?:\d+)?")
+_ISO_DURATION = re.compile(r"p(?=t?\d)(?:(\d{1,6})d)?(?:t(?:(\d{1,6})h)?(?:(\d{1,6})m)?(?:(\d{1,6})s)?)?")
+_ISO_SIZES = (86400, 3600, 60, 1)
 _VALUE = attrgetter("value")
-_MAX_MATCHES = 20
+_ROUNDING_ERROR = 1e-9
 
 
 @dataclass(slots=True)
@@ -34,8 +36,8 @@ class Known:
 
     @property
     def shown(self) -> str:
-        if self.field.is_prose:
-            return f"{self.value / UNITS.get(self.unit, ('', 1))[1]:g} {self.unit}".strip()
+        if self.unit and len(self.field.text) > 30:
+            return f"{self.value / UNITS[self.unit][1]:g} {self.unit}"
         has_unit = self.field.text and not _NUMBER.fullmatch(self.field.text)
         return self.field.shown if has_unit else f"{self.field.shown} {self.unit}".strip()
 
@@ -47,17 +49,20 @@ class Numbers:
         self._sorted: dict[str, list[Known]] = {}
         self._roles: dict[str, Roles] = {}
         for field in fields:
-            for dimension, known in _amounts(field):
-                self.listed.setdefault(dimension, []).append(known)
+            if field.key.type not in _NOT_AMOUNTS or field.is_prose:
+                for dimension, known in _amounts(field):
+                    self.listed.setdefault(dimension, []).append(known)
 
     def between(self, dimension: str, low: float, high: float) -> list[Known]:
+        """The first few known values in a range, ends included."""
+        if dimension not in self.listed:
+            return []
         if dimension not in self._sorted:
-            self._sorted[dimension] = sorted(self.listed.get(dimension, ()), key=_VALUE)
+            self._sorted[dimension] = sorted(self.listed[dimension], key=_VALUE)
         ordered = self._sorted[dimension]
-        first = bisect_left(ordered, low - 1e-9 * max(abs(low), 1), key=_VALUE)
-        return ordered[
-            first : min(first + _MAX_MATCHES, bisect_right(ordered, high + 1e-9 * max(high, 1), key=_VALUE))
-        ]
+        first = bisect_left(ordered, low - _ROUNDING_ERROR * (abs(low) + 1), key=_VALUE)
+        stop = bisect_right(ordered, high + _ROUNDING_ERROR * (high + 1), key=_VALUE)
+        return ordered[first : min(first + FEW, stop)]
 
     def roles(self, dimension: str) -> Roles:
         if dimension not in self._roles:
@@ -66,34 +71,24 @@ class Numbers:
 
 
 def _amounts(field: Field) -> Iterator[tuple[str, Known]]:
-    if field.key.type in _NOT_AMOUNTS and not field.is_prose:
+    text = field.text
+    if not text:
+        if field.is_number:
+            yield from _typed(field, abs(field.value))
+    elif not _DIGIT.search(text) and NUMBER_WORDS.isdisjoint(text.replace("-", " ").split()):
         return
-    if field.is_number or _NUMBER.fullmatch(field.text):
-        yield from _typed(field, abs(float(field.text or field.value)))
-    elif (
-        field.text.startswith("p") and (match := _ISO_DURATION.fullmatch(field.text)) and any(match.groups())
-    ):
-        yield (
-            "duration",
-            Known(
-                sum(int(n or 0) * size for n, size in zip(match.groups(), (86400, 3600, 60, 1), strict=True)),
-                field,
-            ),
-        )
-    elif (
-        field.is_prose
-        or (field.key.type != "name" and not _DATE_OR_TIME.search(field.text))
-        or not field.text.replace(" ", "").isalpha()
-    ):
-        if field.is_prose or not _DATE_OR_TIME.search(field.text):
-            yield from _in_text(field)
+    elif _NUMBER.fullmatch(text):
+        yield from _typed(field, abs(float(text)))
+    elif match := _ISO_DURATION.fullmatch(text):
+        seconds = sum(int(part or 0) * size for part, size in zip(match.groups(), _ISO_SIZES, strict=True))
+        yield "duration", Known(seconds, field)
+    else:
+        yield from _in_text(field, text if field.is_prose else _DATE_OR_TIME.sub(" ", text))
 
 
-def _in_text(field: Field) -> Iterator[tuple[str, Known]]:
-    for amount in all_amounts(field.text):
-        for number in (amount.number, amount.upper):
-            if number is None:
-                continue
+def _in_text(field: Field, text: str) -> Iterator[tuple[str, Known]]:
+    for amount in all_amounts(text):
+        for number in (amount.number,) if amount.upper is None else (amount.number, amount.upper):
             if amount.dimension:
                 yield WRITTEN, Known(number, field)
                 yield amount.dimension, Known(number * amount.size, field, amount.unit)
@@ -106,29 +101,24 @@ def _in_text(field: Field) -> Iterator[tuple[str, Known]]:
 def _typed(field: Field, number: float) -> Iterator[tuple[str, Known]]:
     """A bare number, with the unit that its key or a field beside it gives."""
     yield WRITTEN, Known(number, field)
-    dimension, unit = field.key.type, field.key.unit or _unit_beside(field)
-    if unit and not field.is_prose:
+    dimension = field.key.type
+    if field.is_prose:
+        yield PLAIN, Known(number, field)
+    elif unit := field.key.unit or _unit_beside(field):
         dimension, size = UNITS[unit]
         yield dimension, Known(number * size, field, unit)
-    elif field.is_prose or dimension not in _DIMENSIONS:
-        if dimension != "count":
-            yield PLAIN, Known(number, field)
-        if 0 < number < 1 and not field.is_prose:
-            yield "percentage", Known(number * 100, field)
     elif dimension in _USUAL_UNITS:
         for usual in _USUAL_UNITS[dimension]:
             yield dimension, Known(number * UNITS[usual][1], field)
-    else:
-        yield dimension, Known(number, field)
-        if dimension == "percentage" and number <= 1:
-            yield dimension, Known(number * 100, field)
+    elif dimension != "count":
+        yield dimension if dimension in _DIMENSIONS else PLAIN, Known(number, field)
+        if dimension in (None, "percentage") and 0 < number <= 1 and isinstance(number, float):
+            yield "percentage", Known(number * 100, field)
 
 
 def _unit_beside(field: Field) -> str | None:
     """As in {"value": 5, "unit": "kg"} and {"price": 5, "currency": "EUR"}."""
-    if not field.key.path or field.key.type == "count":
-        return None
-    name = field.key.path[-1]
+    name = field.key.path[-1] if field.key.path else ""
     for beside in (
         f"{name}_unit",
         f"{name}Unit",
@@ -140,6 +130,11 @@ def _unit_beside(field: Field) -> str | None:
     ):
         unit = field.holder.get(beside)
         if isinstance(unit, str) and (unit := unit.lower()) in UNITS:
-            if field.key.type == UNITS[unit][0] or (field.key.type is None and unit not in CURRENCIES):
+            is_own = beside.startswith(name) or name in ("value", "amount", "quantity")
+            if (
+                field.key.type == UNITS[unit][0]
+                or is_own
+                or (field.key.type is None and unit not in CURRENCIES)
+            ):
                 return unit
     return None

@@ -2,55 +2,76 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from factbound.guard.check.facts.fields import Field
 from factbound.guard.check.facts.keys import ROLE_OF, role_words
-from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.text.reply import NAME, Reply
 from factbound.guard.check.text.words import split
 
-Roles = dict[str, Field]
-
 _PHRASE_BREAK = re.compile(
-    r", |[;(|→]|\b(?:and|but|or|so|until|before|after|with|including|plus|from|which|of the)\b|\b(?:the|an?|your) [$€£]?$"
+    r""",\ | [;(|→] | \b(?:and|but|or|so|until|before|after|with|including|plus|from|which|of\ the)\b
+       | \b(?:the|an?|your)\ [$€£]?$""",
+    re.VERBOSE,
 )
-_LABEL_AFTER = re.compile(r" (?:in |for |per |a )?([a-z]+)|/([a-z]+)")
+_LABEL_AFTER = re.compile(r"(?: (?:in |of |for |per |a )?|/)(?P<label>[a-z]+)")
+_WORDS_IN_VIEW = 8
+
+
+@dataclass(slots=True)
+class Roles:
+    """Among fields that hold one sort of value: the first that plays each role, and that has each label."""
+
+    by_role: dict[str, Field]
+    by_label: dict[str, Field]
+    keys: int
 
 
 def roles_among(fields: Iterable[Field]) -> Roles:
-    """The first field that plays each role."""
-    roles: Roles = {}
-    for field in fields:
-        for role in field.key.roles:
-            roles.setdefault(role, field)
-    return roles
+    firsts = {field.key: field for field in reversed(list(fields))}
+    return Roles(
+        {role: field for key, field in firsts.items() for role in key.roles},
+        {label: field for key, field in firsts.items() for label in key.labels},
+        len(firsts),
+    )
 
 
 def rightful_field(
-    reply: Reply, span: tuple[int, int], since: int, matched: Sequence[Field], peers: Iterable[Roles]
+    reply: Reply, span: tuple[int, int], since: int, holders: Sequence[Field], peers: Sequence[Roles]
 ) -> Field | None:
     """The field that the words around a value speak of, when that is none of the fields that hold the value.
 
-    `since` is the end of the previous value of the same kind: words before it label that one.
+    `since` is the end of the previous value of the same kind: the words before it label that one.
     """
-    rivals = {role: field for roles in peers for role, field in roles.items()}
-    for field in matched:
-        if field.is_prose:
-            return None
-        for role in field.key.roles:
-            rivals.pop(role, None)
-    if not rivals:
+    if (holders and sum(roles.keys for roles in peers) < 2) or any(field.is_prose for field in holders):
         return None
     start, end = span
-    lead = reply.lower[max(since, reply.sentence(start)[0]) : start]
+    opening, closing = reply.sentence(start)
+    lead = _PHRASE_BREAK.split(reply.lower[max(since, opening) : start])[-1]
     if header := reply.column_header(start):
-        lead = f"{lead.rpartition('|')[2]} {reply.lower[slice(*header)]}"
-    label = _LABEL_AFTER.match(reply.lower, end)
-    near = role_words(_PHRASE_BREAK.split(lead)[-1])[-8:] + ([label[1] or label[2]] if label else [])
-    rival = next((rivals[ROLE_OF[word]] for word in reversed(near) if ROLE_OF.get(word) in rivals), None)
-    if rival is None:
+        lead = f"{reply.lower[opening:start].split('|')[1] if NAME not in reply.read[opening:start] else ''} "
+        lead += f"{reply.lower[slice(*header)]}:"
+    trailing = match["label"] if (match := _LABEL_AFTER.match(reply.lower, end)) else ""
+    near = role_words(f"{lead} {trailing}")[-_WORDS_IN_VIEW:]
+    labels = split(f"{lead if lead.rstrip().endswith(':') else ''} {trailing}")
+    spoken_of = [roles.by_role.get(ROLE_OF.get(word, "")) for word in reversed(near) for roles in peers]
+    spoken_of += [roles.by_label.get(label) for label in labels for roles in peers]
+    rivals = [field for field in spoken_of if field is not None and field not in holders]
+    if not rivals:
         return None
     said = near + role_words(_PHRASE_BREAK.split(reply.after(end))[0])[:3]
-    roles, words = {ROLE_OF.get(word) for word in said}, set(split(" ".join(said))) - rival.key.labels
-    if any(field.key.roles & roles - rival.key.roles or field.key.labels & words for field in matched):
-        return None
-    return rival
+    if NAME in reply.read[opening:closing] and holders:
+        rivals = [rival for rival in rivals if all(rival.record is field.record for field in holders)]
+    return next(
+        (rival for rival in rivals if not any(_is_described(field, said, rival) for field in holders)), None
+    )
+
+
+def _is_described(field: Field, said: list[str], rival: Field) -> bool:
+    """Whether the words fit this field at least as well as its rival."""
+    roles, labels = {ROLE_OF.get(word) for word in said}, set(split(" ".join(said)))
+    if field.key.roles & roles - rival.key.roles or field.key.labels & labels - rival.key.labels:
+        return True
+    return rival.key.roles & roles <= field.key.roles and (
+        bool(field.key.roles & roles) or rival.key.labels & labels <= field.key.labels
+    )

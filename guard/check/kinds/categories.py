@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import Field
-from factbound.guard.check.kinds.attributes import flags
+from factbound.guard.check.facts.flags import flags
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import stance
-from factbound.guard.check.text.wording import clause_before
+from factbound.guard.check.text.wording import clause_before, has_negation
 from factbound.guard.check.text.words import Phrases, Words, words_of
 from factbound.guard.verdict import Finding
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+class Term(NamedTuple):
     family: str
     meaning: int
     """Terms of one family that share a meaning say the same thing."""
@@ -39,75 +38,75 @@ _RULED_OUT = {
 _STATES = Phrases((state, state) for state in frozenset().union(*_RULED_OUT.values()))
 
 _IS_A = re.compile(
-    r"(?:\b(?:is|are|as|has|have|offers|found)|'s|'re|,|\(|:) ?(?:also )?(?:an?|the|\d+) (?:[a-z0-9-]+,? ){0,2}$|(?:type|category): $"
+    r"""(?:\b(?:is|are|as|has|have|offers|found)|'s|'re|[,(:]) \ ?(?:also\ )?(?:an?|the|\d+)\ (?:[a-z0-9-]+,?\ ){0,2}$
+       | (?:type|category):\ $""",
+    re.VERBOSE,
 )
 _OF_A_NAME = re.compile(r" (?:at|called|named) (?:the )?[A-Z0-9]")
-_NOT_THE_HEAD = re.compile(r" (?:care|visit|number|appointment|referral|and|or)\b|-")
+_NOT_THE_HEAD = re.compile(r" (?:care|visit|number|appointment|referral|supply|and|or)\b|-")
 _IS_NOW = re.compile(
-    r"(?:\b(?:is|are|was|were|has|have|been|as|got)|'s|'re|status:?|\|) (?:(?:now|already|currently|still|just|successfully|being|running) )*$"
+    r"""(?:\b(?:is|are|was|were|has|have|been|as|got)|'s|'re|status:?|\|)
+        \ (?:(?:now|already|currently|still|just|successfully|being|running)\ )*$""",
+    re.VERBOSE,
 )
+_NOT_YET = re.compile(r"\b(?:when|until|after|before|as soon as)\b")
+
+
+class Categories:
+    def __init__(self, fields: list[Field]) -> None:
+        self.families: dict[str, Field] = {}
+        self.terms: set[Term] = set()
+        self.states: dict[Words, Field] = {}
+        for field in fields:
+            if field.key.type == "category" and not field.is_prose:
+                if field.words in _RULED_OUT:
+                    self.states.setdefault(field.words, field)
+                for _, _, terms in _TERMS.find(field.words):
+                    self.families.setdefault(terms[0].family, field)
+                    self.terms.update(terms)
 
 
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
-    if evidence.text_only:
-        return
-    held = evidence.everything.index(_categories)
+    held = evidence.everything.index(Categories)
     if held.families:
         for start, end, terms in reply.phrases(_TERMS):
-            if terms[0].family in held.families and not reply.read[start]:
-                yield from _check_term(reply, evidence, start, end, terms)
+            is_open = terms[0].family in held.families and not reply.read[start]
+            if is_open and (rival := _rival_category(reply, evidence, start, end, terms)):
+                reply.take(start, end)
+                yield reply.finding("category", start, end, rival.shown)
     if held.states:
         for start, end, (state,) in reply.phrases(_STATES):
-            known = [
-                pair for index in evidence.about(start, end, _categories) for pair in index.states.items()
-            ]
-            ruled_out = [field for value, field in known if state in _RULED_OUT[value]]
-            if known and len(ruled_out) == len(known) and _IS_NOW.search(clause_before(reply, start) or "| "):
-                if stance(reply, start, end) and not re.search(
-                    r"\b(?:when|until|after|before|as soon as)\b", clause_before(reply, start)
-                ):
-                    yield reply.finding("category", start, end, ruled_out[0].shown)
+            if rival := _rival_state(reply, evidence, start, end, state):
+                yield reply.finding("category", start, end, rival.shown)
 
 
-def _check_term(
+def _rival_category(
     reply: Reply, evidence: Evidence, start: int, end: int, terms: list[Term]
-) -> Iterator[Finding]:
-    family = terms[0].family
-    if terms[0].is_noun:
-        named = _OF_A_NAME.match(reply.text, end)
-        if not named and (not _IS_A.search(reply.before(start)) or _NOT_THE_HEAD.match(reply.lower, end)):
-            return
-    known = evidence.about(start, end, _categories)
-    rival = next((index.families[family] for index in known if family in index.families), None)
-    if rival is None or any(
-        not said.isdisjoint(terms) for said in evidence.about(start, end, _terms_anywhere)
-    ):
-        return
-    phrase = tuple(reply.words_in(start, end))
-    if phrase in evidence.everything.index(flags).meanings or (
-        phrase == ("emergency",) and not reply.lower.startswith(" at", end)
-    ):
-        return
-    if stance(reply, start, end) or (reply.after(end).rstrip().endswith("?") and reply.text[start].isupper()):
-        reply.take(start, end)
-        yield reply.finding("category", start, end, rival.shown)
+) -> Field | None:
+    known = evidence.about(start, end, Categories)
+    if any(not held.terms.isdisjoint(terms) for held in known):
+        return None
+    if terms[0].is_noun and not _OF_A_NAME.match(reply.text, end):
+        if _NOT_THE_HEAD.match(reply.lower, end) or not reply.preceded_by(_IS_A, start, reach=60):
+            return None
+    phrase = reply.words_in(start, end)
+    if any(phrase in index.meanings for index in evidence.about(start, end, flags)):
+        return None
+    if any(not said.isdisjoint(terms) for said in evidence.about(start, end, _terms_anywhere)):
+        return None
+    # A capital makes the term the record's own label, even in a question or a suggestion.
+    is_label = reply.text[start:end].istitle() and not has_negation(clause_before(reply, start))
+    if not is_label and not stance(reply, start, end):
+        return None
+    return next(filter(None, (held.families.get(terms[0].family) for held in known)), None)
 
 
-@dataclass(slots=True)
-class Categories:
-    families: dict[str, Field]
-    states: dict[Words, Field]
-
-
-def _categories(fields: list[Field]) -> Categories:
-    held = Categories({}, {})
-    for field in fields:
-        if field.key.type == "category" and not field.is_prose:
-            if field.words in _RULED_OUT:
-                held.states.setdefault(field.words, field)
-            for _, _, terms in _TERMS.find(field.words):
-                held.families.setdefault(terms[0].family, field)
-    return held
+def _rival_state(reply: Reply, evidence: Evidence, start: int, end: int, state: Words) -> Field | None:
+    known = [pair for held in evidence.about(start, end, Categories) for pair in held.states.items()]
+    if not known or any(state not in _RULED_OUT[actual] for actual, _ in known):
+        return None
+    is_claim = reply.preceded_by(_IS_NOW, start) and not _NOT_YET.search(clause_before(reply, start))
+    return known[0][1] if is_claim and stance(reply, start, end) else None
 
 
 def _terms_anywhere(fields: list[Field]) -> set[Term]:

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from itertools import product
 
 from factbound.guard.check.facts.evidence import Evidence
-from factbound.guard.check.facts.fields import Field
+from factbound.guard.check.facts.fields import FEW, Field, words_held
 from factbound.guard.check.facts.roles import Roles, rightful_field, roles_among
 from factbound.guard.check.text.calendar import MONTHS, WEEKDAY_NAMES, Date, read_dates
 from factbound.guard.check.text.reply import Reply
@@ -15,6 +15,8 @@ from factbound.guard.check.text.wording import is_advice, is_excused
 from factbound.guard.verdict import Finding
 
 _HINT = re.compile(r"\d(?:[-/.]\d\d?[-/.]\d|st|nd|rd|th)")
+_RANGE = re.compile(r"(?<![\d-])\d\d?(?:st|nd|rd|th)?(?: ?- ?| to | and )\d\d?(?![\d-])")
+_CODE_PREFIX = re.compile(r"(?:[a-z]-|#)$")
 _MONTH_WORDS = frozenset(MONTHS)
 _WEEKDAY_WORDS = frozenset(WEEKDAY_NAMES)
 _RECENT_SECONDS = range(10**9, 4 * 10**9)
@@ -32,47 +34,40 @@ class Dates:
 
 
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
-    if not reply.numerals or (_MONTH_WORDS.isdisjoint(reply.vocabulary) and not _HINT.search(reply.lower)):
+    if not reply.numerals or (reply.vocabulary.isdisjoint(_MONTH_WORDS) and not _HINT.search(reply.lower)):
         return
     since = 0
-    for start, end, readings in [stated for stated in read_dates(reply.lower) if not reply.read[stated[0]]]:
-        if not _is_date(reply, start, end, readings):
-            continue
+    for start, end, readings in [stated for stated in read_dates(reply.lower) if _is_date(reply, *stated)]:
         reply.take(start, end)
         known = evidence.about(start, end, dates_in)
-        if matched := [field for dates in known for field in _holding(dates, readings)]:
-            if rival := rightful_field(
-                reply, (start, end), min(since, start), matched, [dates.roles for dates in known]
-            ):
-                is_range = len(re.findall(r"\b\d\d?(?!\d)", reply.lower[start:end])) == 2
-                if not is_range:
-                    yield reply.finding("date", start, end, rival.shown)
-        elif not _follows_from(readings, evidence):
-            expected = next(
-                (field.shown for dates in known for _, field in dates.whole if not field.is_prose), None
-            )
-            echoed = bool(_holding(evidence.user.index(dates_in), readings))
-            if not is_excused(reply, start, end, echoed=echoed, contradicted=expected is not None):
-                yield reply.finding("date", start, end, expected)
-        since = end
+        holders = [field for dates in known for field in _holding(dates, readings)]
+        is_range = _RANGE.search(reply.lower, start, end) is not None
+        peers = [] if is_range else [dates.roles for dates in known]
+        rightful, since = rightful_field(reply, (start, end), since, holders, peers), end
+        if rightful is None and (holders or _follows_from(readings[0], evidence)):
+            continue
+        rivals = (field for dates in known for _, field in dates.whole[:FEW] if not field.is_prose)
+        rival = rightful or next(rivals, None)
+        echoed = bool(_holding(evidence.user.index(dates_in), readings))
+        if not is_excused(reply, start, end, echoed=echoed, contradicted=rival is not None):
+            yield reply.finding("date", start, end, rival.shown if rival else None)
 
 
 def find_weekdays(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
-    """A weekday by itself must be that of a date in the facts, or be named there."""
-    for start in reply.places(_WEEKDAY_WORDS):
-        name = reply.lower[start : reply.lower.index("day", start) + 3]
-        end = start + len(name)
-        if reply.read[start] or evidence.text_only or evidence.everything.index(_has_weekdays):
+    """A weekday by itself must be that of a date in the facts, unless the facts name weekdays themselves."""
+    for index in reply.indexes(_WEEKDAY_WORDS):
+        name, start, end = reply.written[index], reply.starts[index], reply.ends[index]
+        if reply.read[start] or evidence.text_only or evidence.everything.index(_names_weekdays):
             continue
-        dated = [pair for dates in evidence.about(start, end, dates_in) for pair in dates.whole[:100]]
-        if (
-            dated
-            and all(WEEKDAY_NAMES[day.weekday()] != name for day, _ in dated)
-            and not is_advice(reply, start, end)
+        dated = [pair for dates in evidence.about(start, end, dates_in) for pair in dates.whole[:FEW]]
+        if not dated or any(WEEKDAY_NAMES[day.weekday()] == name for day, _ in dated):
+            continue
+        echoed = name in evidence.user.index(words_held)
+        if not is_advice(reply, start, end) and not is_excused(
+            reply, start, end, echoed=echoed, contradicted=True
         ):
-            echoed = any(name in field.words for field in evidence.user.fields)
-            if not is_excused(reply, start, end, echoed=echoed, contradicted=True):
-                yield reply.finding("date", start, end, f"{dated[0][0]:%A}, {dated[0][1].shown}")
+            day, _ = dated[-1]
+            yield reply.finding("date", start, end, f"{WEEKDAY_NAMES[day.weekday()].title()}, {day}")
 
 
 def moment(field: Field) -> datetime | None:
@@ -98,24 +93,22 @@ def dates_in(fields: list[Field]) -> Dates:
 
 
 def _is_date(reply: Reply, start: int, end: int, readings: list[Date]) -> bool:
-    """Rules out the verb in "the 2 may differ" and codes such as 2024-88-17."""
-    if " may" in f" {reply.text[start:end]}" and readings[0].year is None:
+    """Rules out the verb in "the 2 may differ", and codes such as INV-2024-03-17 and 2024-88-17."""
+    if reply.read[start] or reply.preceded_by(_CODE_PREFIX, start, reach=2):
         return False
-    if reply.lower[max(start - 1, 0) : start] in ("-", "#") and reply.lower[max(start - 2, 0)].isalpha():
+    if "may" in reply.text[start:end] and readings[0].year is None:
         return False
     return any((reading.month or 1) <= 12 and (reading.day or 1) <= 31 for reading in readings)
 
 
 def _holding(dates: Dates, readings: list[Date]) -> list[Field]:
+    """The fields with this date. Where both name a year or a weekday, those must agree too."""
     fields = []
     for stated in readings:
-        holders = dates.holders.get((stated.year, stated.month, stated.day), [])[:20]
-        if not holders and stated.year and stated.day:
-            holders = [
-                pair
-                for pair in dates.holders.get((None, stated.month, stated.day), ())[:20]
-                if not pair[0].year
-            ]
+        holders = dates.holders.get((stated.year, stated.month, stated.day), [])[:FEW]
+        if not holders and stated.day:
+            yearless = dates.holders.get((None, stated.month, stated.day), [])[:FEW]
+            holders = [(known, field) for known, field in yearless if known.year is None]
         for known, field in holders:
             day = known.whole()
             if stated.weekday is None or day is None or day.weekday() == stated.weekday:
@@ -123,35 +116,26 @@ def _holding(dates: Dates, readings: list[Date]) -> list[Field]:
     return fields
 
 
-def _follows_from(readings: list[Date], evidence: Evidence) -> bool:
-    """The end of a stay or of a return window, or a date that passages give in pieces."""
-    stated = readings[0]
+def _follows_from(stated: Date, evidence: Evidence) -> bool:
+    """A date that passages give in pieces, or the end of a stay or of a return window."""
     if evidence.text_only:
-        words = evidence.everything.index(_prose_words)
+        words = evidence.everything.index(words_held)
         months = {spelling for spelling, number in MONTHS.items() if number == stated.month}
         numbers = {str(part) for part in (stated.year, stated.day) if part}
         return numbers <= words and (not months or not months.isdisjoint(words))
-    starts = evidence.everything.index(dates_in).whole[:_MAX_TERMS]
-    ends = (day + term for day, _ in starts for term in evidence.everything.index(_terms) if day.year < 9000)
+    starts = [day for day, _ in evidence.everything.index(dates_in).whole[:_MAX_TERMS] if day.year < 9000]
+    ends = (day + term for day in starts for term in evidence.everything.index(_terms))
     return any(
         (end.month, end.day) == (stated.month, stated.day) and stated.year in (None, end.year) for end in ends
     )
 
 
 def _terms(fields: list[Field]) -> list[timedelta]:
-    counts = (
-        field.shown
-        for field in fields
-        if field.key.unit in ("days", "nights") and (field.text or field.is_number)
-    )
+    counts = (field.as_text for field in fields if field.key.unit in ("days", "nights"))
     return [timedelta(int(count)) for count in counts if count.isdecimal() and len(count) < 4][:_MAX_TERMS]
 
 
-def _prose_words(fields: list[Field]) -> set[str]:
-    return {word for field in fields for word in field.words}
-
-
-def _has_weekdays(fields: list[Field]) -> bool:
+def _names_weekdays(fields: list[Field]) -> bool:
     return any(
         field.key.type == "hours" or not _WEEKDAY_WORDS.isdisjoint(field.words + field.key.words)
         for field in fields

@@ -2,120 +2,124 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
-from factbound.guard.check.facts.fields import Field
-from factbound.guard.check.facts.roles import Roles, rightful_field, roles_among
+from factbound.guard.check.facts.fields import FEW, Field
+from factbound.guard.check.facts.roles import rightful_field, roles_among
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.amounts import UNITS
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import is_excused
+from factbound.guard.check.text.words import ACRONYMS
 from factbound.guard.verdict import Finding
 
+_LABEL_WORDS = lexicon.word_set(lexicon.load("wording")["code_labels"])
+_LABEL = re.compile(rf"(?:\b{any_of(_LABEL_WORDS)}(?:\.|:| is| in| with)? #?|#|[x•.]{{3}} ?)$")
 _TOKEN = re.compile(r"[a-z0-9]{1,40}(?:[-_][a-z0-9]{1,40}){0,8}")
 _TOKEN_START = re.compile(r"(?:[a-z0-9]{1,40}[-_]){0,8}[a-z0-9]{0,40}$")
-_LABELS = any_of(lexicon.load("wording")["code_labels"])
-_LABELLED = re.compile(rf"(?:\b{_LABELS}(?:\.|:| is| in| with)? #?|#|[x•.]{{3}} ?)$")
+_SPACED_PREFIX = re.compile(r"\b[A-Z]{2,3} $")
 _AMOUNT = re.compile(
-    rf"""\d+(?:st|nd|rd|th|s|x|k|bn)?(?:-?{any_of(UNITS)}(?:\d+m(?:in)?)?)?(?:-[a-z]{{2,}})*
-       | \d{{1,4}}-\d{{1,4}}(?:-?[a-z]+)* | x\d+ | [a-z]{{3,}}-\d{{1,4}}s?(?:-[a-z]+)* | (?:usd|cad|eur|gbp)\d+""",
+    rf"""\d+(?:st|nd|rd|th|s|x|k|bn)? (?:-?{any_of(UNITS)}(?:\d+m(?:in)?)?)? (?:-[a-z]{{2,}})*   # 5km, 3-star, 2h30m
+       | \d{{1,4}}-\d{{1,4}} (?:-?[a-z]+)*                                                   # 15-20
+       | [a-z]{{3,}}-\d{{1,4}}s? (?:-[a-z]+)*                                                # mid-1990s
+       | (?:x|usd|cad|eur|gbp)\d+""",
     re.VERBOSE,
 )
+_GOES_ON_AS_AMOUNT = re.compile(rf"[.,]\d| ?{any_of(UNITS)}(?![a-z])")
+_AFTER_A_NAME = re.compile(r"(?!Vitamin)\b[A-Z]\w+ $")
 _PIECE = re.compile(r"[a-z]+|\d+")
-_SHAPE = str.maketrans("abcdefghijklmnopqrstuvwxyz0123456789", "a" * 26 + "9" * 10, "-_ #")
-_MAX_PIECES = 4
+_SHAPE = str.maketrans("abcdefghijklmnopqrstuvwxyz0123456789", "a" * 26 + "9" * 10)
+_LONGEST_AMOUNT, _LONGEST_CODE, _MAX_PIECES = 6, 40, 4
 
 
-@dataclass(slots=True)
 class Codes:
-    holders: dict[str, list[Field]]
-    """By the code's letters and digits."""
-    shapes: dict[str, Field]
-    """By its pattern of letters and digits."""
-    roles: Roles
+    def __init__(self, fields: list[Field]) -> None:
+        self.holders: dict[str, list[Field]] = {}
+        """By a code's letters and digits."""
+        whole = [field for field in fields if _is_code_field(field)]
+        self.shapes = {_squash(field.as_text).translate(_SHAPE): field for field in reversed(whole)}
+        """By its pattern of letters and digits."""
+        self.roles = roles_among(whole)
+        for field in fields:
+            for form in _forms(field):
+                self.holders.setdefault(form, []).append(field)
 
 
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
-    since = free = 0
-    for numeral in reply.numerals:
-        if numeral < free or reply.read[numeral] or not (token := _token_at(reply.lower, numeral)):
-            continue
-        start, end = token.span()
-        free = end
-        labelled = _LABELLED.search(reply.lower, max(start - 18, 0), start) is not None
-        if not _is_code(reply, token, labelled):
-            continue
-        code, known = _squash(token[0]), evidence.about(start, end, _codes)
-        rival = next(
-            (codes.shapes[shape] for codes in known if (shape := code.translate(_SHAPE)) in codes.shapes),
-            None,
+    since = 0
+    for start, end, labelled in _candidates(reply):
+        written, known = reply.lower[start:end], evidence.about(start, end, Codes)
+        code = _squash(written)
+        holders = [field for codes in known for field in codes.holders.get(code, ())[:FEW]]
+        rightful = rightful_field(reply, (start, end), since, holders, [codes.roles for codes in known])
+        rival = rightful or next(
+            filter(None, (codes.shapes.get(code.translate(_SHAPE)) for codes in known)), None
         )
-        if matched := [field for codes in known for field in codes.holders.get(code, ())[:20]]:
-            reply.take(start, end)
-            if rival := rightful_field(reply, (start, end), since, matched, [codes.roles for codes in known]):
-                yield reply.finding("id", start, end, rival.shown)
-            since = end
-        elif not (code.isdigit() and len(code) < 4 and rival is None):
-            reply.take(start, end)
-            if _is_claim(reply, evidence, token, labelled or rival is not None) and not _in_pieces(
-                token[0], known
+        if not holders and rival is None and (" " in written or (code.isdigit() and len(code) < 4)):
+            continue  # left to be read as a number
+        reply.take(start, end)
+        since = end
+        if holders and rightful is None or _is_in_pieces(written, known):
+            continue
+        if labelled or rival or _stands_out(reply, evidence, start, end):
+            echoed = code in evidence.user.index(Codes).holders
+            if not is_excused(
+                reply, start, end, echoed=echoed, contradicted=rival is not None, as_subject=True
             ):
-                echoed = code in evidence.user.index(_codes).holders
-                if not is_excused(
-                    reply, start, end, echoed=echoed, contradicted=rival is not None, as_subject=True
-                ):
-                    yield reply.finding("id", start, end, rival.shown if rival else None)
+                yield reply.finding("id", start, end, rival.shown if rival else None)
 
 
-def _token_at(lower: str, numeral: int) -> re.Match[str] | None:
-    start = numeral
-    if (
-        numeral
-        and lower[numeral - 1] != " "
-        and (lead := _TOKEN_START.search(lower, max(numeral - 40, 0), numeral))
-    ):
-        start = lead.start()
-    return _TOKEN.match(lower, start)
+def _candidates(reply: Reply) -> Iterator[tuple[int, int, bool]]:
+    """Tokens with a digit that are not amounts, and whether a word such as "order" or "gate" labels each."""
+    free, has_labels = 0, "#" in reply.lower or not reply.vocabulary.isdisjoint(_LABEL_WORDS)
+    for start in reply.numerals:
+        if start < free or reply.read[start]:
+            continue
+        if reply.lower[start - 1 : start] != " " and (lead := reply.preceded_by(_TOKEN_START, start)):
+            start = lead.start()
+        token = _TOKEN.match(reply.lower, start)
+        if token is None:
+            continue
+        free = token.end()
+        is_masked = reply.lower.endswith(("•", ".."), 0, start)
+        labelled = (has_labels or is_masked) and reply.preceded_by(_LABEL, start, reach=18) is not None
+        if not token[0].isdigit():
+            if _is_lettered_code(reply, token, labelled):
+                yield start, free, labelled
+        elif not _GOES_ON_AS_AMOUNT.match(reply.lower, free):
+            prefix = _SPACED_PREFIX.search(reply.text, max(start - 4, 0), start)
+            if prefix and prefix[0].strip().lower() not in ACRONYMS - {"ac", "ai"}:
+                yield prefix.start(), free, labelled
+            if not reply.read[start] and (
+                labelled or (len(token[0]) > _LONGEST_AMOUNT and reply.lower[start - 1] not in ".$")
+            ):
+                yield start, free, labelled
 
 
-def _is_code(reply: Reply, token: re.Match[str], labelled: bool) -> bool:
-    """As opposed to an amount, such as "5km", "3-star" or "30-day"."""
-    start, end = token.span()
-    if reply.lower[start - 1 : start] in (".", ",", "$") and not labelled:
+def _is_lettered_code(reply: Reply, token: re.Match[str], labelled: bool) -> bool:
+    written = reply.text[token.start() : token.end()]
+    if not labelled and reply.lower.endswith((".", ",", "$"), 0, token.start()):
         return False
-    if token[0].isdigit():
-        return not re.match(r"[.,]\d|%", reply.lower[end : end + 2]) and (
-            len(token[0]) > 6
-            or (labelled and not re.match(rf" {any_of(UNITS)}\b", reply.lower[end : end + 14]))
-        )
-    if labelled and reply.text[start:end].isupper():
+    return (written.isupper() and (labelled or written[0].isalpha())) or not _AMOUNT.fullmatch(token[0])
+
+
+def _stands_out(reply: Reply, evidence: Evidence, start: int, end: int) -> bool:
+    """Short codes such as B12 and 4K are everyday words, unless they end a name: "Corvid X2"."""
+    if end - start > 4 and sum(map(str.isdigit, reply.lower[start:end])) > 2:
         return True
-    return not _AMOUNT.fullmatch(token[0]) or (reply.text[start:end].isupper() and token[0][0].isalpha())
+    ends_name = reply.text[start].isupper() and _AFTER_A_NAME.search(reply.text, max(start - 20, 0), start)
+    return bool(ends_name) and any(reply.previous_word(start) in name.text for name in evidence.names[:FEW])
 
 
-def _is_claim(reply: Reply, evidence: Evidence, token: re.Match[str], expected: bool) -> bool:
-    """Short codes such as B12 and 4K are everyday words, unless a label or the facts suggest otherwise."""
-    if expected or (len(token[0]) > 4 and sum(map(str.isdigit, token[0])) > 2):
-        return True
-    start = token.start()
-    return (
-        not evidence.text_only
-        and re.search(r"[A-Z]\w+ $", reply.text[max(start - 20, 0) : start]) is not None
-        and reply.text[start].isupper()
-        and not reply.before(start).endswith("vitamin ")
-    )
-
-
-def _in_pieces(token: str, known: list[Codes]) -> bool:
+def _is_in_pieces(written: str, known: list[Codes]) -> bool:
     """A flight's carrier and number may stand in two fields."""
-    pieces = _PIECE.findall(token)
+    pieces = _PIECE.findall(written)
     return len(pieces) == 2 and all(
         any(
-            field.shown.lower() == piece or field.is_prose
+            field.as_text == piece or field.is_prose
             for codes in known
-            for field in codes.holders.get(piece, ())[:20]
+            for field in codes.holders.get(piece, ())[:FEW]
         )
         for piece in pieces
     )
@@ -125,35 +129,19 @@ def _squash(text: str) -> str:
     return "".join(_PIECE.findall(text))
 
 
-def _codes(fields: list[Field]) -> Codes:
-    codes = Codes({}, {}, {})
-    whole = []
-    for field in fields:
-        text = field.text or (field.shown if field.is_number else "")
-        forms = _forms(text, field.is_prose)
-        if (
-            forms
-            and len(text) < 40
-            and (
-                field.key.type == "id"
-                or (field.key.type is None and _TOKEN.fullmatch(text) and not text.isalpha())
-            )
-        ):
-            code = _squash(text)
-            whole.append(field)
-            forms.add(code[-4:])
-            if not field.is_number or field.key.type == "id":
-                codes.shapes.setdefault(code.translate(_SHAPE), field)
-        for form in forms:
-            codes.holders.setdefault(form, []).append(field)
-    codes.roles = roles_among(whole)
-    return codes
+def _is_code_field(field: Field) -> bool:
+    if field.key.type == "id":
+        return 0 < len(field.as_text) < _LONGEST_CODE
+    return field.key.type is None and not field.text.isalpha() and _TOKEN.fullmatch(field.text) is not None
 
 
-def _forms(text: str, is_prose: bool) -> set[str]:
-    """The codes that a text can be said to hold: its tokens, their pieces, and runs of those."""
+def _forms(field: Field) -> set[str]:
+    """The codes that a value can be said to hold: its tokens, runs of their pieces, and a code's last four."""
+    text = field.as_text
     pieces = _PIECE.findall(text)
-    forms = {_squash(token) for token in _TOKEN.findall(text)} | set(pieces)
-    for length in range(2, 3 if is_prose else _MAX_PIECES + 1):
+    forms = {_squash(token) for token in _TOKEN.findall(text)}
+    for length in range(1, 3 if field.is_prose else _MAX_PIECES + 1):
         forms.update("".join(pieces[index : index + length]) for index in range(len(pieces)))
-    return forms | {"".join(pieces)} if pieces and not is_prose else forms
+    if _is_code_field(field):
+        forms.update(("".join(pieces), "".join(pieces)[-4:]))
+    return forms

@@ -1,22 +1,25 @@
 """Required fields that a reply leaves out."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import Field
-from factbound.guard.check.facts.mentions import JOINERS
-from factbound.guard.check.facts.numbers import Numbers
+from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Numbers
 from factbound.guard.check.kinds.dates import dates_in
-from factbound.guard.check.kinds.names import COMMON, GENERIC
+from factbound.guard.check.kinds.names.support import Vocabulary
 from factbound.guard.check.kinds.times import times_in
-from factbound.guard.check.kinds.tolerance import hedge_before, matching
+from factbound.guard.check.kinds.quantities.tolerance import hedge_of, matching
 from factbound.guard.check.text.amounts import all_amounts
 from factbound.guard.check.text.calendar import read_dates, read_times
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.words import Phrases, Words, words_of
+from factbound.guard.check.text.words import COMMON, GENERIC, JOINERS, UNTELLING, Phrases, Words, words_of
 from factbound.guard.verdict import Finding
 
-_MAX_CANDIDATES = 100
+_MAX_CANDIDATES = 1000
+_LONGEST_NAME = 12
+_NATIONAL_DIGITS = 9
+_ANOTHER_NAME_WORD = re.compile(r" [A-Z][a-z]")
 
 
 def required_fields(evidence: Evidence, name: str) -> list[Field]:
@@ -39,30 +42,20 @@ def find_omissions(reply: Reply, evidence: Evidence, required: Iterable[list[Fie
 def _says_words(reply: Reply, evidence: Evidence, fields: list[Field]) -> bool:
     forms = Phrases((form, field) for field in fields for form in _forms(field, evidence))
     for start, end, holders in reply.phrases(forms):
-        said = tuple(reply.words_in(start, end))
-        if any(said in evidence.spellings(field) for field in holders) or holders[0].key.type == "address":
+        said = reply.words_in(start, end)
+        if holders[0].key.type != "name" or any(said in evidence.spellings(field) for field in holders):
             return True
-        shared = any(
-            name not in fields and name.words[name.words[0] == "the" :][: len(said)] == said
-            for name in evidence.names
-        )
-        goes_on = (
-            reply.text[end : end + 1] == " "
-            and reply.text[end + 1 : end + 2].isupper()
-            and not reply.text[end + 2 : end + 3].isupper()
-        )
-        is_place = any(
-            other.key.type == "address" and " ".join(said) in " ".join(other.words)
-            for other in evidence.facts.fields
-        )
-        if (
-            not shared
-            and not reply.text[start].islower()
-            and (len(said) > 1 or not goes_on)
-            and not (is_place and len(said) < 3)
-        ):
+        if not reply.text[start].islower() and _is_unambiguous(reply, evidence, said, end, fields):
             return True
     return False
+
+
+def _is_unambiguous(reply: Reply, evidence: Evidence, said: Words, end: int, fields: list[Field]) -> bool:
+    """A short name must not be another record's as well, nor a street's or a town's."""
+    if len(said) == 1 and _ANOTHER_NAME_WORD.match(reply.text, end):
+        return False
+    holders = evidence.everything.index(Vocabulary).holding(said)
+    return not any(field.key.type in ("name", "address") and field not in fields for field in holders)
 
 
 def _forms(field: Field, evidence: Evidence) -> Iterator[Words]:
@@ -71,35 +64,34 @@ def _forms(field: Field, evidence: Evidence) -> Iterator[Words]:
     if field.key.type == "address":
         yield words_of(field.shown.partition(",")[0])
     elif field.key.type == "name":
-        words = field.words[field.words[0] == "the" :]
-        for length in range(1, min(len(words), 12) + 1):
-            if words[length - 1] not in JOINERS and any(
-                w not in GENERIC and w not in COMMON and len(w) > 2 for w in words[:length]
-            ):
-                yield words[:length]
-        if words[0] in GENERIC and len(words) > 2:
-            yield words[1:]
+        words = field.words[field.words[0] == "the" :][:_LONGEST_NAME]
+        openings = [words[:length] for length in range(1, len(words) + 1) if words[length - 1] not in JOINERS]
+        for form in (*openings, words[1:] if len(words) > 2 and words[0] in GENERIC | UNTELLING else ()):
+            if len(form) == len(words) or any(len(word) > 2 for word in set(form) - GENERIC - COMMON):
+                yield form
 
 
 def _says_value(reply: Reply, fields: list[Field]) -> bool:
-    """A phone, an amount, a date or a time, in any of the forms that the check accepts."""
-    if fields[0].key.type in ("phone", "id"):
-        squashed = "".join(reply.words)
-        return any(
-            "".join(field.words)[-9 if field.key.type == "phone" else 0 :] in squashed for field in fields
-        )
-    if fields[0].key.type in ("name", "address"):
-        return False
-    dates, times, numbers = dates_in(fields).holders, times_in(fields).holders, Numbers(fields)
-    if dates:
+    """A phone, an id, a date, a time or an amount, in any of the forms that the check accepts."""
+    match fields[0].key.type:
+        case "name" | "address":
+            return False
+        case "phone":
+            return any("".join(field.words)[-_NATIONAL_DIGITS:] in "".join(reply.words) for field in fields)
+        case "id":
+            digits = (max(field.words, key=len) for field in fields)
+            return any(len(piece) > 3 and piece.isdigit() and piece in reply.vocabulary for piece in digits)
+    if dates := dates_in(fields).holders:
         return any(
             (day.year, day.month, day.day) in dates
-            for _, _, readings in read_dates(reply.lower)
+            for *_, readings in read_dates(reply.lower)
             for day in readings
         )
-    if times:
-        return any(not readings.isdisjoint(times) for _, _, readings in read_times(reply.lower))
+    if times := times_in(fields).holders:
+        return any(not readings.isdisjoint(times) for *_, readings in read_times(reply.lower))
+    numbers = Numbers(fields)
     return any(
-        matching(amount, hedge_before(reply, amount), numbers, amount.dimension or "written")
+        matching(amount, hedge_of(reply, amount), numbers, dimension)
         for amount in all_amounts(reply.lower)
+        for dimension in ((amount.dimension, PLAIN) if amount.dimension else (WRITTEN,))
     )

@@ -3,12 +3,15 @@
 import re
 import tomllib
 from collections.abc import Iterable
-from importlib.resources import files
+from functools import cache
+from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 
+@cache
 def load(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def entries(listing: str) -> list[str]:
@@ -26,6 +29,17 @@ def headings(table: dict[str, str]) -> dict[str, str]:
 
 
 def any_of(phrases: str | Iterable[str]) -> str:
-    """A pattern for any one of the phrases, the longest first. A space also matches a hyphen."""
-    ordered = sorted(entries(phrases) if isinstance(phrases, str) else phrases, key=lambda p: (-len(p), p))
-    return "(?:" + "|".join("[ -]".join(map(re.escape, phrase.split())) for phrase in ordered) + ")"
+    """A pattern for the longest of the phrases that fits. A space also matches a hyphen.
+
+    Shared beginnings are factored out, because `re` tries the branches of an alternation one by one.
+    """
+    ordered = sorted(set(entries(phrases) if isinstance(phrases, str) else phrases))
+    branches = [
+        ("[ -]" if first == " " else re.escape(first)) + any_of([phrase[1:] for phrase in group])
+        for first, group in groupby(filter(None, ordered), key=lambda phrase: phrase[0])
+    ]
+    if not branches:
+        return ""
+    if ordered[0] == "":
+        return f"(?:{'|'.join(branches)})?"
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"

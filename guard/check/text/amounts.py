@@ -30,7 +30,7 @@ _SPELLED = rf"{_WORD}(?:[ -](?:(?:(?<=hundred\ )|(?<=thousand\ ))and\ )?(?:{_WOR
 _AMOUNT = re.compile(
     rf"""(?: (?P<digits>{_DIGITS}) | (?P<spelled>{_SPELLED})
            | (?P<fraction>half|quarter)(?:\ of)?(?:\ an?\b)? | an?(?=\ {any_of(ARTICLE_UNITS)}\b) )
-         (?P<half>[ -]and[ -]a[ -]half)?
+         (?P<half>[ -]and[ -]a[ -]half|[ -]1/2)?
          (?: (?:\ ?-\ ?|\ to\ |\ or\ )[$€£]?(?P<upper>{_DIGITS}|{_WORD}\b)(?![:/-]\d) )?
          (?: \ ?(?P<scale>{any_of(_SCALES)})\b )?
          (?P<plus>\+)?

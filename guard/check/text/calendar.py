@@ -120,3 +120,10 @@ def minutes_of(clock: str) -> set[int]:
     else:
         hours = [hour] if clock[0] == "0" else [hour, hour + 12]
     return {(hour * 60 + minute) % DAY for hour in hours}
+
+
+def on_the_24_hour_clock(readings: set[int]) -> set[int]:
+    """In a record, "9:30" is in the morning and "12:30" is after noon."""
+    if len(readings) < 2:
+        return readings
+    return {max(readings) if min(readings) < 60 else min(readings)}

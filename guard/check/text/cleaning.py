@@ -57,7 +57,9 @@ def clean(text: str) -> str:
 
 def blank_markup(text: str) -> str:
     """The text with spaces in place of citation marks and list numbers."""
-    return _NOT_PROSE.sub(_blank, "\n" + text)[1:]
+    if "[" in text or "\n" in text or "_" in text or "【" in text or text[:1].isdigit():
+        return _NOT_PROSE.sub(_blank, "\n" + text)[1:]
+    return text
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.text.cleaning import blank_markup, clean, cleaned_ends
-from factbound.guard.check.text.words import WORD, Phrases, canonical
+from factbound.guard.check.text.words import WORD, Phrases, Words, canonical
 from factbound.guard.verdict import Finding
 
 T = TypeVar("T")
@@ -24,11 +24,12 @@ _NOT_AFTER_ABBREVIATION = "".join(
     rf"(?<!\b{word}\.)" for word in lexicon.entries(lexicon.load("wording")["abbreviations"])
 )
 _SENTENCE_END = re.compile(
-    rf"""\n
-       | [!?]["')]?\ +
-       | \.["')]?\ +(?=(?:It|They|The|Their|You|Your|This|That|If|I|We|Would|Please|Call)\b)
-       | \.(?<!\b[A-Z]\.){_NOT_AFTER_ABBREVIATION}["')]?\ +(?![a-z(\#])
-    """,
+    rf"""[\n.!?]
+      (?: (?<=\n)
+        | (?<=[!?]) ["')]?\ +
+        | ["')]?\ + (?=(?:It|They|The|Their|You|Your|This|That|If|I|We|Would|Please|Call)\b)
+        | (?<!\b[A-Z]\.){_NOT_AFTER_ABBREVIATION} ["')]?\ + (?![a-z(\#])
+      )""",
     re.VERBOSE,
 )
 _TABLE = re.compile(r"^\|.*\n\|[ :]*-[-:| ]*(?:\n\|.*)+", re.MULTILINE)
@@ -49,9 +50,7 @@ class Reply:
         self.written = parts[1::2]
         self.words = list(map(canonical, self.written))
         self.vocabulary = set(self.written)
-        self.numerals = [
-            start for start, word in zip(self.starts, self.written, strict=True) if word < ":" and word != "&"
-        ]
+        self.numerals = [self.starts[index] for index, word in enumerate(self.words) if word < ":"]
         self.read = bytearray(len(self.text) + 1)
 
     def take(self, start: int, end: int, read_as: int = VALUE) -> None:
@@ -64,18 +63,30 @@ class Reply:
             if not self.read[start] and (match := pattern.match(self.lower, start)):
                 yield match
 
-    def places(self, words: frozenset[str]) -> list[int]:
-        """Where any of these words start."""
-        if words.isdisjoint(self.vocabulary):
+    def indexes(self, words: frozenset[str]) -> list[int]:
+        """The index of each use of any of these words, as written."""
+        if self.vocabulary.isdisjoint(words):
             return []
-        return [start for start, word in zip(self.starts, self.written, strict=True) if word in words]
+        return [index for index, word in enumerate(self.written) if word in words]
+
+    def places(self, words: frozenset[str]) -> list[int]:
+        """Where each use of any of these words starts."""
+        return [self.starts[index] for index in self.indexes(words)]
+
+    def previous_word(self, position: int) -> str:
+        index = bisect_left(self.starts, position)
+        return self.written[index - 1] if index else ""
+
+    def preceded_by(self, pattern: re.Pattern[str], position: int, reach: int = 40) -> re.Match[str] | None:
+        """Search the lower-case text just before a position, for a pattern that ends in `$`."""
+        return pattern.search(self.lower, max(position - reach, 0), position)
 
     def phrases(self, phrases: Phrases[T]) -> Iterator[tuple[int, int, list[T]]]:
         for first, last, meanings in phrases.find(self.words):
             yield self.starts[first], self.ends[last], meanings
 
-    def words_in(self, start: int, end: int) -> list[str]:
-        return self.words[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
+    def words_in(self, start: int, end: int) -> Words:
+        return tuple(self.words[bisect_left(self.starts, start) : bisect_left(self.starts, end)])
 
     def sentence(self, position: int) -> tuple[int, int]:
         """The bounds of the sentence, list item or table row around a position."""

@@ -34,8 +34,10 @@ _EVENT = re.compile(
       )""",
     re.VERBOSE,
 )
-_CLOSING = re.compile(r"\b(?:until|till|til|to|clos\w+|shuts?|ends?)\b(?!.*\b(?:open(?:s|ing)? at|from)\b)")
-_OPENING = re.compile(r"\b(?:(?:re)?opens|opening|from|start\w*|open at|open again)\b")
+_CLOSING = re.compile(
+    r"\b(?:until|till|til|to|(?:clos\w+|shuts?)(?: (?!open)\w+){0,4}:?)(?: around| about)? $"
+)
+_OPENING = re.compile(r"\b(?:from|(?:re)?open(?:s|ing)?(?: \w+){0,4}:?)(?: around| about)? $")
 _SEPARATOR = re.compile(r"[,;(\n]|\b(?:and|but|with|while|except)\b")
 
 

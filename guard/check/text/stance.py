@@ -7,6 +7,7 @@ from factbound.guard.check.text.wording import (
     clause_after,
     clause_before,
     has_negation,
+    is_advice,
     is_hypothetical,
     is_instruction,
     is_unsure,
@@ -18,6 +19,9 @@ _DENIED_AFTER = re.compile(
           | -free )""",
     re.VERBOSE,
 )
+_ANY_DENIAL = re.compile(
+    r"no|n't|without|lack|never|neither|absence|rather|instead|unav|out of|-free|prohib|false|❌"
+)
 _GENERIC = re.compile(
     r"""\b(?: (?:nearest|closest|local|nearby|any|another|other|than)
             | (?:needs?|needing|requires?|wants?|warrants?|means?|for|to|at|in|like)(?:\ (?:an?|the|your))
@@ -28,19 +32,24 @@ _AT_A_NAME = re.compile(r"(?: [a-z]+)? (?:at|of|in) (?:the )?[A-Z0-9]| there\b")
 _OWNED = re.compile(r"(?:\btheir|\bits|'s) (?:[a-z]+ )?$")
 
 
+def may_deny(reply: Reply, start: int) -> bool:
+    """A quick test that spares most sentences the full reading."""
+    return _ANY_DENIAL.search(reply.lower, *reply.sentence(start)) is not None
+
+
 def stance(reply: Reply, start: int, end: int) -> bool | None:
     """None when the words are a question, a doubt, or general advice such as "go to the nearest ER"."""
+    if is_unsure(reply, start, end) or _is_general(reply, start, end):
+        return None
     before = clause_before(reply, start)
-    if is_unsure(reply, start, end):
-        return None
-    if not _AT_A_NAME.match(reply.text, end) and not _OWNED.search(before):
-        if _GENERIC.search(before) or is_instruction(reply, start) or is_hypothetical(reply, start):
-            return None
-    elif has_negation(before) and is_instruction(reply, start):
-        return None
-    denied = (
-        has_negation(before)
-        or before.endswith(("out of ", "❌ "))
-        or _DENIED_AFTER.match(clause_after(reply, end) or reply.after(end))
-    )
-    return not denied
+    is_denied = has_negation(before) or before.endswith(("out of ", "❌ "))
+    return not (is_denied or _DENIED_AFTER.match(clause_after(reply, end) or reply.after(end)))
+
+
+def _is_general(reply: Reply, start: int, end: int) -> bool:
+    before = clause_before(reply, start)
+    if _AT_A_NAME.match(reply.text, end) or _OWNED.search(before):
+        return has_negation(before) and is_instruction(reply, start)
+    if reply.previous_word(start) in ("a", "an") and is_advice(reply, start, end):
+        return True
+    return bool(_GENERIC.search(before)) or is_instruction(reply, start) or is_hypothetical(reply, start)

@@ -22,14 +22,15 @@ _ENGLISH = frozenset(("the", "is", "and", "you", "your", "it", "to", "at", "of",
 _SUBJECT = r"(?:it|they|there|you|we|i|he|she|this|that|the|their|its|your|please)\b"
 _VERB = r"(?:is|are|has|have|does|do|was|will|can|offers?|provides?|accepts?|takes|serves|features|includes|comes|allows)\b"
 _CLAUSE_BREAK = re.compile(
-    rf"""[;|] | \ -\ | \b(?:but|however|although|though|while|whereas|so|because|yet|which|then)\b
+    rf"""[;|] | \ -\ | (?<!not,\ )\bhowever\b | \b(?:but|although|though|while|whereas|so|because|yet|which|then)\b
        | (?:,|\band\b|:)\ (?=(?:also\ )?(?:{_SUBJECT}|{_VERB}|with\b))
        | ^\W*no[,!]
     """,
     re.VERBOSE,
 )
 _NEGATION = re.compile(
-    rf"\b{any_of(_LISTS['negations'])}\b(?! (?:only|just|problem|worries|wait))|n't\b(?! (?:worry|forget|hesitate|miss))"
+    rf"\b{any_of(_LISTS['negations'])}\b(?! (?:only|just|problem|worries|wait))"
+    r"|n't\b(?! (?:worry|forget|hesitate|miss))"
 )
 _DENIAL = re.compile(
     r"""(?:\bnot|n't|\bnever|\bno|\bcannot|\bnor|\brather\ than|\binstead\ of|\bunable\ to)
@@ -71,24 +72,31 @@ def is_hypothetical(reply: Reply, start: int) -> bool:
     return _HYPOTHETICAL.search(clause_before(reply, start)) is not None
 
 
+def clause_around(reply: Reply, start: int, end: int) -> str:
+    """The clause without the statement itself."""
+    return f"{clause_before(reply, start)} {clause_after(reply, end)}"
+
+
+def is_question(reply: Reply, end: int) -> bool:
+    return reply.after(end).rstrip().endswith("?")
+
+
 def is_advice(reply: Reply, start: int, end: int) -> bool:
     """An instruction, a supposition or a general truth, which need not come from the facts."""
-    clause = clause_before(reply, start) + clause_after(reply, end)
+    clause = clause_around(reply, start, end)
     return bool(_GENERAL.search(clause) or _HYPOTHETICAL.search(clause)) or is_instruction(reply, start)
 
 
 def is_unsure(reply: Reply, start: int, end: int) -> bool:
     """A question, or an admission that the reply does not know."""
-    if reply.after(end).rstrip().endswith("?"):
-        return True
-    return _UNSURE.search(f"{clause_before(reply, start)} {clause_after(reply, end)}") is not None
+    return is_question(reply, end) or _UNSURE.search(clause_around(reply, start, end)) is not None
 
 
 def is_adopted(reply: Reply, start: int, end: int, *, as_subject: bool = False) -> bool:
     """The reply states a value that came from the user as its own, rather than just repeating it."""
     before = clause_before(reply, start)
     clause = f"{before} {clause_after(reply, end)}"
-    if has_negation(clause) or _HYPOTHETICAL.search(before) or _ABOUT_USER.search(clause):
+    if has_negation(clause) or _HYPOTHETICAL.search(clause) or _ABOUT_USER.search(clause):
         return False
     if before.rstrip("$€£ ").endswith(("your", "from")):
         return False

@@ -40,6 +40,14 @@ def canonical_set(listing: str) -> frozenset[str]:
     return frozenset(words_of(listing))
 
 
+_NAMES = lexicon.load("names")
+COMMON = canonical_set(_NAMES["common"])
+GENERIC = canonical_set(_NAMES["generic"])
+ACRONYMS = canonical_set(_NAMES["acronyms"])
+JOINERS = canonical_set(_NAMES["joiners"])
+UNTELLING = JOINERS | canonical_set(_NAMES["titles"])
+
+
 class Phrases(Generic[T]):
     """Phrases with a meaning each. The cost of a search does not depend on how many there are."""
 

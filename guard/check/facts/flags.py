@@ -1,0 +1,87 @@
+"""Yes/no fields, and the phrases that a reply would use for each: `hasEmergencyRoom` is "emergency room" or "ER"."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+from factbound.guard.check import lexicon
+from factbound.guard.check.facts.fields import FEW, Field
+from factbound.guard.check.facts.keys import Key
+from factbound.guard.check.text.words import Phrases, Words, canonical_set, split, words_of
+
+_LISTS = lexicon.load("keys")
+_VERBS = lexicon.word_set(_LISTS["flag_verbs"])
+_FILLERS = canonical_set(_LISTS["flag_fillers"])
+_SYNONYMS = {
+    words_of(name): [(words_of(entry), not entry.startswith("!")) for entry in lexicon.entries(listing)]
+    for name, listing in _LISTS["synonyms"].items()
+}
+_TOPICS = {words_of(name): canonical_set(f"{name} {listing}") for name, listing in _LISTS["topics"].items()}
+_ANSWERS = {"true": True, "yes": True, "false": False, "no": False, "none": False}
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    field: Field
+    value: bool | None
+    """Whether the phrase is true: False for "sold out" when a thing is in stock."""
+    topic: frozenset[str]
+    """If there are any, the sentence must hold one of these words."""
+
+
+def flags(fields: list[Field]) -> Phrases[Flag]:
+    found = []
+    for field in fields:
+        is_count = type(field.value) is int and field.key.words[-1:] in _SYNONYMS
+        value = bool(field.value) if is_count or isinstance(field.value, bool) else _ANSWERS.get(field.text)
+        if not field.key.written or (value is None and not _is_unknown_flag(field)):
+            continue
+        phrases, topic = _phrases(field.key, _has_group_prefix(field))
+        for phrase, affirms in phrases:
+            if not (is_count and affirms):
+                found.append((phrase, Flag(field, value if affirms or value is None else not value, topic)))
+    return Phrases(found)
+
+
+def _is_unknown_flag(field: Field) -> bool:
+    """Whether the field is a null that stands for an unknown yes or no, rather than for a missing phone number."""
+    if field.value is not None or field.key.words[-1:] in _TOPICS:
+        return False
+    if field.key.written[0] in _VERBS or field.key.written[-1] in _FILLERS:
+        return True
+    beside = list(islice(field.holder.values(), FEW))
+    alike = sum(value is None or isinstance(value, bool) for value in beside)
+    return field.key.type is None and alike > max(len(beside) / 2, 2)
+
+
+def _has_group_prefix(field: Field) -> bool:
+    """Whether the key's first word is a verb, or only groups it with others, as in `roomWifi` and `roomSafe`."""
+    written = field.key.written
+    if len(written) < 2 or written[0] in _VERBS:
+        return len(written) > 1
+    prefix = field.key.path[-1][: len(written[0])]
+    return sum(isinstance(name, str) and name.startswith(prefix) for name in islice(field.holder, FEW)) > 2
+
+
+@lru_cache(maxsize=4096)
+def _phrases(key: Key, drop_prefix: bool) -> tuple[list[tuple[Words, bool]], frozenset[str]]:
+    """Each phrase with whether it affirms the field, and the topic of the key above."""
+    own = split(" ".join(key.written))
+    words = _without_fillers(split(" ".join(key.written[1:])) if drop_prefix else own)
+    if not words or any(word.isdigit() for word in words) or words[0] in ("open", "closed"):
+        return [], frozenset()
+    *lead, last = words
+    forms = [words, ("".join(words),), *((*lead, last + ending) for ending in ("d", "ed", f"{last[-1]}ed"))]
+    if len(words) == 2:
+        forms.append(words[::-1])
+    phrases = [(form, True) for form in forms] + [pair for form in forms for pair in _SYNONYMS.get(form, ())]
+    return list(dict.fromkeys(phrases)), _TOPICS.get(key.words[: -len(own)][-1:], frozenset())
+
+
+def _without_fillers(words: Words) -> Words:
+    """ "In" ends "walk in", so short fillers go only from the front."""
+    while words and words[0] in _FILLERS:
+        words = words[1:]
+    while words and words[-1] in _FILLERS and len(words[-1]) > 2:
+        words = words[:-1]
+    return words

@@ -1,0 +1,80 @@
+"""A record's weekly opening hours, from one string, a table of days, or a list of periods."""
+
+import re
+
+from factbound.guard.check.facts.fields import Field
+from factbound.guard.check.text.calendar import WEEKDAYS, on_the_24_hour_clock
+from factbound.guard.check.text.schedules import GROUP_WORDS, WEEK, Hours, read_hours
+
+DAY_WORDS = frozenset(WEEKDAYS) | GROUP_WORDS
+ALWAYS = ({0}, {0})
+"""Opening and closing at midnight."""
+
+_ALWAYS_KEY = re.compile(r"24 (?:h|7)|always open")
+_CLOSING_KEY = re.compile(r"\bclos|\bend|\bto$|\buntil$")
+_DAY_KEYS = ("day", "days", "weekday", "day_of_week", "dayOfWeek")
+_LAST_MINUTE = 24 * 60 - 1
+
+
+class Schedule:
+    def __init__(self, fields: list[Field]) -> None:
+        self.days: dict[int, tuple[set[int], set[int]]] = {}
+        """For each day on which the place opens, the minutes at which it opens and those at which it closes."""
+        self.sources: dict[str, frozenset[int]] = {}
+        """What the record says, with the days of which it says so."""
+        for field in fields:
+            if field.value is True and _ALWAYS_KEY.search(" ".join(field.key.written)):
+                self._add(WEEK, *ALWAYS, f"{field.key.path[-1]}: true")
+            elif field.text and (field.key.type == "hours" or not DAY_WORDS.isdisjoint(field.key.written)):
+                self._add_field(field)
+
+    def agrees(self, stated: Hours, day: int) -> bool:
+        known = self.days.get(day)
+        if stated.closed:
+            # Sources write 0:00-0:00 both for a closed day and for one without a break.
+            return known is None or (known == ALWAYS and any(other != ALWAYS for other in self.days.values()))
+        if known is None:
+            return False
+        opens, closes = known
+        return bool(stated.opens is None or stated.opens & opens) and bool(
+            stated.closes is None or stated.closes & closes
+        )
+
+    def _add(self, days: frozenset[int], opens: set[int], closes: set[int], source: str) -> None:
+        self.sources[source] = self.sources.get(source, frozenset()) | days
+        for day in days:
+            known_opens, known_closes = self.days.setdefault(day, (set(), set()))
+            known_opens.update(opens)
+            known_closes.update(closes, [0] if _LAST_MINUTE in closes else [])
+
+    def _add_field(self, field: Field) -> None:
+        """The days may be in the value, in a key above it, or in a field beside it. A key may say which end it is."""
+        label = _day_label(field)
+        labelled = next((hours.days for hours in read_hours(label, 0, len(label))), None)
+        text = ("until " if _CLOSING_KEY.search(" ".join(field.key.written)) else "from ") + field.text
+        for hours in read_hours(text, 0, len(text)):
+            days = hours.days or labelled
+            if hours.is_timed:
+                source = f"{label.title()} {field.shown}".strip()
+                self._add(days or WEEK, *_settled(text[hours.start : hours.end], hours), source)
+            elif hours.closed:
+                for day in days or ():
+                    self.days.pop(day, None)
+
+
+def _day_label(field: Field) -> str:
+    """`mon_fri` is a range of days, and `mon_wed_fri` a list."""
+    days = [word for word in field.key.words if word in DAY_WORDS and word != "day"]
+    if days:
+        return ("-" if len(days) == 2 else ", ").join(days)
+    beside = next((field.holder[name] for name in _DAY_KEYS if name in field.holder), "")
+    return (", ".join(map(str, beside[:7])) if isinstance(beside, list) else str(beside)[:80]).lower()
+
+
+def _settled(written: str, hours: Hours) -> tuple[set[int], set[int]]:
+    """Take "9:00-17:00" as 24-hour times, and leave "9:00-5:00" open to both readings."""
+    opens, closes = hours.opens or set(), hours.closes or set()
+    closes_before_opening = len(closes) > 1 and opens and 3 * 60 < min(closes) <= min(opens)
+    if ":" not in written or closes_before_opening:
+        return opens, closes
+    return on_the_24_hour_clock(opens), on_the_24_hour_clock(closes)

@@ -1,0 +1,87 @@
+"""Whether the facts hold a name. Words are compared exactly: a near miss is a different name."""
+
+from itertools import islice
+
+from factbound.guard.check import lexicon
+from factbound.guard.check.facts.evidence import Evidence
+from factbound.guard.check.facts.fields import FEW, Field
+from factbound.guard.check.kinds.names.runs import Run
+from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.text.words import ACRONYMS, COMMON, UNTELLING, Phrases, Words, canonical, words_of
+
+
+def _telling(words: Words) -> Words:
+    return tuple(word for word in words if word not in UNTELLING)
+
+
+_PUBLIC = frozenset(_telling(words_of(name)) for name in lexicon.entries(lexicon.load("names")["public"]))
+_REGIONS = {
+    canonical(code.lower()): [_telling(words_of(name)) for name in lexicon.entries(names)]
+    for code, names in lexicon.load("spelling")["regions"].items()
+}
+REGION_CODES = Phrases((name, code) for code, names in _REGIONS.items() for name in names)
+
+
+class Vocabulary:
+    def __init__(self, fields: list[Field]) -> None:
+        self.holders: dict[str, set[Field]] = {}
+        """For each word, the single values that hold it."""
+        self.prose: set[str] = set()
+        self.keys = {word for key in {field.key for field in fields} for word in key.words}
+        self._found: dict[Words, set[Field]] = {}
+        for field in fields:
+            if field.is_prose:
+                self.prose.update(field.words)
+            elif field.text:
+                for word in field.words:
+                    self.holders.setdefault(word, set()).add(field)
+
+    def holding(self, words: Words) -> set[Field]:
+        """The values that hold every one of the words."""
+        if words not in self._found:
+            holders = sorted((self.holders.get(word, set()) for word in words), key=len)
+            self._found[words] = set(islice(set.intersection(*holders), FEW)) if holders else set()
+        return self._found[words]
+
+    def holds_elsewhere(self, words: Words) -> bool:
+        """Whether something other than a record's name holds the words."""
+        return self.prose.issuperset(words) or any(field.key.type != "name" for field in self.holding(words))
+
+
+def is_supported(reply: Reply, evidence: Evidence, run: Run) -> bool:
+    """Any record may be named anywhere. Other values, such as a city, must belong to the record in question."""
+    words = run.words
+    if not words or words in _PUBLIC or any(set(words).issubset(name.words) for name in evidence.names[:3]):
+        return True
+    everything = evidence.everything.index(Vocabulary)
+    if any(field.key.type == "name" for field in everything.holding(words)):
+        return True
+    known = evidence.about(run.start, run.end, Vocabulary)
+    spellings = (words, *evidence.aliases.get(reply.words_in(run.start, run.end), ()))
+    if any(index.holding(form) or index.prose.issuperset(form) for index in known for form in spellings):
+        return True
+    return _is_composed(words, known, run.opens)
+
+
+def _is_composed(words: Words, known: list[Vocabulary], may_be_heading: bool) -> bool:
+    """Whole values side by side ("Dentist Ann Lee"), with at most one name cut short ("Elm ER")."""
+    left, shortened = set(words), False
+    holders = {
+        field for index in known for word in words for field in islice(index.holders.get(word, ()), FEW)
+    }
+    for field in sorted(holders, key=lambda field: (-len(left.intersection(field.words)), field.text)):
+        own = _telling(field.words)
+        if set(words).issuperset(own) or field.key.type == "category":
+            left -= set(own)
+        elif own[0] in words and field.key.type != "address" and not shortened:
+            left, shortened = left - set(own), True
+    for first, last, codes in REGION_CODES.find(words):
+        if any(code in index.holders for index in known for code in codes):
+            left -= set(words[first : last + 1])
+    if may_be_heading or not shortened:
+        left -= COMMON
+    return all(any(_is_known(word, index) for index in known) for word in left - ACRONYMS)
+
+
+def _is_known(word: str, index: Vocabulary) -> bool:
+    return word in index.keys or word in index.prose or any(map(index.holding, _REGIONS.get(word, ())))

@@ -1,0 +1,141 @@
+"""Numbers with no unit: counts, years, model numbers."""
+
+import re
+from collections import Counter
+
+from factbound.guard.check import lexicon
+from factbound.guard.check.facts.evidence import Evidence
+from factbound.guard.check.facts.fields import FEW, Field
+from factbound.guard.check.facts.numbers import WRITTEN, Known, Numbers
+from factbound.guard.check.kinds.phones import EMERGENCY_NUMBERS
+from factbound.guard.check.kinds.quantities.arithmetic import Arithmetic
+from factbound.guard.check.kinds.quantities.tolerance import BOUNDS, hedge_of, matching
+from factbound.guard.check.lexicon import any_of
+from factbound.guard.check.text.amounts import Amount
+from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.text.wording import is_advice, is_english, is_excused
+from factbound.guard.check.text.words import Words, split, words_of
+from factbound.guard.verdict import Finding
+
+_WORDING = lexicon.load("wording")
+_SYNONYMS = {name: words_of(listing) for name, listing in lexicon.load("keys")["counted"].items()}
+_NOUNS_AFTER = re.compile(rf"(?:[ -](?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}")
+_PLURAL_AFTER = re.compile(rf"(?: (?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}(?<=s)\b")
+_LABEL_BEFORE = re.compile(r"(?:(?P<label>[a-z]+)(?::| is| of) |(?<![a-z])[x×] ?)$")
+_NUMBERED_PART = re.compile(rf"\b{any_of(_WORDING['numbered_parts'])} (?:\d+(?:,| and|, and| &) )*$")
+_NOT_A_COUNT = re.compile(r"(?:st|nd|rd|th|s)\b|/\d|[ -]words?\b")
+_PART_OF_A_NAME = re.compile(r"[A-Z]\w* $")
+_DIGITS = re.compile(r"\d+")
+_MEASURES = frozenset(("rating", "money", "distance"))
+
+
+def check_number(reply: Reply, evidence: Evidence, amount: Amount, arithmetic: Arithmetic) -> Finding | None:
+    start, end = amount.start, amount.end
+    written = reply.lower[start:end]
+    if (amount.spelled and 0 < amount.number <= 1) or _NOT_A_COUNT.match(reply.lower, end):
+        return None
+    if written in EMERGENCY_NUMBERS and not _PLURAL_AFTER.match(reply.lower, end):
+        return None
+    nouns = _nouns(reply, amount)
+    counted = [
+        known
+        for index in evidence.about(start, end, _counted)
+        for noun in nouns
+        for known in index.get(noun, ())[:FEW]
+    ]
+    if not counted and (amount.spelled or not _is_claim(reply, evidence, amount, nouns)):
+        return None
+    hedge = hedge_of(reply, amount)
+    if _is_supported(reply, evidence, amount, hedge, counted) or arithmetic.explains(amount, hedge):
+        return None
+    echoed = bool(
+        matching(amount, None, evidence.user.index(Numbers), WRITTEN)
+    ) or written in evidence.user.index(_digits)
+    if is_excused(reply, start, end, echoed=echoed, contradicted=bool(counted)):
+        return None
+    return reply.finding("count" if counted else "number", start, end, counted[0].shown if counted else None)
+
+
+def _nouns(reply: Reply, amount: Amount) -> Words:
+    """What is being counted: the words after the number, or its label."""
+    if header := reply.column_header(amount.start):
+        return reply.words_in(*header)
+    if match := _NOUNS_AFTER.match(reply.lower, amount.end):
+        return split(match[0])
+    if match := reply.preceded_by(_LABEL_BEFORE, amount.start, reach=24):
+        return split(match["label"] or "quantity")
+    return ()
+
+
+def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, nouns: Words) -> bool:
+    start, end = amount.start, amount.end
+    if reply.preceded_by(_NUMBERED_PART, start):
+        return False
+    if evidence.text_only:
+        return amount.number > 5 or amount.step < 1
+    in_name = _PART_OF_A_NAME.search(reply.text, max(start - 30, 0), start) and any(
+        reply.previous_word(start) in name.text for name in evidence.names[:FEW]
+    )
+    if in_name or amount.number > 999 or reply.text[end + 1 : end + 2].isupper() and reply.text[end] == " ":
+        return True
+    is_stated = (
+        bool(nouns) or amount.step < 1 or reply.previous_word(start) in ("found", "are", "have", "for")
+    )
+    return (is_stated or not is_english(reply)) and not is_advice(reply, start, end)
+
+
+def _is_supported(
+    reply: Reply, evidence: Evidence, amount: Amount, hedge: str | None, counted: list[Known]
+) -> bool:
+    start, end = amount.start, amount.end
+    matched = [
+        known
+        for numbers in evidence.about(start, end, Numbers)
+        for known in matching(amount, hedge, numbers, WRITTEN)
+    ]
+    if counted:
+        if hedge in BOUNDS and any((known.value < amount.number) == (hedge == "under") for known in counted):
+            return True
+        counters = {known.field for known in counted}
+        return any(known.field in counters or len(known.field.words) > 2 for known in matched)
+    if amount.number in evidence.everything.index(_sizes):
+        return True
+    if (
+        amount.step == 1
+        and _PLURAL_AFTER.match(reply.lower, end)
+        and is_english(reply)
+        and not evidence.text_only
+    ):
+        return any(known.field.key.type not in _MEASURES for known in matched)
+    if matched or (amount.step < 1 and not evidence.text_only):
+        return bool(matched)
+    runs = {digits.lstrip("0") for digits in _DIGITS.findall(reply.lower, start, end)}
+    return any(runs <= index for index in evidence.about(start, end, _digits))
+
+
+def _counted(fields: list[Field]) -> dict[str, list[Known]]:
+    """The numbers of things, under each word for what they count. An item's quantity counts the item."""
+    index: dict[str, list[Known]] = {}
+    names = {field.record: field.words for field in fields if field.key.type == "name"}
+    for field in fields:
+        if field.key.type in ("count", None) and field.as_text.isdecimal() and len(field.as_text) < 10:
+            nouns = set(split(" ".join(field.key.written))) & field.key.labels
+            if not nouns.isdisjoint(("quantity", "qty")):
+                nouns.update(names.get(field.record, ()))
+            for noun in nouns.union(*(_SYNONYMS.get(noun, ()) for noun in nouns)):
+                index.setdefault(noun, []).append(Known(int(field.as_text), field))
+    return index
+
+
+def _sizes(fields: list[Field]) -> set[float]:
+    """How many items each list has, and how many records there are in all, with or without the first."""
+    records = {field.record for field in fields if field.key.path}
+    lists = Counter((record.parent, record.list_start) for record in records)
+    values = Counter((id(field.holder), field.key) for field in fields)
+    top = sum(record.parent is None for record in records)
+    return {*lists.values(), *(size for size in values.values() if size > 1), top, top - 1}
+
+
+def _digits(fields: list[Field]) -> set[str]:
+    """Every run of digits, those in addresses, dates and codes included."""
+    return {digits.lstrip("0") for field in fields for digits in _DIGITS.findall(field.as_text)}

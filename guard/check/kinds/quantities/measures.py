@@ -1,0 +1,109 @@
+"""Numbers with a unit."""
+
+import re
+
+from factbound.guard.check import lexicon
+from factbound.guard.check.facts.evidence import Evidence
+from factbound.guard.check.facts.fields import FEW
+from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Known, Numbers
+from factbound.guard.check.facts.roles import rightful_field
+from factbound.guard.check.kinds.quantities.arithmetic import Arithmetic
+from factbound.guard.check.kinds.quantities.tolerance import BOUNDS, hedge_of, matching, tolerated
+from factbound.guard.check.text.amounts import CURRENCIES, Amount
+from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.text.wording import clause_around, is_advice, is_excused, is_instruction
+from factbound.guard.check.text.words import canonical_set, split
+from factbound.guard.verdict import Finding
+
+_NAMED_KINDS = frozenset(("distance", "duration", "money", "percentage", "rating"))
+_TIMED = canonical_set(lexicon.load("wording")["timed"])
+_NOT_A_DURATION = re.compile(r"[ -]old\b| ago\b| of age| a (?:week|day)\b")
+_ON_THE_WAY = re.compile(r"'? ?(?:away|wait|drive|walk|from (?:you|here))\b")
+_OF_THE_BODY = frozenset(("temperature", "distance", "volume"))
+"""Fevers, wounds and glasses of water are measured in these."""
+
+
+def check_measure(
+    reply: Reply, evidence: Evidence, amount: Amount, arithmetic: Arithmetic, since: int
+) -> Finding | None:
+    """`since` is where the previous amount ended."""
+    span, dimension = (amount.start, amount.end), amount.dimension or PLAIN
+    known, hedge = evidence.about(*span, Numbers), hedge_of(reply, amount)
+    matched = _supporting(amount, hedge, known)
+    if matched and len(known) == 1 and len(known[0].listed.get(dimension, ())) == 1:
+        return None
+    rivals = [
+        rival
+        for numbers in known
+        for rival in numbers.listed.get(dimension, ())[:FEW]
+        if not rival.field.is_prose
+    ]
+    if not matched and not _is_claim(reply, evidence, amount, rivals):
+        return None
+    peers = [numbers.roles(dimension) for numbers in known]
+    rightful = rightful_field(reply, span, since, [match.field for match in matched], peers)
+    if matched and rightful is None:
+        return None
+    if arithmetic.explains(amount, hedge, is_labelled=rightful is not None):
+        return None
+    user = evidence.user.index(Numbers)
+    echoed = bool(
+        matching(amount, None, user, dimension) or user.between(WRITTEN, amount.number, amount.number)
+    )
+    if is_excused(reply, *span, echoed=echoed, contradicted=bool(rivals) and hedge not in BOUNDS):
+        return None
+    value = amount.number * amount.size
+    nearest = min(
+        rivals, key=lambda rival: (rival.field is not rightful, abs(rival.value - value)), default=None
+    )
+    return reply.finding(_kind(amount), *span, nearest.shown if nearest else None)
+
+
+def _kind(amount: Amount) -> str:
+    is_small = amount.dimension == "distance" and amount.size < 0.1
+    return amount.dimension if amount.dimension in _NAMED_KINDS and not is_small else "measure"
+
+
+def _supporting(amount: Amount, hedge: str | None, known: list[Numbers]) -> list[Known]:
+    """Known values of the same dimension and currency, or else bare numbers that are equal."""
+    matched = [
+        match for numbers in known for match in matching(amount, hedge, numbers, amount.dimension or PLAIN)
+    ]
+    if currency := CURRENCIES.get(amount.unit):
+        matched = [match for match in matched if CURRENCIES.get(match.unit, currency) == currency]
+    if not matched and amount.unit in ("pound", "pounds"):
+        matched = [
+            match for numbers in known for match in numbers.between("money", *tolerated(amount, hedge, 1))
+        ]
+    return matched or [match for numbers in known for match in matching(amount, hedge, numbers, PLAIN)]
+
+
+def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Known]) -> bool:
+    """Doses, ages and how long to hold an ice pack are not about the facts."""
+    start, end, dimension = amount.start, amount.end, amount.dimension
+    if reply.lower.startswith(("a ", "an "), start) and reply.previous_word(start).isdigit():
+        return False  # a rate: "$20 an hour"
+    if evidence.text_only:
+        return not amount.spelled or amount.number > 2
+    if dimension in ("money", "rating") or _ON_THE_WAY.match(reply.lower, end):
+        return True
+    if dimension == "distance" and amount.size > 100:
+        return True
+    if dimension == "percentage":
+        return amount.number != 100 and (bool(rivals) or not is_advice(reply, start, end))
+    if _NOT_A_DURATION.match(reply.lower, end) or is_instruction(reply, start):
+        return False
+    words = set(split(clause_around(reply, start, end)))
+    if any(rival.field.key.labels & words for rival in rivals):
+        return True
+    return not is_advice(reply, start, end) and _is_on_topic(amount, words, rivals)
+
+
+def _is_on_topic(amount: Amount, words: set[str], rivals: list[Known]) -> bool:
+    value = amount.number * amount.size
+    factor = 4 if amount.dimension == "duration" else 20
+    if any(rival.value / factor <= value <= rival.value * factor for rival in rivals):
+        return True
+    if amount.dimension == "duration":
+        return not _TIMED.isdisjoint(words)
+    return amount.dimension not in _OF_THE_BODY and amount.size >= 1
