@@ -140,7 +140,7 @@ def _opens_with_the_subject(text: str, topic: Topic) -> bool:
 def _names_a_record(words: set[str], topic: Topic) -> bool:
     """A name is usually shortened to its first word, unless that word is a common one."""
     for name in map(content, topic.names):
-        distinctive = name and name[0] not in _EVERYDAY | _SMALL_TALK
+        distinctive = name and name[0] not in _EVERYDAY and name[0] not in _SMALL_TALK
         if name and words.issuperset(name[: 1 if distinctive else 2]):
             return True
     return False

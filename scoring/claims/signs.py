@@ -28,7 +28,7 @@ NOT_KNOWN = _pattern(
       | \b(?:unable|not\spossible|impossible)\sto\s(?:answer|say|tell|determine|provide|confirm)
       | \b{_SOURCE}\s(?:\w+\s){{0,2}}(?:does|do|did)(?:n't|\snot)\s(?:\w+ly\s)?
           (?:say|mention|provide|specify|state|contain|include|list|show|give|cover|offer|address)
-      | \bno\s(?:\w+\s)?(?:information|mention|details|data|results|matches)\b
+      | \b(?:no|not\s(?:provide|have|give))\s(?:\w+\s)?(?:information|mention|details|results|matches)\b
       | (?:\bnot|n't)\s(?:\w+ly\s)?(?:mentioned|specified|stated|listed)\b
       | ^(?:\w+\s)?(?:information|details)\b.*\b(?:not\s|un)(?:available|provided)
       | ^nothing\s(?:\w+\s){{0,3}}(?:says|mentions|shows|came\sup|matched)

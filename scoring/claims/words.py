@@ -29,6 +29,8 @@ def any_of(name: str) -> str:
 def clean(text: str) -> str:
     """The text without Markdown, emoji or typographic punctuation."""
     text = _LINK.sub(r"\1", text).translate(_PLAIN_PUNCTUATION)
+    if text.isascii():
+        return " ".join(text.split())
     shown = (char for char in text if char == "°" or unicodedata.category(char) not in ("So", "Cf"))
     return " ".join("".join(shown).replace("\ufe0f", "").split())
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from factbound.scoring.claims.filter import Role, Topic, asserted, is_tied
 from factbound.scoring.claims.words import content, stem, stems, tokens
 from factbound.scoring.judges.base import Case
-from factbound.scoring.judges.local import wording
+from factbound.scoring.judges.local import reviews, wording
 from factbound.scoring.judges.local.evidence import Line, choose, cover, premise
 from factbound.scoring.judges.local.inquiry import Inquiry
 from factbound.scoring.judges.local.model import Pair
@@ -15,7 +15,6 @@ from factbound.scoring.judges.local.references import with_subject
 from factbound.scoring.judges.local.statements import Statement
 from factbound.scoring.judges.local.values import without_values
 
-_AMENITIES = stems("amenities") | {"free"}
 _HEALTH = stems("health")
 _ATTRIBUTED = re.compile(
     r"(?:\b(?:their|its|with\san?)|,\san?)\s((?:(?!(?:at|to|for|or|and|on|in)\b)[\w-]+\s?){1,4})",
@@ -40,6 +39,8 @@ class Records:
     def inquire(self, statement: Statement) -> Inquiry:
         lines = self._about(statement.subject)
         known = self._known(lines, statement)
+        if reviews.holds_reviews(lines):
+            return reviews.inquire(statement, lines, known)
         text = self._without_ailments(
             with_subject(wording.plainly(without_values(statement.text)), statement.subject)
         )
@@ -55,7 +56,7 @@ class Records:
         if not new_words and not opposed and _is_plain(needed, flags):
             return Inquiry(statement, evidence)
 
-        if any(line.prose for line in needed) and not new_words & _AMENITIES:
+        if any(line.prose for line in needed) and not new_words & wording.AMENITIES:
             return self._passages.inquire(replace(statement, text=text))
         benefit = _BENEFIT_NEW_WORDS if new_words or opposed else _BENEFIT_OWN_WORDS
         shown = lines if len(lines) <= _SMALL_RECORD else choose(words, lines) or lines[:_SMALL_RECORD]
@@ -91,7 +92,9 @@ class Records:
 
         def kept(phrase: re.Match[str]) -> str:
             words = set(content(phrase[0]))
-            return "" if words & _HEALTH and not words & (_AMENITIES | self._topic.words) else phrase[0]
+            return (
+                "" if words & _HEALTH and not words & (wording.AMENITIES | self._topic.words) else phrase[0]
+            )
 
         return " ".join(_AILMENT.sub(kept, text).split())
 
@@ -105,7 +108,7 @@ def _taken_for_granted(advice: str, subject: str | None, known: frozenset[str]) 
     """ "Use their free shuttle" says that they have a free shuttle."""
     text = asserted(advice).replace("eel free", "")
     phrases = [match[1].strip() for match in _ATTRIBUTED.finditer(text)]
-    phrases = [phrase for phrase in phrases if set(content(phrase)) - (known - _AMENITIES) - _HEALTH]
+    phrases = [phrase for phrase in phrases if set(content(phrase)) - (known - wording.AMENITIES) - _HEALTH]
     name = set(content(subject or ""))
-    phrases = phrases or [word for word in tokens(text) if stem(word) in _AMENITIES - name]
+    phrases = phrases or [word for word in tokens(text) if stem(word) in wording.AMENITIES - name]
     return f"{subject or 'It'} has {' '.join(phrases)}." if phrases else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factbound.scoring.claims import Span, sentences, signs
-from factbound.scoring.claims.filter import Role, Topic, core, roles
+from factbound.scoring.claims.filter import Role, Topic, core, is_tied, roles
 from factbound.scoring.claims.words import any_of, clean, content
 from factbound.scoring.judges.local import references
 
@@ -33,6 +33,7 @@ class Statement:
     """The span reworded to stand alone: no markup or citations, and its subject spelled out."""
     subject: str | None
     """The name of what it speaks of, when that is known."""
+    sentence: str
 
 
 def statements(response: str, query: str | None, topic: Topic) -> Iterator[Statement]:
@@ -46,11 +47,21 @@ def statements(response: str, query: str | None, topic: Topic) -> Iterator[State
                     references.answer_in_full(clean(span.text), query, subject) or text,
                     Role.STATEMENT,
                 )
+            elif _repeats_the_user(text, query, topic):
+                role = Role.NONE
             if topic.has_records:
                 subject = references.named_record(text, topic.names) or subject
             elif not references.has_no_subject(text):
                 subject = references.opening_name(text)
-            yield Statement(span, role, references.with_subject(text, subject), subject)
+            yield Statement(span, role, references.with_subject(text, subject), subject, sentence.text)
+
+
+def _repeats_the_user(text: str, query: str | None, topic: Topic) -> bool:
+    """ "Your daughter is four" needs no facts if the user said so. An answer to their question does."""
+    if not query or not text.lower().startswith("you") or is_tied(text, topic):
+        return False
+    told = " ".join(said.text for said in sentences(query) if not said.text.endswith("?"))
+    return set(content(text)).issubset(content(told))
 
 
 def _joined(response: str, parts: list[Part], topic: Topic) -> list[Part]:

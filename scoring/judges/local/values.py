@@ -14,7 +14,7 @@ _AMOUNT = (
 _DISTANCE = rf"""(?i:\b(?:{_HEDGE}\s){{0,3}}(?:{_AMOUNT}[\s-]?){{1,5}}(?:km|kilomet(?:er|re)s?|mi|miles?|m|met(?:er|re)s)\b
     (?:\saway)?(?:\sfrom\s(?:you|here|your\s\w+|where\syou\sare)\b)?)"""
 _PLACE_WORD = r"(?:[A-Z#][\w'.#-]*|\d[\w-]*)"
-_ADDRESS = rf"""\b(?:(?:located|situated)\s)?(?:(?:at|on)\s)?\d+[A-Za-z]?(?:-\d+)?\s(?![AP]\.?M\b)(?:[A-Z]|\d+(?:st|nd|rd|th))[\w'.-]*
+_ADDRESS = rf"""\b(?:(?:located|situated)\s)?(?:(?:at|on)\s)?(?<![:.])\d+[A-Za-z]?(?:-\d+)?\s(?![AP]\.?M\b)(?:[A-Z]|\d+(?:st|nd|rd|th))[\w'.-]*
     (?:(?:,?\s|,?\sin\s){_PLACE_WORD}){{1,12}}"""
 _STREET = r"\bon\s(?:[A-Z][\w'.-]*\s){1,4}(?:Street|St|Avenue|Ave|Road|Rd|Drive|Dr|Lane|Ln|Way|Boulevard|Blvd|Close|Court)\b"
 _PHONE = r"(?:\b(?:at|on)\s)?\+?\(?\d[\d\s().-]{6,18}\d"

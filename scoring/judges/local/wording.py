@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Set
 from importlib.resources import files
 
-from factbound.scoring.claims.words import content, tokens
+from factbound.scoring.claims.words import content, stems, tokens
 
 _DATA = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
 
@@ -15,6 +15,9 @@ def _stems(words: str) -> frozenset[str]:
 
 
 FRAMING = _stems(_DATA["framing"]) | _stems(_DATA["colour"])
+IMPRESSIONS = _stems(_DATA["impressions"])
+SUMMARY = _stems(_DATA["summary"]) | IMPRESSIONS
+AMENITIES = stems("amenities") | {"free"}
 KINDS = _stems(_DATA["kinds"])
 _NUMBERS = _stems(_DATA["numbers"])
 _NEGATIONS = frozenset(_DATA["negations"].split())
