@@ -59,8 +59,9 @@ class Decision:
 
     @property
     def reasons(self) -> list[str]:
-        """The sentences of the checks that settled it."""
-        return [check.reason for check in self.checks if check.status is self.status]
+        """The sentences of the checks that settled it. Errors unsettle every check alike, so one will do."""
+        reasons = [check.reason for check in self.checks if check.status is self.status]
+        return reasons[:1] if self.status is Status.UNDECIDED else reasons
 
 
 def require_share(flag: str, value: float, *, below_one: bool = False) -> None:

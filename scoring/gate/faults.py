@@ -23,8 +23,6 @@ class Fault:
             return "the reply leaves out"
         if not self.instead:
             return "contradicts the facts" if self.kind == Support.CONTRADICTED else "is not in the facts"
-        if self.kind == Support.UNSUPPORTED:
-            return "is not supported by"
         return "conflicts with" if self.judged else "but the facts say"
 
     def __str__(self) -> str:
@@ -47,4 +45,6 @@ def _from_claim(claim: Claim, response: str) -> Fault:
     if start is None or end is None:
         start = response.find(claim.text)
         start, end = (start, start + len(claim.text)) if start >= 0 else (0, 0)
-    return Fault(claim.verdict.value, claim.text, claim.evidence, start, end, judged=True)
+    # Nothing stands against an unsupported claim: its evidence is only the nearest fact.
+    instead = claim.evidence if claim.verdict is Support.CONTRADICTED else None
+    return Fault(claim.verdict.value, claim.text, instead, start, end, judged=True)

@@ -20,10 +20,14 @@ _FAULTS_SHOWN = 5
 _ERRORS_SHOWN = 5
 _IDS_SHOWN = 10
 _EXCERPT = 240
+_WORD = 20
+_LOG_WIDTH = 160
 
 
 def print_summary(summary: Summary, files: list[str]) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
+    if not console.is_terminal:
+        console.width = _LOG_WIDTH
     sections = (
         *map(_failure, summary.run.examples),
         _left_over(summary.run),
@@ -77,6 +81,9 @@ def _excerpt(response: str, faults: list[Fault]) -> Text:
     first = min((fault.start for fault in faults if fault.end > fault.start), default=0)
     start = max(0, min(first - _EXCERPT // 4, len(response) - _EXCERPT))
     end = start + _EXCERPT
+    # Finish the words at both ends, in a script that has spaces.
+    start = max(start - _WORD, response.rfind(" ", 0, start) + 1)
+    end = min(end + _WORD, f"{response} ".find(" ", min(end, len(response))))
     return Text.assemble("..." * (start > 0), text[start:end], "..." * (end < len(response)))
 
 

@@ -1,5 +1,6 @@
 """A finished run in words and figures. Every report is a view of this one value."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -17,8 +18,6 @@ GROUP_NAMES = dict(
     zip(GROUPS, ("passed", "failed", "errors", "refused", "without a claim", "skipped"), strict=True)
 )
 GROUPS_SHOWN = 20
-# No sample settles a rate that sits on its threshold, so advice on size stops at this gap.
-_SMALLEST_GAP = 0.01
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,8 +46,8 @@ class Summary:
 
     @property
     def judge(self) -> str:
-        model = self.setup.get("model")
-        return f"{self.setup.get('judge')} ({model})" if model else str(self.setup.get("judge"))
+        name, model = str(self.setup["judge"]), self.setup.get("model")
+        return f"{name} ({model})" if model else name
 
     @property
     def checks(self) -> list[Check]:
@@ -95,6 +94,8 @@ class Summary:
     def _scope(self) -> Iterator[str]:
         if not self.judged:
             yield "No judge ran. The exact check alone misses faults of meaning, such as an invented amenity."
+        if self.run.errors:
+            yield "The figures count every error against the build."
         if self.run.golden:
             yield (
                 "A golden sheet's own answers were scored, which tests the wiring, not a release. "
@@ -118,11 +119,11 @@ class Summary:
                 continue
             if rate is None or limit is None or not rate.low < limit < rate.high:
                 continue
-            if abs(rate.value - limit) >= _SMALLEST_GAP:
-                enough = f"At this rate, {rows_to_tell(rate.value, limit):,} answers would."
+            if math.isclose(rate.value, limit):
+                needed = rows_to_tell(limit - 0.01, limit)
+                enough = f"No sample settles a tie, and a gap of one point takes {needed:,} answers to show."
             else:
-                needed = rows_to_tell(limit - _SMALLEST_GAP, limit)
-                enough = f"This close to it, even a gap of one point takes {needed:,} answers to show."
+                enough = f"At this rate, {rows_to_tell(rate.value, limit):,} answers would."
             yield (
                 f"The sample is too small to tell which side of {percent(limit)} the true rate is on: "
                 f"its interval is {rate.interval}. {enough}"

@@ -18,13 +18,14 @@ from factbound.scoring.results import Outcome
 from factbound.scoring.statistics import percent
 
 MAX_ROWS = 10_000
+MAX_BYTES = 30_000_000
 
 
 @dataclass(slots=True)
 class _Shelf:
     """Rows for the page, up to what a browser opens with ease."""
 
-    bytes_left: int
+    bytes_left: int = MAX_BYTES
     rows: list[bytes] = field(default_factory=list)
 
     def add(self, entry: Entry) -> None:
@@ -36,8 +37,8 @@ class _Shelf:
 class Page:
     def __init__(self) -> None:
         # Passing rows have a shelf of their own, so that they never crowd out a failure.
-        self._problems = _Shelf(30_000_000)
-        self._others = _Shelf(15_000_000)
+        self._problems = _Shelf()
+        self._others = _Shelf()
 
     def add(self, entry: Entry) -> None:
         problem = entry.result.outcome in (Outcome.FAIL, Outcome.ERROR) or entry.change

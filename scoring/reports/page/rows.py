@@ -12,6 +12,8 @@ from factbound.scoring.gate.tally import group_of
 from factbound.scoring.results import Outcome
 
 _FACTS_SHOWN = 300
+_DISTINCTIVE = 7
+"""A value of more characters than this is not found in a sentence by chance."""
 
 
 def row_json(entry: Entry) -> bytes:
@@ -61,14 +63,15 @@ def _table(value: Any, expected: set[str]) -> list[tuple[str, str, bool]]:
     leaves = list(islice(_leaves(value, ""), _FACTS_SHOWN + 1))
     if len(leaves) > _FACTS_SHOWN:
         leaves[-1] = ("…", "The results file has the rest.")
-    return [(name, text, _is_expected(text.casefold(), expected)) for name, text in leaves]
+    return [(name, text, any(_points_at(each, name, text) for each in expected)) for name, text in leaves]
 
 
-def _is_expected(value: str, expected: set[str]) -> bool:
-    """What a fault expects may be the value with its unit, or a sentence that holds it."""
-    return any(
-        value in (each, each.partition(" ")[0]) or (len(value) > 7 and value in each) for each in expected
-    )
+def _points_at(expected: str, name: str, value: str) -> bool:
+    """A fault gives the value alone, with its unit, after its field's name, or within a sentence."""
+    name, value = name.rpartition(".")[2].casefold(), value.casefold()
+    if expected in (value, f"{name}: {value}"):
+        return True
+    return value in expected if len(value) > _DISTINCTIVE else expected.startswith(f"{value} ")
 
 
 def _leaves(value: Any, path: str) -> Iterator[tuple[str, str]]:

@@ -1,3 +1,4 @@
+import json
 import re
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -7,9 +8,10 @@ from markdown_it import MarkdownIt
 
 from factbound.guard.verdict import Finding
 from factbound.scoring.gate.faults import Fault
+from factbound.scoring.gate.run import Entry
 from factbound.scoring.reports.console import print_summary
 from factbound.scoring.reports.page import render
-from factbound.scoring.reports.page.rows import pieces
+from factbound.scoring.reports.page.rows import pieces, row_json
 from factbound.scoring.reports.terminal import highlight, safe
 from tests.support.gating import results
 from tests.support.reporting import MARKUP, caught, full_of_markup, judged, write_report
@@ -88,6 +90,16 @@ def test_the_terminal_shows_a_late_fault_and_each_kind_of_failure(tmp_path, caps
 )
 def test_a_reply_is_cut_where_it_is_marked(spans, expected):
     assert pieces("abcdef", [Fault("name", "", None, *span) for span in spans]) == expected
+
+
+@pytest.mark.parametrize(
+    ("expected", "marked"),
+    [("4 Elm Street", ["address"]), ("2.3 km", ["km"]), ("has_er: false", ["has_er"]), ("2.35 km", [])],
+)
+def test_the_fact_that_a_fault_points_at_is_marked(expected, marked):
+    facts = {"address": "4 Elm Street", "floor": 3, "km": 2.3, "has_er": False, "parking": False}
+    row = json.loads(row_json(Entry(caught("a", "Wrong.", "Wrong", expected, facts=facts))))
+    assert [name for name, _, is_marked in row["facts"] if is_marked] == marked
 
 
 def test_a_full_page_keeps_late_failures_and_says_what_it_left_out(tmp_path, monkeypatch):
