@@ -408,4 +408,137 @@ RENTAL = Domain(
     },
 )
 
-DOMAINS = {"order": ORDER, "flights": FLIGHTS, "product": PRODUCT, "bank": BANK, "clinic": CLINIC, "rental": RENTAL}
+CAR = Domain(
+    facts={
+        "reservation": {
+            "confirmationCode": "QXJTPL",
+            "status": "CONFIRMED",
+            "vehicle": {"make": "Toyota", "model": "RAV4", "year": 2024, "class": "SUV", "seats": 5, "transmission": "automatic"},
+            "pickup": {"location": "Denver International Airport", "dateTime": "2026-01-09T10:30:00"},
+            "dropoff": {"location": "Aspen Downtown", "dateTime": "2026-01-13T16:00:00"},
+            "dailyRate": 68.5,
+            "oneWayFee": 75,
+            "estimatedTotal": 349.0,
+            "unlimitedMileage": True,
+            "insuranceIncluded": False,
+            "freeCancellationUntil": "2026-01-07",
+            "driver": "Tomás Okafor",
+            "counterPhone": "3035550177",
+        }
+    },
+    faithful=[
+        "You're all set, Tomas! 🚗 Here are your booking details:\n\n**Confirmation Code:** QXJTPL\n**Vehicle:** 2024 Toyota RAV4 (SUV, seats 5)\n"
+        "**Pick-Up:** Friday, Jan 9 at 10:30 AM — Denver International Airport\n**Drop-Off:** Tuesday, Jan 13 at 4 PM — Aspen Downtown\n\nSafe Travels!",
+        "At $68.50/day for 4 days ($274) plus a $75 one-way fee, your estimated total is $349.",
+        "Insurance is not included, but mileage is unlimited. Your credit card may offer coverage, so check with Visa or Amex first.",
+        "You can cancel for free until January 7, 2026 — two days before pickup.",
+        "Winter driving in Colorado can be tricky. Check I-70 conditions before you leave, and keep at least half a tank of gas.",
+        "Questions? Call the counter at (303) 555-0177. Bring a valid driver's license and a credit card in Mr. Okafor's name.",
+        "**What to Bring**\n\n1. **Driver's License** – must be valid\n2. **Credit Card** – for the security hold\n3. **Proof of Insurance** – if you decline coverage",
+        "Pickup is at Denver International (DEN) on 1/9 at 10:30am, and you return it on the 13th.",
+        "I'm sorry, I can't see whether child seats are available. Is there anything else I can help with?",
+        ("can I pick up at 8am instead?", "Your pickup is currently at 10:30 AM. To move it to 8 AM, call the counter."),
+        ("is it a Honda?", "No, it's a Toyota RAV4 rather than a Honda."),
+    ],
+    faulty={
+        "name": [
+            "Your confirmation code is «QXJTLP».",
+            "You've booked a «Honda» RAV4.",
+            "**Vehicle:** «Ford Escape»",
+            "Pick it up at «Boulder Municipal Airport».",
+            "The driver is «Thomas» Okafor.",
+            ("is it a Honda?", "Yes, it's a «Honda»."),
+        ],
+        "id": ["It's a Toyota «RAV5»."],
+        "number": ["It's a «2022» Toyota RAV4."],
+        "count": ["It seats «7».", "It has «seven» seats."],
+        "date": ["Pickup is on «January 13».", "Drop-off is on «1/14»."],
+        "time": ["Pickup is at «4 PM».", "Return it by «6 PM»."],
+        "money": ["The daily rate is «$75».", "It's «$58.50» a day.", "Your estimated total is «$274»."],
+        "attribute": ["«Insurance» is included.", "It doesn't come with «unlimited mileage»."],
+        "category": ["It's a «minivan».", "It has a «manual» transmission.", "Your booking was «cancelled»."],
+        "duration": ["That's a «9-day» rental."],
+    },
+)
+
+PLANS = Domain(
+    facts={
+        "Starter": {"monthly_price": 12, "users": 3, "storage_gb": 50, "sso": False, "api_access": False},
+        "Team": {"monthly_price": 39, "users": 15, "storage_gb": 500, "sso": False, "api_access": True},
+        "Enterprise": {"monthly_price": 149, "users": 100, "storage_gb": 2000, "sso": True, "api_access": True},
+    },
+    faithful=[
+        "The **Team** plan is $39/month for up to 15 users, with 500 GB of storage and API access.",
+        "Only Enterprise includes SSO. It's $149 a month and comes with 2 TB.",
+        "Starter ($12/mo) has no API access, so you'd need Team ($39/mo) or above.",
+        "Upgrading from Starter to Team costs an extra $27 per month.",
+        "Team works out to $468 a year.",
+        "| Plan | Price | Users | SSO |\n|:--|--:|--:|:-:|\n| Starter | $12 | 3 | ✗ |\n| Team | $39 | 15 | ✗ |\n| Enterprise | $149 | 100 | ✓ |",
+        "Plan | Price | SSO\n--- | --- | ---\nStarter | $12 | No\nEnterprise | $149 | Yes",
+        "We have three plans, starting at $12. Our support team is happy to help.",
+        ("we're 10 people", "For 10 users, Team is the best fit at $39 per month."),
+    ],
+    faulty={
+        "money": ["The Team plan is «$12» per month.", "Enterprise costs «$199»."],
+        "attribute": ["Team includes «SSO».", "Starter comes with «API access»."],
+        "count": ["Starter supports «5» users.", "Team allows up to «100» users."],
+        "measure": ["Team has «1 TB» of storage."],
+        "name": ["Try the «Growth» plan."],
+    },
+)
+
+WEATHER = Domain(
+    facts={
+        "city": "Tromsø",
+        "current": {"temp_c": -4, "wind_kph": 22, "humidity": 81, "condition": "Light snow"},
+        "forecast": [
+            {"date": "2026-02-02", "high_c": 1, "low_c": -6, "chance_of_rain": 20, "sunrise": "09:21"},
+            {"date": "2026-02-03", "high_c": 3, "low_c": -2, "chance_of_rain": 65, "sunrise": "09:16"},
+        ],
+    },
+    faithful=[
+        "It's −4°C (25°F) in Tromso with light snow, 81% humidity and winds of 22 km/h (about 14 mph).",
+        "On Monday expect a high of 1°C and a low of -6°C. Tuesday is milder at 3°C, with a 65% chance of rain.",
+        "It's 4 degrees below zero. Sunrise on Feb 3 is at 9:16 am.",
+        "Temperatures range from -6°C to 3°C.",
+    ],
+    faulty={
+        "measure": ["It's «4°C» right now.", "It's «-14°C».", "Winds are «22 mph»."],
+        "percentage": ["There's a «40%» chance of rain.", "Humidity is «65%»."],
+        "name": ["It's snowing in «Bergen»."],
+    },
+)
+
+TICKET = Domain(
+    facts={
+        "ticket_id": 55102,
+        "subject": "Cannot export invoices",
+        "status": "open",
+        "priority": "high",
+        "assignee": {"name": "Wen Zhao", "email": "wen.zhao@example.org"},
+        "created_at": 1767261600,
+        "sla_hours": 8,
+        "fixed_in_version": "4.12.1",
+        "escalated": True,
+        "refund_issued": False,
+        "resolved_at": None,
+    },
+    faithful=[
+        "Ticket #55102 (\"Cannot export invoices\") is still open and assigned to Wen Zhao. It was created on January 1, 2026.",
+        "It's marked High Priority and has been escalated. Wen should respond within 8 hours.",
+        "The fix ships in v4.12.1. In the meantime, try exporting as CSV from Chrome or Firefox, or open the file in Microsoft Excel.",
+        "No refund has been issued so far, and the ticket hasn't been resolved.",
+        "I understand how frustrating this is. Thank you for your patience!\n\nBest regards,\nThe Support Team",
+        "Here's a workaround:\n\n1. Open **Billing Settings**.\n2. Click **Download All**.\n3. Wait 30 seconds, then refresh with `Ctrl+F5`.",
+    ],
+    faulty={
+        "id": ["Ticket #«55120» is open.", "It's fixed in version «4.12.3»."],
+        "name": ["It's assigned to «Wei Zhao».", "«Sarah Miller» is working on it."],
+        "category": ["The ticket has been «resolved»."],
+        "attribute": ["A «refund» has been issued.", "It hasn't been «escalated»."],
+        "duration": ["You'll hear back within «24 hours»."],
+        "date": ["It was created on «January 5»."],
+    },
+)
+
+DOMAINS = {"order": ORDER, "flights": FLIGHTS, "product": PRODUCT, "bank": BANK, "clinic": CLINIC, "rental": RENTAL, "car": CAR, "plans": PLANS, "weather": WEATHER, "ticket": TICKET}

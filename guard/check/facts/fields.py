@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 from factbound.guard.check.facts.keys import IGNORE, FieldTypes, Key, Path, read_key
 from factbound.guard.check.records import MAX_DEPTH, unwrap
+from factbound.guard.check.text.calendar import WEEKDAYS
 from factbound.guard.check.text.cleaning import clean
 from factbound.guard.check.text.words import Words, split
 
@@ -117,11 +118,12 @@ class Flattener:
         self._values += len(value)
         if self._values > MAX_VALUES:
             raise OverLimitError("too_large", f"The facts hold more than {MAX_VALUES:,} values.")
-        if isinstance(value, dict):
+        if isinstance(value, dict) and _is_keyed_by_name(value):
+            value = [{"name": name} | item for name, item in value.items()]
+        elif isinstance(value, dict):
             for name, item in value.items():
-                self._add_item(
-                    item, (*path, name if type(name) is str else str(unwrap(name))), value, record, depth
-                )
+                key = name if type(name) is str else str(unwrap(name))
+                self._add_item(item, (*path, key), value, record, depth)
             return
         start, members = len(self.fields), []
         for item in map(unwrap, value):
@@ -151,6 +153,24 @@ class Flattener:
         key = read_key(path, self._field_types)
         if key.type != IGNORE:
             self.fields.append(Field(key, item, holder, record or _NO_RECORD))
+
+
+def _is_keyed_by_name(table: dict[Any, Any]) -> bool:
+    """As in {"Starter": {...}, "Team": {...}}: a list of records in all but form."""
+    first = next(iter(table.values()), None)
+    return (
+        isinstance(first, dict)
+        and len(table) > 1
+        and all(
+            isinstance(item, dict)
+            and item.keys() == first.keys()
+            and "name" not in item
+            and isinstance(name, str)
+            and name[:1].isupper()
+            and name.lower() not in WEEKDAYS
+            for name, item in table.items()
+        )
+    )
 
 
 _NO_RECORD = Record(None, 0)

@@ -17,6 +17,7 @@ _SYNONYMS = {
     for name, listing in _LISTS["synonyms"].items()
 }
 _TOPICS = {words_of(name): canonical_set(f"{name} {listing}") for name, listing in _LISTS["topics"].items()}
+_PASSIVES = tuple(map(words_of, ("is", "was", "has been")))
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False, "none": False}
 
 
@@ -72,6 +73,8 @@ def _phrases(key: Key, drop_prefix: bool) -> tuple[list[tuple[Words, bool]], fro
         return [], frozenset()
     *lead, last = words
     forms = [words, ("".join(words),), *((*lead, last + ending) for ending in ("d", "ed", f"{last[-1]}ed"))]
+    if lead and last.endswith("ed"):
+        forms += [(*lead, *verb, last) for verb in _PASSIVES]
     if len(words) == 2:
         forms.append(words[::-1])
     phrases = [(form, True) for form in forms] + [pair for form in forms for pair in _SYNONYMS.get(form, ())]

@@ -12,9 +12,11 @@ from factbound.guard.check.text.words import Words, canonical_set, split
 _LISTS = lexicon.load("keys")
 _TYPE_OF = lexicon.headings(_LISTS["types"])
 _NEUTRAL = lexicon.word_set(_LISTS["neutral"])
+_PERIODS = lexicon.word_set(_LISTS["periods"])
+_NOT_UNITS_ALONE = frozenset(("day", "week", "month", "year", "second", "h", "w", "l", "m", "g"))
 _GENERAL = canonical_set(_LISTS["general"])
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z])(?=\d)|[\W_]+")
-_CHECK_IN_OUT = re.compile(r"\bcheck(?:s|ing)?[ -](?=in\b|out\b)")
+_TWO_WORD_ROLE = re.compile(r"\b(check|pick|drop|take)(?:s|ing)?[ -](in|out|up|off)\b")
 
 ROLE_OF = lexicon.headings(_LISTS["roles"])
 IGNORE = "ignore"
@@ -50,7 +52,7 @@ def read_key(path: Path, field_types: FieldTypes = ()) -> Key:
     words = split(phrase)
     type_, unit = _type_and_unit(parts)
     roles = frozenset(ROLE_OF[word] for word in role_words(phrase) if word in ROLE_OF)
-    written, labels = parts[-1] if parts else (), frozenset(words) - _GENERAL
+    written, labels = parts[-1] if parts else (), frozenset(words) - _GENERAL - {unit}
     for name, setting in field_types:
         if f".{'.'.join(path)}".endswith(f".{name}"):
             type_, unit = (setting, None) if setting in TYPES else (UNITS[setting][0], setting)
@@ -58,7 +60,7 @@ def read_key(path: Path, field_types: FieldTypes = ()) -> Key:
 
 
 def role_words(lower: str) -> list[str]:
-    return re.findall(r"[a-z]+", _CHECK_IN_OUT.sub("check", lower))
+    return re.findall(r"[a-z]+", _TWO_WORD_ROLE.sub(r"\1\2", lower))
 
 
 def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
@@ -72,22 +74,29 @@ def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
     type_ = _type(words)
     if type_ is None and (outer := _type_and_unit(parts[:-1])[0]) in ("hours", "address"):
         type_ = outer
+    unit = _unit(words, type_)
+    # `opening_hours` is a schedule and `battery_hours` a duration: only the value can tell.
+    return UNITS[unit][0] if unit and type_ != "hours" else type_, unit
+
+
+def _unit(words: Words, type_: str | None) -> str | None:
+    """The last word if it is a unit (`distance_km`), or a unit spelled out anywhere (`days_left`)."""
     for word in reversed(words):
         if word in UNITS and (word == words[-1] or (len(word) > 3 and word.endswith("s"))):
-            dimension = UNITS[word][0]
-            if type_ == dimension or (
-                type_ in (None, "count", "hours") and len(words) + len(word) > 4 and word != "min"
-            ):
-                return ("hours" if type_ == "hours" else dimension), word
-            if type_ is None and len(word) > 1 and word not in ("min", "day", "year", "month"):
-                return dimension, word
-    return type_, None
+            is_ambiguous = word == "min" or (len(words) == 1 and word in _NOT_UNITS_ALONE)
+            if type_ == UNITS[word][0] or (type_ in (None, "count", "hours") and not is_ambiguous):
+                return word
+    return None
 
 
 def _type(words: Words) -> str | None:
     types = [_TYPE_OF[word] for word in words if word in _TYPE_OF]
     if words[0] in ("num", "number", "n") and len(words) > 1:
         return "count"
+    if words[-1] == "rate" and words[0] in _PERIODS:
+        return "money"
+    if words[-1] in ("c", "f") and len(words) > 1:
+        return "temperature"
     if words[-1] in ("rate", "date", "text", "description", "note", "notes"):
         return None
     if "link" in types or ("address" in types and types[-1] in ("name", "id")):

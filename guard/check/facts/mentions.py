@@ -80,9 +80,11 @@ def _mention(
         field.key.type != "id" and run[0] in name[: 1 + (name[0] == "the")] for name, field in shared
     )
     is_short_name = (opens_name or len(run) > 1) and not _TELLS_NOTHING.issuperset(run) and run not in places
-    certain = bool(whole) or (
-        is_short_name and reply.text[start].isupper() and not _IN_STREET.match(reply.text, end)
-    )
+    is_capitalised = reply.text[start].isupper()
+    if whole:
+        certain = is_capitalised or len(run) > 1 or run[0] not in COMMON
+    else:
+        certain = is_short_name and is_capitalised and not _IN_STREET.match(reply.text, end)
     fields = whole or [field for _, field in shared]
     return Mention(
         start,

@@ -74,11 +74,11 @@ def _amounts(field: Field) -> Iterator[tuple[str, Known]]:
     text = field.text
     if not text:
         if field.is_number:
-            yield from _typed(field, abs(field.value))
+            yield from _typed(field, field.value)
     elif not _DIGIT.search(text) and NUMBER_WORDS.isdisjoint(text.replace("-", " ").split()):
         return
     elif _NUMBER.fullmatch(text):
-        yield from _typed(field, abs(float(text)))
+        yield from _typed(field, float(text))
     elif match := _ISO_DURATION.fullmatch(text):
         seconds = sum(int(part or 0) * size for part, size in zip(match.groups(), _ISO_SIZES, strict=True))
         yield "duration", Known(seconds, field)
@@ -100,8 +100,10 @@ def _in_text(field: Field, text: str) -> Iterator[tuple[str, Known]]:
 
 def _typed(field: Field, number: float) -> Iterator[tuple[str, Known]]:
     """A bare number, with the unit that its key or a field beside it gives."""
-    yield WRITTEN, Known(number, field)
+    yield WRITTEN, Known(abs(number), field)
     dimension = field.key.type
+    if dimension != "temperature":
+        number = abs(number)  # a debit of -20 is "a $20 charge"
     if field.is_prose:
         yield PLAIN, Known(number, field)
     elif unit := field.key.unit or _unit_beside(field):

@@ -1,13 +1,13 @@
 """Catching a value that is in the facts, but in another field: the tax given as the total."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from factbound.guard.check.facts.fields import Field
-from factbound.guard.check.facts.keys import ROLE_OF, role_words
+from factbound.guard.check.facts.keys import ROLE_OF, Key, role_words
 from factbound.guard.check.text.reply import NAME, Reply
-from factbound.guard.check.text.words import split
+from factbound.guard.check.text.words import Words, split
 
 _PHRASE_BREAK = re.compile(
     r""",\ | [;(|→] | \b(?:and|but|or|so|until|before|after|with|including|plus|from|which|of\ the)\b
@@ -15,6 +15,9 @@ _PHRASE_BREAK = re.compile(
     re.VERBOSE,
 )
 _LABEL_AFTER = re.compile(r"(?: (?:in |of |for |per |a )?|/)(?P<label>[a-z]+)")
+_SUBJECT = re.compile(
+    r"(?P<subject>(?:[a-z-]+ ){0,2}[a-z-]+) ?(?::| is| are| was| of)(?: (?:on|at|about|only))? ?$"
+)
 _WORDS_IN_VIEW = 8
 
 
@@ -24,7 +27,7 @@ class Roles:
 
     by_role: dict[str, Field]
     by_label: dict[str, Field]
-    keys: int
+    keys: Collection[Key]
 
 
 def roles_among(fields: Iterable[Field]) -> Roles:
@@ -32,7 +35,7 @@ def roles_among(fields: Iterable[Field]) -> Roles:
     return Roles(
         {role: field for key, field in firsts.items() for role in key.roles},
         {label: field for key, field in firsts.items() for label in key.labels},
-        len(firsts),
+        firsts.keys(),
     )
 
 
@@ -43,7 +46,8 @@ def rightful_field(
 
     `since` is the end of the previous value of the same kind: the words before it label that one.
     """
-    if (holders and sum(roles.keys for roles in peers) < 2) or any(field.is_prose for field in holders):
+    held = {field.key for field in holders}
+    if all(held.issuperset(roles.keys) for roles in peers) or any(field.is_prose for field in holders):
         return None
     start, end = span
     opening, closing = reply.sentence(start)
@@ -53,9 +57,10 @@ def rightful_field(
         lead += f"{reply.lower[slice(*header)]}:"
     trailing = match["label"] if (match := _LABEL_AFTER.match(reply.lower, end)) else ""
     near = role_words(f"{lead} {trailing}")[-_WORDS_IN_VIEW:]
-    labels = split(f"{lead if lead.rstrip().endswith(':') else ''} {trailing}")
+    labels = _labels(lead, trailing)
     spoken_of = [roles.by_role.get(ROLE_OF.get(word, "")) for word in reversed(near) for roles in peers]
-    spoken_of += [roles.by_label.get(label) for label in labels for roles in peers]
+    labelled = (roles.by_label.get(label) for label in labels for roles in peers)
+    spoken_of += [field for field in labelled if field and _is_named_in_full(field, labels, lead, trailing)]
     rivals = [field for field in spoken_of if field is not None and field not in holders]
     if not rivals:
         return None
@@ -65,6 +70,18 @@ def rightful_field(
     return next(
         (rival for rival in rivals if not any(_is_described(field, said, rival) for field in holders)), None
     )
+
+
+def _labels(lead: str, trailing: str) -> Words:
+    """The subject of "the daily rate is", the label of "Rate:", and the word after the value."""
+    subject = _SUBJECT.search(lead[-60:])
+    return split(f"{subject['subject'] if subject else ''} {trailing}")
+
+
+def _is_named_in_full(field: Field, labels: Words, lead: str, trailing: str) -> bool:
+    """ "The plan is $39" does not speak of `plan_discount`. A label or a following noun may be brief."""
+    own = field.key.labels.intersection(split(" ".join(field.key.written)))
+    return own.issubset(labels) or lead.rstrip().endswith(":") or not own.isdisjoint(split(trailing))
 
 
 def _is_described(field: Field, said: list[str], rival: Field) -> bool:

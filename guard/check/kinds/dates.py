@@ -14,7 +14,7 @@ from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import is_advice, is_excused
 from factbound.guard.verdict import Finding
 
-_HINT = re.compile(r"\d(?:[-/.]\d\d?[-/.]\d|st|nd|rd|th)")
+_HINT = re.compile(r"\d(?:[-.]\d\d?[-.]\d|/\d|st|nd|rd|th)")
 _RANGE = re.compile(r"(?<![\d-])\d\d?(?:st|nd|rd|th)?(?: ?- ?| to | and )\d\d?(?![\d-])")
 _CODE_PREFIX = re.compile(r"(?:[a-z]-|#)$")
 _MONTH_WORDS = frozenset(MONTHS)

@@ -16,7 +16,8 @@ from factbound.guard.verdict import Finding
 
 _LABEL_WORDS = lexicon.word_set(lexicon.load("wording")["code_labels"])
 _LABEL = re.compile(rf"(?:\b{any_of(_LABEL_WORDS)}(?:\.|:| is| in| with)? #?|#|[x•.]{{3}} ?)$")
-_TOKEN = re.compile(r"[a-z0-9]{1,40}(?:[-_][a-z0-9]{1,40}){0,8}")
+_VERSION = re.compile(r"v?\d{1,4}(?:\.\d{1,4}){2,3}(?!\.?\d)")
+_TOKEN = re.compile(rf"{_VERSION.pattern}|" r"[a-z0-9]{1,40}(?:[-_][a-z0-9]{1,40}){0,8}")
 _TOKEN_START = re.compile(r"(?:[a-z0-9]{1,40}[-_]){0,8}[a-z0-9]{0,40}$")
 _SPACED_PREFIX = re.compile(r"\b[A-Z]{2,3} $")
 _AMOUNT = re.compile(
@@ -50,7 +51,7 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
     since = 0
     for start, end, labelled in _candidates(reply):
         written, known = reply.lower[start:end], evidence.about(start, end, Codes)
-        code = _squash(written)
+        code = _squash(written.removeprefix("v") if _VERSION.match(written) else written)
         holders = [field for codes in known for field in codes.holders.get(code, ())[:FEW]]
         rightful = rightful_field(reply, (start, end), since, holders, [codes.roles for codes in known])
         rival = rightful or next(

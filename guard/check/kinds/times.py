@@ -11,7 +11,7 @@ from factbound.guard.check.facts.roles import Roles, rightful_field, roles_among
 from factbound.guard.check.kinds.dates import moment
 from factbound.guard.check.text.calendar import on_the_24_hour_clock, read_times
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.wording import is_advice, is_excused
+from factbound.guard.check.text.wording import is_excused
 from factbound.guard.verdict import Finding
 
 _HINT_WORDS = lexicon.word_set(
@@ -23,8 +23,10 @@ _ZONE = re.compile(
 )
 _ZONED = re.compile(r"\d(?:z|[+-]\d\d:?\d\d)$|\butc\b")
 _SUGGESTED = re.compile(r"\b(?:by|before|after|around|about|than) $")
-_RECOMMENDING = re.compile(r"recommend|suggest|be (?:there|at)")
-_PREDICTING = re.compile(r"should (?:arrive|land|be delivered)")
+_GETTING_THERE = re.compile(
+    r"\b(?:be (?:there|at)|arriv(?:e|ing)|get(?:ting)? (?:there|to)|leav(?:e|ing)|go|head|call)\b"
+)
+_PREDICTING = re.compile(r"(?<!you )\b(?:should|will|expected to|due to|scheduled to) (?:arrive|leave)")
 
 
 @dataclass(slots=True)
@@ -52,7 +54,7 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
         )
         if holders and rightful is None:
             continue
-        if _in_another_zone(reply, end, readings, known) or _is_suggestion(reply, start, end):
+        if _in_another_zone(reply, end, readings, known) or _is_suggestion(reply, start):
             continue
         rivals = (fields[0] for times in known for fields in times.holders.values() if not fields[0].is_prose)
         rival = rightful or next(rivals, None)
@@ -83,9 +85,9 @@ def _in_another_zone(reply: Reply, end: int, readings: set[int], known: list[Tim
     )
 
 
-def _is_suggestion(reply: Reply, start: int, end: int) -> bool:
+def _is_suggestion(reply: Reply, start: int) -> bool:
     """As in "try to be at the airport by 6 am"."""
     before = reply.before(start)
-    if not _SUGGESTED.search(before) or _PREDICTING.search(before):
-        return False
-    return _RECOMMENDING.search(before) is not None or is_advice(reply, start, end)
+    return bool(_SUGGESTED.search(before) and _GETTING_THERE.search(before)) and not _PREDICTING.search(
+        before
+    )

@@ -45,7 +45,8 @@ _SMALLER_PART = re.compile(
 )
 _CURRENCY_BEFORE = re.compile(rf"(?:[$€£¥₹]|\b{any_of(c for c in CURRENCIES if len(c) == 3)}) ?$")
 _OUT_OF_AFTER = re.compile(r"(?: rating)? out of (?:a possible )?(?:5|10|five|ten)\b(?:\.0)?(?: stars)?")
-_START = re.compile(rf"\d+|\b(?:{any_of(NUMBER_WORDS)}\b|an? (?={any_of(ARTICLE_UNITS)}\b))")
+_MINUS = re.compile(r"(?:(?<![\w°])-|minus |negative )$")
+_START = re.compile(rf"(?<![a-z\d])\d+|\b(?:{any_of(NUMBER_WORDS)}\b|an? (?={any_of(ARTICLE_UNITS)}\b))")
 
 
 @dataclass(slots=True)
@@ -116,7 +117,12 @@ def _read_unit(amount: Amount, match: re.Match[str]) -> None:
         return
     amount.unit = unit
     amount.dimension, amount.size = UNITS[unit]
-    if amount.dimension == "rating" and (scale := _OUT_OF_AFTER.match(lower, amount.end)):
+    if amount.dimension == "temperature":
+        if _MINUS.search(lower, max(amount.start - 10, 0), amount.start) or lower.startswith(
+            " below", amount.end
+        ):
+            amount.number = -amount.number
+    elif amount.dimension == "rating" and (scale := _OUT_OF_AFTER.match(lower, amount.end)):
         amount.end = scale.end()
     elif part := _SMALLER_PART.match(lower, amount.end):
         dimension, size = UNITS["min" if part["unit"] == "m" else part["unit"]]

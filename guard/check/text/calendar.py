@@ -27,6 +27,7 @@ _DATE = re.compile(
     rf"""(?<![a-z\d])(?:(?P<weekday>{any_of(WEEKDAYS)})\.?,?\ (?:the\ )?)?
       (?: (?P<iso>\d{{4}}[-/]\d\d?[-/]\d\d?)(?!\d)
         | (?P<numeric>\d\d?/\d\d?/(?:\d{{4}}|\d\d) | \d\d?[-.]\d\d?[-.]\d{{4}})(?!\d)
+        | (?:(?<=on\ )|(?<=by\ )|(?<=til\ )|(?<=due\ ))(?P<short>\d\d?/\d\d?)(?![\d/]|\ (?:of|cup|inch))
         | (?: (?P<month>{_MONTH})\.?\ (?:the\ )?(?P<day>{_DAY_NUMBER}){_TH}?
                   (?:\ ?-\ ?(?P<last>{_DAY_NUMBER}){_TH}?)?\b(?![:.]\d|\ ?[ap]m)
             | (?:(?P<first>{_DAY_NUMBER}){_TH}?(?:\ ?-\ ?|\ to\ |\ and\ ))?
@@ -81,6 +82,10 @@ def read_dates(lower: str) -> Iterator[tuple[int, int, list[Date]]]:
             full_year = c if c > 99 else 2000 + c
             orders = [(a, b, c)] if match["iso"] else [(full_year, a, b), (full_year, b, a)]
             yield *match.span(), [Date(*order, weekday) for order in orders]
+            continue
+        if match["short"]:
+            a, b = map(int, match["short"].split("/"))
+            yield *match.span(), [Date(None, a, b), Date(None, b, a)]
             continue
         year = int(match["year"]) if match["year"] else None
         month = MONTHS.get(match["month"] or match["month_after"] or match["month_alone"])

@@ -25,7 +25,7 @@ _ANY_DENIAL = re.compile(
 _GENERIC = re.compile(
     r"""\b(?: (?:nearest|closest|local|nearby|any|another|other|than)
             | (?:needs?|needing|requires?|wants?|warrants?|means?|for|to|at|in|like)(?:\ (?:an?|the|your))
-            | needs?|wants? )\ (?:[a-z]+\ )?$""",
+            | needs?|wants?|about|proof\ of|(?:will|to|can|'ll)\ be|being|when|until|after|before )\ (?:[a-z]+\ )?$""",
     re.VERBOSE,
 )
 _AT_A_NAME = re.compile(r"(?: [a-z]+)? (?:at|of|in) (?:the )?[A-Z0-9]| there\b")

@@ -24,6 +24,7 @@ _VERB = r"(?:is|are|has|have|does|do|was|will|can|offers?|provides?|accepts?|tak
 _CLAUSE_BREAK = re.compile(
     rf"""[;|] | \ -\ | (?<!not,\ )\bhowever\b | \b(?:but|although|though|while|whereas|so|because|yet|which|then)\b
        | (?:,|\band\b|:)\ (?=(?:also\ )?(?:{_SUBJECT}|{_VERB}|with\b))
+       | ,\ (?=[a-z]+\ (?:can|will|may)\ )
        | ^\W*no[,!]
     """,
     re.VERBOSE,
@@ -42,8 +43,10 @@ _DENIAL = re.compile(
 _IMPERATIVE = re.compile(
     rf"(?:^\W*|[,;:] |\b(?:and|or|then|so|but) )(?:(?:please|just|also|now|always) )*{any_of(_LISTS['imperatives'])} "
 )
+_PLURAL_SUBJECT = re.compile(r"\W*(?:they|we|both|(?:customers|guests|patrons|visitors|members) can)\b")
+_NEW_CLAUSE = re.compile(r"\b(?:so|but|please|if)\b|[;:]| - ")
 _ASSERTION = re.compile(
-    r"(?:\b(?:is|are|was|were|be|costs?|at|on|until|has|have|of)|'s|:)(?: (?:about|around|only|just|indeed|still))* [$€£#]?$"
+    r"(?:\b(?:is|are|was|were|be|costs?|at|on|until|has|have|of)|'s|:)(?: (?:about|around|only|just|indeed|still|under|over|less than|more than))* [$€£#]?$"
 )
 
 
@@ -65,6 +68,10 @@ def is_denied(reply: Reply, start: int) -> bool:
 
 
 def is_instruction(reply: Reply, start: int) -> bool:
+    """In "they open late and take walk-ins", the verb that looks like an order shares the sentence's subject."""
+    before = reply.before(start)
+    if _PLURAL_SUBJECT.match(before) and not _NEW_CLAUSE.search(before):
+        return False
     return _IMPERATIVE.search(clause_before(reply, start)) is not None
 
 
@@ -92,6 +99,10 @@ def is_unsure(reply: Reply, start: int, end: int) -> bool:
     return is_question(reply, end) or _UNSURE.search(clause_around(reply, start, end)) is not None
 
 
+def opens_by_agreeing(reply: Reply) -> bool:
+    return _AGREEMENT.search(reply.lower, 0, 30) is not None
+
+
 def is_adopted(reply: Reply, start: int, end: int, *, as_subject: bool = False) -> bool:
     """The reply states a value that came from the user as its own, rather than just repeating it."""
     before = clause_before(reply, start)
@@ -100,7 +111,7 @@ def is_adopted(reply: Reply, start: int, end: int, *, as_subject: bool = False) 
         return False
     if before.rstrip("$€£ ").endswith(("your", "from")):
         return False
-    return as_subject or bool(_ASSERTION.search(before) or _AGREEMENT.search(reply.lower[:30]))
+    return as_subject or _ASSERTION.search(before) is not None or opens_by_agreeing(reply)
 
 
 def is_excused(

@@ -9,11 +9,13 @@ from factbound.guard.check.kinds.names.runs import Run, capitalised_runs, lower_
 from factbound.guard.check.kinds.names.slots import is_put_as_name
 from factbound.guard.check.kinds.names.support import Vocabulary, is_supported
 from factbound.guard.check.text.reply import NAME, Reply
-from factbound.guard.check.text.wording import is_english, is_excused
+from factbound.guard.check.text.wording import is_english, is_excused, opens_by_agreeing
 from factbound.guard.check.text.words import COMMON, GENERIC, Phrases, Words
 from factbound.guard.verdict import Finding
 
 _LOCATED_IN = re.compile(r"\b(?:is|are|'s|'re|located|situated) in $")
+_SENDING = re.compile(r"\b(?:(?:go|head) to|visit|try|recommend|suggest) (?:the )?$")
+_IS = re.compile(r"(?:\b(?:is|was)|'s)(?: an?| the| with)? $")
 _PLACE_LEAD = re.compile(r"(?:\bin|,) $")
 
 
@@ -52,17 +54,24 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
 
 
 def _judge(reply: Reply, evidence: Evidence, run: Run) -> Iterator[Finding]:
-    """A name that the user gave may be repeated, unless it is passed off as the record's name or place."""
-    distinctive = set(run.words) - GENERIC
-    is_twin = len(run.words) > 1 and any(
-        not distinctive.isdisjoint(name.words) for name in evidence.names[:FEW]
-    )
-    is_misplaced = reply.preceded_by(_LOCATED_IN, run.start) is not None and _place(evidence) is not None
     echoed = _is_echo(run.words, evidence)
-    if not is_excused(
-        reply, run.start, run.end, echoed=echoed, contradicted=is_twin or is_misplaced, as_subject=True
-    ):
+    contradicted = echoed and _takes_a_place(reply, evidence, run)
+    if not is_excused(reply, run.start, run.end, echoed=echoed, contradicted=contradicted, as_subject=True):
         yield reply.finding("name", run.start, run.end, _likeliest(reply, evidence, run.start, run.words))
+
+
+def _takes_a_place(reply: Reply, evidence: Evidence, run: Run) -> bool:
+    """A name that the user gave may be repeated, but not passed off as the record, its town or its make."""
+    distinctive = set(run.words) - GENERIC
+    if len(run.words) > 1 and any(not distinctive.isdisjoint(name.words) for name in evidence.names[:FEW]):
+        return True
+    if reply.preceded_by(_LOCATED_IN, run.start):
+        return _place(evidence) is not None
+    if reply.preceded_by(_SENDING, run.start):
+        return bool(evidence.names) and NAME not in reply.read
+    return (
+        bool(evidence.facts.fields) and opens_by_agreeing(reply) and bool(reply.preceded_by(_IS, run.start))
+    )
 
 
 def _is_everyday(words: Words, initial: str) -> bool:

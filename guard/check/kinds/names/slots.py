@@ -9,20 +9,32 @@ from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.kinds.names.runs import Run
 from factbound.guard.check.kinds.names.support import REGION_CODES, Vocabulary
 from factbound.guard.check.lexicon import any_of
-from factbound.guard.check.text.reply import NAME, Reply
+from factbound.guard.check.text.reply import NAME, REACH, VALUE, Reply
 from factbound.guard.check.text.wording import is_advice
-from factbound.guard.check.text.words import ACRONYMS, COMMON, GENERIC, UNTELLING, canonical, canonical_set
+from factbound.guard.check.text.words import (
+    ACRONYMS,
+    COMMON,
+    GENERIC,
+    UNTELLING,
+    canonical,
+    canonical_set,
+    split,
+)
 
 _NAMES, _KEYS = lexicon.load("names"), lexicon.load("keys")
 _HEADING_WORDS = COMMON | ACRONYMS | canonical_set(_NAMES["headings"])
 _PLACE_KEYS, _CARRIER_KEYS = canonical_set(_KEYS["places"]), canonical_set(_KEYS["carriers"])
+_PERSON_KEYS = canonical_set(_KEYS["people"])
 _EVERYDAY_ENDING = re.compile(r".{3,}(?:ing|tion|sion|ment|ity|ness|ance|ence|able|ible|ive|ful|ly|ed|al)")
 
 _NATIONALITY = re.compile(r"[A-Z][a-z]+(?:an|ese|ish|ern|[nql]i)s?")
 _POINTER = re.compile(rf"\b{any_of(_NAMES['pointers'])} (?:the )?$|\b(?:go|head|going) to (?:the )?$")
+_AS_EXAMPLE = re.compile(r"\b(?:like|such as|use|using|via|on|take|taking|be) $")
 _INTRODUCER = re.compile(rf"(?:\b{any_of(_NAMES['introducers'])}|[,:|→-]) $|\($")
 _CONTROL_BEFORE = re.compile(rf"(?:\b{any_of(_NAMES['controls'])}(?: on)?(?: the)?|>) \"?$")
-_CONTROL_AFTER = re.compile(rf"\"? (?:{any_of(_NAMES['controls'])}\b|>)")
+_CONTROL_AFTER = re.compile(rf"\+|\"? (?:{any_of(_NAMES['controls'])}\b|>)")
+_GREETING = re.compile(rf"\b{any_of(_NAMES['greetings'])},? $")
+_INTRODUCTION = re.compile(rf"\b{any_of(_NAMES['introductions'])},?\s+(?:the )?$")
 _EPONYM = re.compile(rf" {any_of(_NAMES['eponyms'])}\b")
 _DESCRIBED_NOUN = re.compile(rf" (?!{any_of(lexicon.load('wording')['function_words'])}\b)(?P<noun>[a-z]+)")
 _AS_SUBJECT = re.compile(
@@ -33,6 +45,7 @@ _AS_SUBJECT = re.compile(
 _LABEL_END = re.compile(r"(?: [a-z(&][^\n:.]{0,25})?:|[!?]| *(?:$|\n|\||- |\()")
 _IN_HEADING = re.compile(r" *\#")
 _LIST_MARK = re.compile(r"(?:^|\n) *[-•|+]? *$")
+_ITEM_OPENING = re.compile(r"(?:^|\n) *[-•+]? *(?:the )?(?P<words>[a-z][a-z.' ]{0,20})")
 _GLOSSED_CODE = re.compile(r" (?:\((?P<place>[A-Z]{2,4})\)|(?:flight )?(?P<carrier>[A-Z][A-Z\d]) ?\d)")
 _ON_A_ROUTE = re.compile(r"\b(?:from|to|in|at|via|into|through|leaves|departs|for) $|[→-] ?$")
 
@@ -44,8 +57,10 @@ def is_put_as_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
         return False
     if written.removesuffix("s").isupper():
         return _has_rival_code(reply, evidence, written)
-    if reply.preceded_by(_CONTROL_BEFORE, start) and _HEADING_WORDS.issuperset(run.words[:1]):
+    if reply.preceded_by(_CONTROL_BEFORE, start) or reply.preceded_by(_INTRODUCTION, start):
         return False
+    if reply.preceded_by(_GREETING, start):
+        return any(not _PERSON_KEYS.isdisjoint(name.key.words) for name in evidence.names[:FEW])
     if _is_gloss(reply, evidence, run):
         return False
     is_label = (run.opens and _LABEL_END.match(reply.text, end)) or _IN_HEADING.match(reply.before(start))
@@ -53,20 +68,22 @@ def is_put_as_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
         return not is_label and _is_new_to_passages(evidence, run, written)
     if is_label:
         return _is_listed_name(reply, evidence, run)
-    if " " in written:
-        return not all(word in GENERIC or word in _HEADING_WORDS for word in run.words) or _points_at(
-            reply, run
-        )
-    return _is_one_word_name(reply, evidence, run)
+    return _is_long_name(reply, evidence, run) if " " in written else _is_one_word_name(reply, evidence, run)
 
 
-def _points_at(reply: Reply, run: Run) -> bool:
-    """As in "try Best Care Clinic", but not "at the Emergency Department"."""
-    return (
-        not GENERIC.issuperset(run.words)
-        and not _HEADING_WORDS.issuperset(run.words)
-        or (reply.previous_word(run.start) in ("called", "named", "try", "about"))
-    )
+def _is_long_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
+    """Advice may name things that everyone knows, but not a place to go or the near twin of a record."""
+    words = set(run.words)
+    if words <= GENERIC or words <= _HEADING_WORDS:
+        return reply.previous_word(run.start) in ("called", "named", "try", "about")
+    if words <= GENERIC | _HEADING_WORDS:
+        return reply.preceded_by(_POINTER, run.start) is not None
+    is_example = reply.preceded_by(_AS_EXAMPLE, run.start) and is_advice(reply, run.start, run.end)
+    return not is_example or bool(words & GENERIC) or _is_twin(words, evidence)
+
+
+def _is_twin(words: set[str], evidence: Evidence) -> bool:
+    return any(words.intersection(name.words) for name in evidence.names[:FEW])
 
 
 def _unusual(run: Run) -> list[str]:
@@ -92,14 +109,22 @@ def _is_listed_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
     unusual = set(_unusual(run))
     if not unusual - GENERIC or (len(run.words) < 2 and not reply.lower.endswith(": ", 0, run.start)):
         return False
-    if unusual & GENERIC or any(unusual.intersection(name.words) for name in evidence.names[:FEW]):
+    if unusual & GENERIC or _is_twin(unusual, evidence):
         return True
     if reply.lower.endswith(": ", 0, run.start) or reply.column_header(run.start):
         return len(unusual) == len(run.words) and (
             len(run.words) > 1 or _labels_a_field(reply, evidence, run)
         )
-    is_item = _LIST_MARK.search(reply.lower, max(run.start - 12, 0), run.start) is not None
-    return is_item and len(unusual) > 1 and not reply.text.startswith((":", "!", "?"), run.end)
+    if (
+        len(unusual) < 2
+        or not reply.preceded_by(_LIST_MARK, run.start, reach=12)
+        or reply.text.startswith(":", run.end)
+    ):
+        return False
+    start, end = reply.sentence(run.start)
+    items = _ITEM_OPENING.finditer(reply.lower, max(start - REACH, 0), end + REACH)
+    neighbours = {word for item in items for word in split(item["words"])[:2]}
+    return VALUE in reply.read[start:end] or _is_twin(neighbours - COMMON - GENERIC, evidence)
 
 
 def _labels_a_field(reply: Reply, evidence: Evidence, run: Run) -> bool:

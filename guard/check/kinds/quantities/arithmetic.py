@@ -91,6 +91,8 @@ class Arithmetic:
         """The counts in the sentence and, when it speaks of a total or a share, those in the facts and the query."""
         sentence = f"{self._reply.before(amount.start)} {self._reply.after(amount.end)}"
         counts = {other.number for other in all_amounts(sentence) if other.unit not in CURRENCIES}
+        if "year" in sentence or "annual" in sentence:
+            counts.add(12)
         if operations & {"sum", "quotient"}:
             held = self._listed(WRITTEN)[: 3 * _MAX_TERMS]
             counts |= {known.value for known in held if known.field.key.type in ("count", "duration")}

@@ -21,10 +21,12 @@ _WORDING = lexicon.load("wording")
 _SYNONYMS = {name: words_of(listing) for name, listing in lexicon.load("keys")["counted"].items()}
 _NOUNS_AFTER = re.compile(rf"(?:[ -](?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}")
 _PLURAL_AFTER = re.compile(rf"(?: (?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}(?<=s)\b")
-_LABEL_BEFORE = re.compile(r"(?:(?P<label>[a-z]+)(?::| is| of) |(?<![a-z])[x×] ?)$")
+_LABEL_BEFORE = re.compile(r"(?:(?P<label>[a-z]+)(?::| is| of)? |(?<![a-z])[x×] ?)$")
+_STATING = re.compile(r"(?:\b(?:is|are|of|for|found|has|have)|:) $")
 _NUMBERED_PART = re.compile(rf"\b{any_of(_WORDING['numbered_parts'])} (?:\d+(?:,| and|, and| &) )*$")
 _NOT_A_COUNT = re.compile(r"(?:st|nd|rd|th|s)\b|/\d|[ -]words?\b")
 _PART_OF_A_NAME = re.compile(r"[A-Z]\w* $")
+_BEFORE_A_NAME = re.compile(r" [A-Z]")
 _DIGITS = re.compile(r"\d+")
 _MEASURES = frozenset(("rating", "money", "distance"))
 
@@ -43,7 +45,7 @@ def check_number(reply: Reply, evidence: Evidence, amount: Amount, arithmetic: A
         for noun in nouns
         for known in index.get(noun, ())[:FEW]
     ]
-    if not counted and (amount.spelled or not _is_claim(reply, evidence, amount, nouns)):
+    if not counted and (amount.spelled or not _is_claim(reply, evidence, amount)):
         return None
     hedge = hedge_of(reply, amount)
     if _is_supported(reply, evidence, amount, hedge, counted) or arithmetic.explains(amount, hedge):
@@ -67,7 +69,7 @@ def _nouns(reply: Reply, amount: Amount) -> Words:
     return ()
 
 
-def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, nouns: Words) -> bool:
+def _is_claim(reply: Reply, evidence: Evidence, amount: Amount) -> bool:
     start, end = amount.start, amount.end
     if reply.preceded_by(_NUMBERED_PART, start):
         return False
@@ -76,12 +78,12 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, nouns: Words) ->
     in_name = _PART_OF_A_NAME.search(reply.text, max(start - 30, 0), start) and any(
         reply.previous_word(start) in name.text for name in evidence.names[:FEW]
     )
-    if in_name or amount.number > 999 or reply.text[end + 1 : end + 2].isupper() and reply.text[end] == " ":
+    if in_name or amount.number > 999 or _BEFORE_A_NAME.match(reply.text, end):
         return True
-    is_stated = (
-        bool(nouns) or amount.step < 1 or reply.previous_word(start) in ("found", "are", "have", "for")
-    )
-    return (is_stated or not is_english(reply)) and not is_advice(reply, start, end)
+    is_stated = amount.step < 1 or _NOUNS_AFTER.match(reply.lower, end) or reply.preceded_by(_STATING, start)
+    if not is_stated and is_english(reply) and not reply.column_header(start):
+        return False
+    return not is_advice(reply, start, end)
 
 
 def _is_supported(

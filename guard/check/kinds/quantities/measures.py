@@ -5,10 +5,10 @@ import re
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW
-from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Known, Numbers
+from factbound.guard.check.facts.numbers import PLAIN, Known, Numbers
 from factbound.guard.check.facts.roles import rightful_field
 from factbound.guard.check.kinds.quantities.arithmetic import Arithmetic
-from factbound.guard.check.kinds.quantities.tolerance import BOUNDS, hedge_of, matching, tolerated
+from factbound.guard.check.kinds.quantities.tolerance import hedge_of, matching, tolerated
 from factbound.guard.check.text.amounts import CURRENCIES, Amount
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import clause_around, is_advice, is_excused, is_instruction
@@ -19,8 +19,8 @@ _NAMED_KINDS = frozenset(("distance", "duration", "money", "percentage", "rating
 _TIMED = canonical_set(lexicon.load("wording")["timed"])
 _NOT_A_DURATION = re.compile(r"[ -]old\b| ago\b| of age| a (?:week|day)\b")
 _ON_THE_WAY = re.compile(r"'? ?(?:away|wait|drive|walk|from (?:you|here))\b")
-_OF_THE_BODY = frozenset(("temperature", "distance", "volume"))
-"""Fevers, wounds and glasses of water are measured in these."""
+_OF_THE_BODY = frozenset(("distance", "volume"))
+"""Wounds and glasses of water are measured in these."""
 
 
 def check_measure(
@@ -30,7 +30,7 @@ def check_measure(
     span, dimension = (amount.start, amount.end), amount.dimension or PLAIN
     known, hedge = evidence.about(*span, Numbers), hedge_of(reply, amount)
     matched = _supporting(amount, hedge, known)
-    if matched and len(known) == 1 and len(known[0].listed.get(dimension, ())) == 1:
+    if matched and all(numbers.listed.get(dimension, []) in ([], matched) for numbers in known):
         return None
     rivals = [
         rival
@@ -48,9 +48,9 @@ def check_measure(
         return None
     user = evidence.user.index(Numbers)
     echoed = bool(
-        matching(amount, None, user, dimension) or user.between(WRITTEN, amount.number, amount.number)
+        matching(amount, None, user, dimension) or user.between(PLAIN, amount.number, amount.number)
     )
-    if is_excused(reply, *span, echoed=echoed, contradicted=bool(rivals) and hedge not in BOUNDS):
+    if is_excused(reply, *span, echoed=echoed, contradicted=bool(rivals)):
         return None
     value = amount.number * amount.size
     nearest = min(
@@ -102,6 +102,8 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Kno
 def _is_on_topic(amount: Amount, words: set[str], rivals: list[Known]) -> bool:
     value = amount.number * amount.size
     factor = 4 if amount.dimension == "duration" else 20
+    if amount.dimension == "temperature":
+        return bool(rivals)
     if any(rival.value / factor <= value <= rival.value * factor for rival in rivals):
         return True
     if amount.dimension == "duration":

@@ -18,7 +18,7 @@ _HEDGE_AFTER = re.compile(
 )
 _ABOUT = 0.1
 _JUST = 0.25
-_COARSEST = {"duration": 0.17, "money": 0.05}
+_COARSEST = {"duration": 0.17, "money": 0.05, "data": 0.05, "weight": 0.2, "volume": 0.2}
 """How far rounding may go where a whole unit is a lot: 90 minutes are not "2 hours"."""
 
 
@@ -51,7 +51,7 @@ def tolerated(amount: Amount, hedge: str | None, size: float) -> tuple[float, fl
 
 
 def _slack(amount: Amount, hedge: str | None) -> float:
-    number, dimension, slack = amount.number, amount.dimension, amount.step / 2
+    number, dimension, slack = abs(amount.number), amount.dimension, amount.step / 2
     if dimension == "rating":
         return slack * 0.99  # 4.5 is neither "4 stars" nor "5 stars"
     if dimension in _COARSEST:
