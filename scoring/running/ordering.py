@@ -1,22 +1,19 @@
 """Judging many rows at once behind a plain iterator that keeps their order."""
 
-import asyncio
-import threading
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
 
 from factbound.scoring.deciding import Bar, Question
 from factbound.scoring.judges.base import Answer
 from factbound.scoring.results import Result
+from factbound.scoring.running.background import BackgroundLoop
 from factbound.scoring.running.session import Session
 
 Step = Result | Question
 
 # A batch is sent unfilled rather than hold more than this many rows per place in it.
 _ROWS_PER_PLACE = 8
-_CLOSING_SECONDS = 5
 
 
 def in_order(
@@ -30,10 +27,10 @@ def in_order(
         answers = iter(future.result())
         return (bar.weigh(step.row, next(answers)) if isinstance(step, Question) else step for step in batch)
 
-    with background_loop(session.aclose) as loop:
+    with BackgroundLoop(session.aclose) as loop:
         for batch in _batches(steps, batch_size):
             cases = [step.case for step in batch if isinstance(step, Question)]
-            window.append((batch, asyncio.run_coroutine_threadsafe(session.answer(cases), loop)))
+            window.append((batch, loop.submit(session.answer(cases))))
             while window and (len(window) > ahead or window[0][1].done()):
                 yield from oldest()
         while window:
@@ -51,28 +48,3 @@ def _batches(steps: Iterable[Step], size: int) -> Iterator[list[Step]]:
             batch, questions = [], 0
     if batch:
         yield batch
-
-
-@contextmanager
-def background_loop(close: Callable[[], Awaitable[None]]) -> Iterator[asyncio.AbstractEventLoop]:
-    """A loop of our own, so that a caller who is inside one already (a notebook, uvloop) can still wait."""
-    started: Future[asyncio.AbstractEventLoop] = Future()
-    finished = asyncio.Event()
-
-    async def serve() -> None:
-        started.set_result(asyncio.get_running_loop())
-        await finished.wait()
-        unfinished = asyncio.all_tasks() - {asyncio.current_task()}
-        for task in unfinished:
-            task.cancel()
-        await asyncio.gather(*unfinished, return_exceptions=True)
-        await close()
-
-    thread = threading.Thread(target=asyncio.run, args=[serve()], name="factbound-judge", daemon=True)
-    thread.start()
-    loop = started.result()
-    try:
-        yield loop
-    finally:
-        loop.call_soon_threadsafe(finished.set)
-        thread.join(_CLOSING_SECONDS)

@@ -1,6 +1,5 @@
 """Puts questions to one judge under one policy, and keeps the accounts."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -11,9 +10,10 @@ from factbound.scoring.judges.base import Case, Judge
 from factbound.scoring.judges.hosted.judge import HostedJudge
 from factbound.scoring.judges.hosted.money import Meter, Tokens
 from factbound.scoring.results import Result
+from factbound.scoring.running.background import BackgroundLoop
 from factbound.scoring.running.cache import Cache
 from factbound.scoring.running.cluster import on_cluster
-from factbound.scoring.running.ordering import Step, background_loop, in_order
+from factbound.scoring.running.ordering import Step, in_order
 from factbound.scoring.running.policy import Policy
 from factbound.scoring.running.session import Session
 from factbound.scoring.running.usage import Usage
@@ -91,8 +91,8 @@ class Runner:
     def sign_in(self) -> None:
         with self._placed() as (judge, slots):
             session = self._session(judge, slots)
-            with background_loop(session.aclose) as loop:
-                asyncio.run_coroutine_threadsafe(session.sign_in(), loop).result()
+            with BackgroundLoop(session.aclose) as loop:
+                loop.submit(session.sign_in()).result()
 
     def _placed(self) -> AbstractContextManager[tuple[AnyJudge, int]]:
         """The judge where it will work, and how many batches it can take at once."""

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import httpx
@@ -18,6 +19,9 @@ from factbound.scoring.judges.hosted.throttle import Throttle
 ATTEMPTS = 3
 BACKOFF = wait_random_exponential(multiplier=0.5, max=20)
 CONNECT_SECONDS = 10
+
+# Loading them takes longer than the rest of a call, and `score_transcript` connects once per row.
+_certificates = cache(httpx.create_ssl_context)
 
 
 class Unreachable(NoReply):
@@ -36,7 +40,9 @@ class Chat:
         self._deadline = deadline
         self._reached = False
         self._client = httpx.AsyncClient(
-            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS), limits=httpx.Limits(max_connections=None)
+            verify=_certificates(),
+            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            limits=httpx.Limits(max_connections=None),
         )
 
     async def complete(self, request: Mapping[str, Any]) -> str:

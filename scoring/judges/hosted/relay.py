@@ -22,6 +22,7 @@ Evaluator = Callable[..., Mapping[str, Any]]
 
 # Lets the evaluator's thread end quietly when the real call failed.
 _NO_VERDICT = '{"status": "skipped", "score": null, "reason": ""}'
+_WINDING_UP_SECONDS = 3
 
 
 async def evaluate(
@@ -44,9 +45,10 @@ async def evaluate(
             reply.set_result(await chat.complete(_filled(request.result(), token, texts)))
             await asyncio.wait([verdict])
         finally:
-            verdict.cancel()
             if not reply.done():
                 reply.set_result(_NO_VERDICT)
+                await asyncio.wait([verdict], timeout=_WINDING_UP_SECONDS)
+            verdict.cancel()
 
     if error := verdict.exception():
         raise BadReply(f"The judge's reply is not a verdict ({type(error).__name__}).") from error

@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -6,7 +7,7 @@ from factbound.guard.errors import ConfigError
 from factbound.scoring.judges.base import JudgeUnusable
 from factbound.scoring.results import Outcome
 from tests.support.cluster import LOOPBACK_ONLY, WORKERS, ray_head
-from tests.support.judges import Traceable, numbered, scorer_for
+from tests.support.judges import INVENTED, PASSAGE, TRUE, Traceable, numbered, scorer_for
 from tests.support.servers import free_port
 
 pytestmark = pytest.mark.services
@@ -44,6 +45,14 @@ def test_a_killed_worker_loses_no_row(address, in_one_process, tmp_path):
             (tmp_path / "kill").touch()
     assert not (tmp_path / "kill").exists()
     assert results == in_one_process
+
+
+def test_the_command_gives_the_local_judges_own_results(address, replay, tmp_path):
+    rows = [{"response": response, "context": PASSAGE} for response in (TRUE, INVENTED)]
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    gate = ["gate", "--input", "rows.jsonl", "--judge", "local", "--no-cache", "--output"]
+    assert replay(*gate, "here.jsonl").code == replay(*gate, "there.jsonl", "--ray", address).code == 1
+    assert (tmp_path / "there.jsonl").read_text() == (tmp_path / "here.jsonl").read_text()
 
 
 @pytest.mark.usefixtures("address")

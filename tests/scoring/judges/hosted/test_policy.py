@@ -17,7 +17,7 @@ from factbound.scoring.judges.base import JudgeUnusable
 from factbound.scoring.running import Policy
 from tests.support.judge_server import HANG_UP, KEY, SILENCE, Answer, by_overlap, failure, says
 from tests.support.judges import INVENTED, TRUE, numbered, row, score_one, scorer_for
-from tests.support.servers import free_port
+from tests.support.servers import free_port, wait_until
 
 
 def outcomes(scorer, rows):
@@ -169,6 +169,25 @@ def test_the_process_exits_past_a_silent_judge_and_leaves_no_trace(server, tmp_p
     ran = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True, timeout=300)
     assert (ran.stdout.split(), ran.stderr) == (["error", "error", "None", "1"], "")
     assert [path.name for path in tmp_path.iterdir()] == [".env"]
+
+
+def test_an_interrupted_run_ends_at_once_and_resumes_from_the_cache(make_judge, server, tmp_path):
+    rows = numbered(4)
+    server.script(lambda call: by_overlap(call) if "Room 0 " in call.prompt or resumed else SILENCE)
+
+    def interrupted():
+        yield from rows
+        wait_until(lambda: sum("Room 0 " not in call.prompt for call in server.calls) == 3)
+        raise KeyboardInterrupt
+
+    resumed = False
+    with pytest.raises(KeyboardInterrupt):
+        outcomes(scorer_for(make_judge(), cache=tmp_path), interrupted())
+    assert "factbound-judge" not in [thread.name for thread in threading.enumerate()]
+
+    resumed, scorer = True, scorer_for(make_judge(), cache=tmp_path)
+    assert outcomes(scorer, rows) == ["pass"] * 4
+    assert (scorer.usage.cache_hits, scorer.usage.judged) == (1, 3)
 
 
 def test_it_works_inside_a_running_uvloop(make_judge):
