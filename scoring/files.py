@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import orjson
 
 from factbound.guard.errors import ConfigError, InputError
-from factbound.guard.locations import Location, is_remote, locate, reaching
+from factbound.guard.locations import Location, is_remote, locate, open_bytes, reaching
 
 
 @contextmanager
@@ -88,7 +88,7 @@ def _file_path(location: Location) -> Path:
 
 def json_lines(location: Location) -> Iterator[tuple[str, Any]]:
     """The values of a JSON Lines file that factbound wrote, each after its place, for messages."""
-    with reaching(location), locate(location).open("rb") as file:
+    with reaching(location), open_bytes(locate(location)) as file:
         for number, line in enumerate(file, 1):
             where = f"{location}, line {number}"
             try:

@@ -98,11 +98,17 @@ def _export(sample: _Sample, file: str, scrubber: "Scrubber | None") -> None:
     import orjson
 
     from factbound.scoring.files import whole_file
+    from factbound.scoring.running.conversations import as_turns
 
-    with whole_file(file) as output:
-        for row in sample:
-            shown = scrubber.scrub(row) if scrubber and row.personal else row
-            output.write(orjson.dumps(shown.to_json(), option=orjson.OPT_APPEND_NEWLINE))
+    with whole_file(file, private=scrubber is None) as output:
+        for turn in as_turns(sample):
+            row = turn.row
+            if scrubber and row.personal:
+                row = scrubber.scrub(row, turn.earlier_queries)
+            # An earlier turn's facts keep the place's own details from being removed, but are not this row's.
+            if turn.follows_up:
+                row = replace(row, facts=None, context=None)
+            output.write(orjson.dumps(row.to_json(), option=orjson.OPT_APPEND_NEWLINE))
     print(f"Wrote {len(sample):,} rows to {file}. Nothing was scored.")
 
 

@@ -120,6 +120,16 @@ def test_an_export_is_seeded_scrubbed_and_unscored(replay):
     assert "5 rows: 5 passed" in replay("gate", "--input", "sample.jsonl", "--mock").text
 
 
+def test_an_exported_follow_up_is_scored_as_the_trace_would_be(replay):
+    [first] = transcripts(good=1, conversation="c", turn=1)
+    second = first | {"id": "next", "turn": 2, "facts": None, "response": "Call 416-555-0142."}
+    record("2026-03-01", [first, second])
+    replay("audit", "--input", "traces", "--day", "2026-03-01", "--export", "sample.jsonl")
+    assert read_lines("sample.jsonl")[1]["response"] == "Call 416-555-0142."
+    ran = replay("gate", "--input", "sample.jsonl", "--mock", "--must-mention", "name")
+    assert "2 rows: 2 passed" in ran.text
+
+
 def test_personal_data_reaches_no_result_or_report(audit):
     ran = audit(1, transcripts(bad=1, query="I am ann@example.org"), "--output", "out.jsonl")
     written = [path.read_text() for path in (Path("out.jsonl"), *Path("report").iterdir())]
