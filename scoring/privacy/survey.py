@@ -132,15 +132,17 @@ class Survey:
             return
         # A user called Oak, or with the id 212, takes nothing out of the clinic's 212 Oak St.
         kept = {
-            offset
+            offset: mention
             for mention in mentions
             if mention.kind in _CONTACT_KINDS and mention.personal is Personal.IF_TYPED
             if mention.value not in self._placeholders
             for offset in range(mention.start, mention.end)
         }
         for start, end, value in repeats:
-            inside_kept = start in kept and end - 1 in kept
-            if not inside_kept and (value not in self._names or self._is_person(text, start, end)):
+            around = kept.get(start)
+            if around and end <= around.end and end - start < around.end - around.start:
+                continue
+            if value not in self._names or self._is_person(text, start, end):
                 yield start, end, value
 
     def _is_person(self, text: str, start: int, end: int) -> bool:

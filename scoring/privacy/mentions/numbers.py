@@ -34,13 +34,13 @@ _GAP = rf"(?:{SPACE}|{DASH}|\.)"
 _STOP = rf"(?!{DASH}\d)"
 # Familiar groupings come first, so that "416-555-0100 24 hours a day" ends where the phone does.
 _NUMBER = re.compile(
-    rf"""(?=[\d(+]) {START} (?:
+    rf"""(?=[\d(+]) {START} (?P<number>
           \d{{4}} (?:{_GAP}\d{{4}}){{3}} {_STOP}
         | (?:\+?1{_GAP}?)? (?:\([2-9]\d\d\){_GAP}?|[2-9]\d\d{_GAP}) \d{{3}} {_GAP} \d{{4}} {_STOP}
         | \d{{3}} {DASH} \d\d {DASH} \d{{4}} {_STOP}
         | \+? \d{{10,19}} {_STOP}
         | \(?\+? \d{{1,19}} (?: (?:\){_GAP}?|{_GAP}?\(|{_GAP}|{SPACE}{DASH}{SPACE}) \d{{1,19}} ){{0,7}}
-    ) (?![\d]|[A-Za-wyz])""",
+    ) (?:\ ?(?:x|ext\.?)\ ?\d{{1,6}})? {END}""",
     re.VERBOSE,
 )
 _AMOUNT = re.compile(
@@ -53,7 +53,8 @@ _CODE = re.compile(
           [A-Z]{{2}}\d\d (?:\ [A-Z\d]{{4}}){{2,7}} (?:\ [A-Z\d]{{1,3}})?    # an IBAN in groups
         | (?:[A-Z]{{2}}|[a-z]{{2}}(?=.{{7,10}}[a-d]\b)) (?:\ ?\d\d){{3}} \ ?[A-Za-d] # National Insurance
         | [A-Z]{{4}} \ \d{{4}} \ ?\d{{4}}                                   # Quebec health insurance
-        | (?=[\d-]{{0,24}}[A-Za-z]) (?=[A-Za-z-]{{0,12}}\d) [A-Za-z\d]{{1,34}} (?:-[A-Za-z\d]{{1,12}}){{0,4}}
+        | (?![\d-]{{1,24}}(?:x|ext)\d)                                      # but no phone with an extension
+          (?=[\d-]{{0,24}}[A-Za-z]) (?=[A-Za-z-]{{0,12}}\d) [A-Za-z\d]{{1,34}} (?:-[A-Za-z\d]{{1,12}}){{0,4}}
     ) {END}""",
     re.VERBOSE,
 )
@@ -108,7 +109,7 @@ def numbers(text: str) -> Iterator[Mention]:
     for match in _NUMBER.finditer(text):
         # "(416" opens an area code only if the bracket closes inside the number.
         start = match.start() + (match[0][0] == "(" and ")" not in match[0])
-        written = text[start : match.end()]
+        written = text[start : match.end("number")]
         digits = compact(written)
         if len(digits) < 3 or (len(digits) < 7 and "." in written):
             continue

@@ -116,6 +116,7 @@ def test_other_words_and_the_facilitys_details_stay(text):
     ("typed", "repeated"),
     [
         ("+1 416 555 0199", "(416) 555-0199"),
+        ("416-555-0199x23", "416.555.0199 ext. 23"),
         ("+44 20 7946 0958", "020 7946 0958"),
         ("Jane@Example.org", "jane@example.org"),
         ("4111111111111111", "4111-1111-1111-1111"),
@@ -128,6 +129,15 @@ def test_one_value_has_one_placeholder_however_it_is_written(typed, repeated):
     row = scrub(query=typed, response=f"Noted: {repeated}.")
     assert row.query.endswith("_1]")
     assert row.response == f"Noted: {row.query}."
+
+
+def test_a_labelled_phone_is_known_without_its_extension():
+    assert scrub(query="my cell is 416-555-0199x23", response="416-555-0199").response == "[PHONE_1]"
+
+
+def test_a_short_value_takes_nothing_out_of_the_facilitys_address():
+    row = scrub(fields=["seat"], request=Request(body={"seat": 212}), response="Seat 212, 212 Elm Street")
+    assert (row.response, row.facts) == ("Seat [SEAT_1], 212 Elm Street", CLINIC)
 
 
 def test_a_field_and_its_restatement_share_a_placeholder():
