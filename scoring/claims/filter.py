@@ -19,7 +19,8 @@ _SMALL_TALK = stems("feelings") | stems("health")
 _AMENITIES = stems("amenities")
 _DEALINGS = stems("dealings")
 _HELPLINES = listed("helplines")
-_EVERYDAY = stems("helpers") | stems("imperatives") | stems("places") | _COURTESIES
+_HELPERS = stems("helpers")
+_EVERYDAY = _HELPERS | stems("imperatives") | stems("places") | _COURTESIES
 
 
 class Role(Enum):
@@ -48,7 +49,7 @@ class Topic:
 def makes_claims(
     response: str, *, context: str | Iterable[str] | None = None, facts: Any = None, others: Any = None
 ) -> bool:
-    """Whether any part of a reply needs the support of the facts. `context` is the text that a judge reads."""
+    """Whether any part of a reply needs the support of the facts. `context` is what a judge reads."""
     topic = Topic.of(context, facts, others)
     found = (role for sentence in sentences(response) for _, role in roles(sentence, topic))
     return bool(signs.YES_OR_NO.match(response)) or any(role is not Role.NONE for role in found)
@@ -63,6 +64,9 @@ def is_claim(
 
 def roles(sentence: Span, topic: Topic) -> list[tuple[Span, Role]]:
     """Each clause of a sentence, and what it does."""
+    if signs.HEADING.match(sentence.text):
+        tied = brings_in_facts(core(sentence.text).lower(), topic)
+        return [(sentence, Role.STATEMENT if tied else Role.NONE)]
     parts = clauses(sentence, topic.names)
     asks = clean(sentence.text).rstrip("\"')").endswith("?")
     found: list[tuple[Span, Role]] = []
@@ -73,6 +77,8 @@ def roles(sentence: Span, topic: Topic) -> list[tuple[Span, Role]]:
             role = Role.NONE
         elif before is Role.STATEMENT and signs.SHARED_SUBJECT.match(text):
             role = Role.STATEMENT
+        elif before and _goes_on(clean(part.text), before, topic):
+            role = Role.NONE
         else:
             role = _role(text, topic, asks=asks and part is parts[-1])
         found.append((part, role))
@@ -93,7 +99,17 @@ def is_tied(statement: str, topic: Topic) -> bool:
     """Whether a statement plainly speaks of the facts."""
     text = signs.USERS_OWN.sub("", statement)
     deals = not _DEALINGS.isdisjoint(content(text))
-    return deals or _opens_with_the_subject(statement, topic) or _brings_in_facts(text, topic)
+    return deals or opens_with_the_subject(statement, topic) or brings_in_facts(text, topic)
+
+
+def _goes_on(clause: str, before: Role, topic: Topic) -> bool:
+    """Whether a clause only adds to the advice before it: "..., as that can push it deeper"."""
+    if before is not Role.STATEMENT and signs.PURPOSE.match(clause):
+        return not _AMENITIES.intersection(content(asserted(clause)))
+    leans = signs.EXPLANATION.match(clause) or signs.SHARED_SUBJECT.match(core(clause))
+    if before is not Role.NONE or not leans or signs.REQUIREMENT.search(clause):
+        return False
+    return not is_tied(core(clause), topic) and not _is_on_topic(set(content(clause)), topic)
 
 
 def _role(text: str, topic: Topic, *, asks: bool) -> Role:
@@ -102,17 +118,16 @@ def _role(text: str, topic: Topic, *, asks: bool) -> Role:
     if not asks and (signs.SHORT_ANSWER.match(text) or signs.DEED.match(text)):
         return Role.STATEMENT
     if asks or signs.QUESTION.match(text) or signs.CONDITION.match(text):
-        return Role.MENTION if _brings_in_facts(asserted(text), topic) else Role.NONE
+        return Role.MENTION if brings_in_facts(asserted(text), topic) else Role.NONE
     if signs.REQUIREMENT.search(signs.ASKED_ABOUT.sub("", text)):
         return Role.STATEMENT
     if words <= _COURTESIES or signs.LEAD_IN.search(text) or signs.PERSONAL.match(text):
-        return Role.MENTION if _brings_in_facts(asserted(text), topic) else Role.NONE
-    if signs.IMPERATIVE.match(text) or (
-        signs.ADVICE.search(text) and not _opens_with_the_subject(text, topic)
-    ):
+        return Role.MENTION if brings_in_facts(asserted(text), topic) else Role.NONE
+    commands = signs.IMPERATIVE.match(text) or signs.COMMAND.match(text)
+    if commands or (signs.ADVICE.search(text) and not opens_with_the_subject(text, topic)):
         return (
             Role.MENTION
-            if _brings_in_facts(asserted(text), topic) or _is_on_topic(words, topic)
+            if brings_in_facts(asserted(text), topic) or _is_on_topic(words, topic)
             else Role.NONE
         )
     if words & _HELPLINES and not _names_a_record(words, topic) and not signs.SUBJECT.match(text):
@@ -122,19 +137,19 @@ def _role(text: str, topic: Topic, *, asks: bool) -> Role:
     return Role.STATEMENT
 
 
-def _brings_in_facts(text: str, topic: Topic) -> bool:
+def brings_in_facts(text: str, topic: Topic) -> bool:
     words = set(content(text))
     if words & _AMENITIES or _names_a_record(words, topic):
         return True
     return any(sign.search(text) for sign in (signs.VALUE, signs.SUBJECT, signs.PROPER_NAME))
 
 
-def _opens_with_the_subject(text: str, topic: Topic) -> bool:
+def opens_with_the_subject(text: str, topic: Topic) -> bool:
     """ "Your order should arrive on Friday" is a statement, for all its "should"."""
     thing = signs.USERS_THING.match(text)
     if thing and topic.words.intersection(content(thing[1])) - _SMALL_TALK - _EVERYDAY:
         return True
-    return bool(signs.SUBJECT.match(text)) or text.startswith(topic.names)
+    return bool(signs.SUBJECT.match(text) or signs.DEED.match(text)) or text.startswith(topic.names)
 
 
 def _names_a_record(words: set[str], topic: Topic) -> bool:
@@ -147,6 +162,9 @@ def _names_a_record(words: set[str], topic: Topic) -> bool:
 
 
 def _is_on_topic(words: set[str], topic: Topic) -> bool:
-    """Advice on the very subject of the passages is the answer itself, and not general."""
+    """Advice on the subject of the passages, or a detailed step, is the answer itself and not general."""
     shared = {word for word in (words & topic.words) - _EVERYDAY if not word.isdigit()}
-    return len(shared) >= (2 if topic.has_records else 1)
+    if topic.has_records or not topic.words:
+        return len(shared) >= 2
+    is_a_procedure = len(words - _EVERYDAY) >= 2 and words.isdisjoint(_SMALL_TALK | _HELPERS)
+    return bool(shared) or is_a_procedure

@@ -12,9 +12,12 @@ def _pattern(source: str) -> re.Pattern[str]:
 _SOURCE = r"(?:passages?|context|text|article|documents?|sources?|information|data|records?|listing|details)"
 
 OPENERS = _pattern(
-    rf"""^(?: (?:based\son|according\sto|from)\s(?:\w+\s){{1,3}}?{_SOURCE}\b(?:\s(?:provided|given|I\shave|\d))?[,:]?\s*
+    rf"""^(?: \#+\s
+            | (?:based\son|according\sto|from)\s(?:\w+\s){{1,3}}?{_SOURCE}\b
+                (?:\s(?:provided|given|I\shave|\d))?[,:]?\s*
             | (?:I\sknow|did\syou\sknow(?:\sthat)?)\s(?=they|there|it\shas|the\s)
-            | (?!(?:no|first|next|great|perfect)\s\w){any_of("openers")}[\s,!:.]* )+"""
+            | (?!(?:no|first|next|great|perfect|sorry)\s\w|while\syou|as\ssoon|so\sthat)
+                {any_of("openers")}[\s,!:.]* )+"""
 )
 
 # --- Signs that a clause claims nothing ---
@@ -38,14 +41,26 @@ QUESTION = _pattern(
     r"^(?:(?:do|did|are|can|could|would|will|shall|should|have|may)\s(?:you|I|we)|what|how)\b"
 )
 LEAD_IN = _pattern(r"^(?:here(?:'s|\sis|\sare)|below\s(?:is|are))\b | \b(?:as\sfollows|the\sfollowing):?$")
+HEADING = _pattern(
+    r"^(?: \#{1,6}\s.{1,50} | \*\*[^*.!]{1,40}\*\*:? | [^:,]{1,30}: | (?:\|[^|\d]{1,20}){3,}\| )$"
+)
 PERSONAL = _pattern(
-    r"""^(?:I|the\s(?:assistant|AI|speaker|user))\b
-      | ^you(?:'re|'ve|\sare|\s(?:said|mentioned|did|know|deserve|feel|become|notice|develop|start|seem|sound))\b
-      | ^it(?:'s|\sis|\scan\sbe|\smust\sbe)\s(?:\w+\s){1,2}(?:that\s)?(?:you|being|when)\b"""
+    rf"""^(?:I|the\s(?:assistant|AI|speaker|user))\b
+      | ^you(?:'re|'ve|\sare)\b(?!\s(?:covered|booked|eligible|entitled|allowed)\b)
+      | ^you\s{any_of("personal_verbs")}
+      | ^it(?:'s|\sis|\scan\sbe|\smust\sbe)\s(?:\w+\s){{1,2}}(?:that\s)?(?:you|being|when)\b"""
 )
 IMPERATIVE = _pattern(
-    rf"^(?:\w+ly\s|(?:for|from|in|on|with|at)\s[^,]+,\s)?{any_of('imperatives')}(?!\s(?:is|are|was|costs?|times?)\b)"
+    rf"""^(?:\w+ly\s | (?:for|from|in|on|with|at)\s[^,]+,\s)?
+        {any_of("imperatives")}(?!\s(?:is|are|was|costs?|times?)\b)"""
 )
+COMMAND = _pattern(
+    rf"""^(?!{any_of("function_words")})[a-z]+(?<!s)(?<!ed)(?<!ing)
+        \s(?:it|them|him|her|your|yourself|the|an?|some)\b"""
+)
+EXPLANATION = _pattern(r"^(?:as|so|because|since|or|which|especially)\b")
+PURPOSE = _pattern(r"^so\s(?:that\s)?\w+(?:\s\w+)?\s(?:can|can't|could|doesn't|won't|knows?)\b")
+HEDGE = _pattern(rf"\b(?:(?<!you\s)(?:can|could|may)\b(?!\sbe\s\w+ed\b) | {any_of('hedges')})")
 ADVICE = _pattern(
     rf"\b(?:{any_of('advice')} | you(?:\s(?:can|could|may)|'ll)\s(?:also\s|always\s)?{any_of('errands')})"
 )
@@ -62,7 +77,8 @@ REQUIREMENT = _pattern(
       | ^(?:walk|drop)\s(?:right\s)?in\b(?!\s\w)"""
 )
 DEED = _pattern(
-    r"^I(?:'ve|\shave)?\s(?:just\s|now\s|already\s)?(?!search|look|check|locat|need|want|notic)(?:\w+ed|sent)\b"
+    r"""^I(?:'ve|\shave)?\s(?:just\s|now\s|already\s)?
+        (?!search|look|check|locat|need|want|notic|list|includ|mention)(?:\w+ed|sent)\b"""
 )
 USERS_THING = _pattern(r"^your\s(\w+)")
 VALUE = _pattern(
@@ -71,22 +87,26 @@ VALUE = _pattern(
       | \b(?<!feel\s)(?<!-)free\b | \bno\s(?:extra\s)?(?:cost|charge|wait)"""
 )
 SUBJECT = _pattern(
-    rf"""^they\b(?!(?:'re)?\s(?:usually|often|tend)) | ^(?:we|our)\b | \btheir\s(?!{any_of("health")})\w | \bits\s(?!own)
+    rf"""^they\b(?!'re|\s(?:are|usually|often|tend)\b) | ^(?:we|our)\b
+      | \btheir\s(?!{any_of("health")})\w | \bits\s(?!own)
       | ^it\s(?:can\s|will\s|doesn't\s|does\snot\s)?{any_of("offering_verbs")}
       | ^(?:the|this|that)\s(?:\w+\s)?{any_of("places")}
-      | ^(?:it|there|this)(?:'s|\sis|\sare)\s(?:open|closed|(?:\w+\s)?an?\s(?:[\w-]+\s){{0,2}}{any_of("places")})
+      | ^(?:it|they|there|this)(?:'s|'re|\sis|\sare)\s
+          (?:open|closed|(?:\w+\s)?an?\s(?:[\w-]+\s){{0,2}}{any_of("places")})
       | ^there(?:'s|\sis|\sare)\s(?:\w+\s){{0,2}}{any_of("helpers")}
       | \w\sthere(?:\s(?:can|will|is|are)\b|\W*$) | \b{any_of("on_the_premises")}"""
 )
 PROPER_NAME = re.compile(
-    r"[\w,]\s(?!I\b)[A-Z][a-z]+\s(?:[A-Z][a-z]|&) | \b(?:at|to|in|on|[Tt]ry|about|[Vv]isit)\s[A-Z][a-z] | \d\s[A-Z][a-z]",
+    r"""[\w,]\s[A-Z][a-z]+\s(?:[A-Z][a-z]|&)
+      | (?:\b(?:at|to|in|on|[Tt]ry|about|[Vv]isit)|\d)\s[A-Z][a-z]""",
     re.VERBOSE,
 )
 
 # --- Words that advice brings up without vouching for them ---
 
 ASKED_ABOUT = _pattern(
-    r"\b(?:ask|check|enquire|inquire|find\sout|confirm)\b.{0,60}?\b(?:about|whether|if|how|what|for)\b.*"
+    r"""\b(?:ask|check|enquire|inquire|find\sout|confirm)\b.{0,60}?\b(?:about|whether|if|how|what|for)\b.*
+      | \bto\s(?:ask|check(?!\sout)|confirm|see\sif|find\sout)\b.*"""
 )
 USERS_OWN = _pattern(
     r"""\b(?:your|any)\s\w+(?:\s(?:card|details|number|provider|company))?

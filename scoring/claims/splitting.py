@@ -16,7 +16,7 @@ class Span:
     end: int
 
 
-_LINE = re.compile(r"^[ \t]*(?:(?:[-*+•>]|\#{1,6}|\d{1,2}[.)])[ \t]+)*(?P<text>.+)", re.MULTILINE)
+_LINE = re.compile(r"^[ \t]*(?:(?:[-*+•>]|\d{1,2}[.)])[ \t]+)*(?P<text>.+)", re.MULTILINE)
 _STOP = re.compile(
     r"""(?<![.!?…])[.!?…]+["'”’)\]*_]*(?=\s+[*_"“'(\[]*(?P<next>\w+|\S)) | [。！？]""", re.VERBOSE
 )
@@ -31,6 +31,7 @@ _JOINT = re.compile(
       ;\s | :\s(?!\d) | \s[—–-]\s(?!\d) | (?<=[a-z])—(?=[a-z])
     | ,\s(?={any_of("joints_after_comma")})
     | ,\s(?=(?:please\s|{any_of("imperatives")}\s(?:a|an|the|to|it|your|them|\d+)\b|{_SUBJECT}))
+    | ,\s(?=and\s(?:[^\s,]+\s){{1,6}}{any_of("verbs")})
     | \s(?={any_of("joints")})
     | \s(?=(?:and|or|so|as|since)\s(?:{_SUBJECT}|(?:also\s)?(?:{any_of("verbs")}|{any_of("imperatives")})))
     """,
@@ -40,7 +41,7 @@ _OPENING_CLAUSE = re.compile(rf"(?i)(?:(?:and|but|so|or)\s)?{any_of('subordinato
 
 
 def sentences(text: str) -> list[Span]:
-    """Each line of a list is a sentence. "St." and "p.m." end one only before a word that usually starts one."""
+    """Each line is a sentence at least. "St." ends one only before a word that usually starts one."""
     found: list[Span] = []
     for line in _LINE.finditer(text):
         whole = Span(line["text"], *line.span("text"))

@@ -10,14 +10,18 @@ Words = tuple[str, ...]
 
 _DATA = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
 UNITS: Mapping[str, str] = _DATA["units"]
+_ABBREVIATIONS: Mapping[str, str] = _DATA["abbreviations"]
 LISTS = {name: frozenset(words.split()) for name, words in _DATA["lists"].items()}
 
-_WORD_BREAK = re.compile(r"[\s_.-]+ | (?<=[a-z]{2})(?=[A-Z\d]) | (?<=[A-Z]{2})(?=[A-Z][a-z]{2})", re.VERBOSE)
+_WORD_BREAK = re.compile(
+    r"[\s_.-]+ | (?<=[a-z])(?<!Wi)(?=[A-Z\d]) | (?<=[A-Z]{2})(?=[A-Z][a-z]{2})", re.VERBOSE
+)
 
 
 def words_of(key: str) -> Words:
     """`distanceKm`, `distance_km` and `Distance KM` all give ("distance", "km")."""
-    return tuple(word.lower() for word in _WORD_BREAK.split(key) if word)
+    words = (word.lower() for word in _WORD_BREAK.split(key) if word)
+    return tuple(part for word in words for part in _ABBREVIATIONS.get(word, word).split())
 
 
 def is_internal(key: str) -> bool:

@@ -9,6 +9,7 @@ from factbound.scoring.claims import sentences
 from factbound.scoring.claims.words import clean, content
 from factbound.scoring.context import build_retrieval_context
 from factbound.scoring.judges.base import Case
+from factbound.scoring.judges.local.wording import in_usual_words
 
 _LONGEST_SENTENCE = 60
 _LONGEST_FIELD = 30
@@ -34,7 +35,7 @@ def lines_of(case: Case, names: Sequence[str]) -> list[Line]:
         is_field = item in restated or any(name in item for name in names)
         prose = not is_field or len(item.split()) > _LONGEST_FIELD
         texts = [text for sentence in sentences(item) for text in _windows(clean(sentence.text))]
-        for text in texts if prose else [clean(item)]:
+        for text in texts if prose else [in_usual_words(clean(item))]:
             lines.append(Line(len(lines), text, frozenset(content(text)), len(text.split()), prose))
     return lines
 

@@ -20,7 +20,7 @@ class Inquiry:
     opposed: bool = False
     """The statement denies what its evidence affirms, or the reverse."""
     loose: bool = False
-    """Nothing ties it to the facts, so it may be a general remark."""
+    """It has few words in common with the facts, so it may be a general remark."""
     wider: Pair | None = None
     """The same statement with more evidence, for a second look before it is failed."""
 

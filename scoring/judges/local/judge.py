@@ -74,9 +74,9 @@ def _decide(model: Model, asked: list[Inquiry]) -> dict[Inquiry, Claim]:
     claims |= {inquiry: _claim(inquiry, [answers[pair], answers[wider]]) for inquiry, pair, wider in doubted}
 
     loose = [inquiry for inquiry in asked if inquiry.loose and _fails(claims[inquiry])]
-    remarks = general_remarks(model, {inquiry.statement.text for inquiry in loose})
+    remarks = general_remarks(model, {i.statement.remark for i in loose if i.statement.remark})
     for inquiry in loose:
-        if inquiry.statement.text in remarks:
+        if inquiry.statement.remark in remarks:
             claims[inquiry] = replace(claims[inquiry], verdict=Support.NOT_A_CLAIM, evidence=None, score=None)
     return claims
 

@@ -1,6 +1,7 @@
 """A Hugging Face NLI model, run on many pairs at once."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -46,11 +47,15 @@ class Model:
             )
         except ConfigError:
             raise
-        except (OSError, ValueError) as error:
+        except Exception as error:  # Each file format's reader has errors of its own.
+            cause = str(error).partition("\n")[0].rstrip(".")
             raise ConfigError(
-                f"the local judge cannot load {name!r}: {str(error).splitlines()[0]} "
+                f"the local judge cannot load {name!r}: {cause}. "
                 "Name an NLI model on huggingface.co, or a folder that holds one."
             ) from error
+        if len(self._tokenizer) <= len(self._tokenizer.all_special_tokens):
+            raise ConfigError(f"{name!r} has no tokenizer files. Save the model's tokenizer beside it.")
+        self._special = re.compile("|".join(map(re.escape, self._tokenizer.all_special_tokens)))
         self._network = network.to(self._device).eval()
 
     def infer(self, pairs: Sequence[Pair]) -> dict[Pair, Inference]:
@@ -63,14 +68,10 @@ class Model:
         return inferences
 
     def _encode(self, pair: Pair) -> Any:
-        # Without split_special_tokens, "[SEP]" in a reply would be read as the model's own separator.
-        return self._tokenizer(
-            pair.premise,
-            pair.hypothesis,
-            truncation=True,
-            max_length=min(_MAX_TOKENS, self._tokenizer.model_max_length),
-            split_special_tokens=True,
-        )
+        # "[SEP]" in a reply must not be read as the model's own separator.
+        texts = (self._special.sub(" ", text) for text in (pair.premise, pair.hypothesis))
+        limit = min(_MAX_TOKENS, self._tokenizer.model_max_length)
+        return self._tokenizer(*texts, truncation=True, max_length=limit)
 
     def _run(self, encodings: list[Any]) -> list[Inference]:
         import torch

@@ -1,6 +1,6 @@
 """Inquiries about a reply that rests on retrieved text."""
 
-from factbound.scoring.claims.filter import Topic, is_tied
+from factbound.scoring.claims.filter import Topic
 from factbound.scoring.claims.words import content
 from factbound.scoring.judges.base import Case
 from factbound.scoring.judges.local.evidence import Line, choose, premise
@@ -42,7 +42,7 @@ class Passages:
         warnings = opposed + self._has_stray_value(statement, words)
         benefit = min(_BENEFIT_LEAST + _BENEFIT_PER_WORD * len(words), _BENEFIT_MOST)
         benefit -= _COST_OF_NEW_WORD * len(new_words) + _COST_OF_WARNING_SIGN * warnings
-        loose = not is_tied(statement.text, self._topic) and words.isdisjoint(self._topic.words)
+        loose = words.isdisjoint(self._topic.words)
         wider = choose(words, self._lines, _SECOND_LOOK_WORDS) or chosen
         narrow, wide = (Pair(premise(lines), statement.text) for lines in (chosen, wider))
         return Inquiry(statement, evidence, narrow, benefit, opposed, loose, wide)

@@ -1,9 +1,10 @@
 """Inquiries about a reply that rests on records, and whose values the exact check has already passed."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
-from factbound.scoring.claims.filter import Role, Topic, asserted, is_tied
+from factbound.scoring.claims.filter import Role, Topic, asserted
 from factbound.scoring.claims.words import content, stem, stems, tokens
 from factbound.scoring.judges.base import Case
 from factbound.scoring.judges.local import reviews, wording
@@ -13,19 +14,19 @@ from factbound.scoring.judges.local.model import Pair
 from factbound.scoring.judges.local.passages import Passages
 from factbound.scoring.judges.local.references import with_subject
 from factbound.scoring.judges.local.statements import Statement
-from factbound.scoring.judges.local.values import without_values
+from factbound.scoring.judges.local.values import has_measure, without_values
 
 _HEALTH = stems("health")
-_ATTRIBUTED = re.compile(
-    r"(?:\b(?:their|its|with\san?)|,\san?)\s((?:(?!(?:at|to|for|or|and|on|in)\b)[\w-]+\s?){1,4})",
-    re.IGNORECASE,
-)
-_AILMENT = re.compile(
-    r"\b(?:for|at|with|of)\s(?:(?:an?|the|that|this|your)\s)?(?:[\w'-]+\s){0,2}[\w-]+|\byour\s[\w-]+"
-)
+_PHRASE = r"\s((?:(?!(?:at|to|for|or|on|in|of|from|that|which)\b)[\w$.'-]+,?\s?){1,6})"
+_ATTRIBUTED_BY_ADVICE = re.compile(rf"(?:\b(?:their|its|with\san?)|,\san?){_PHRASE}", re.IGNORECASE)
+_ATTRIBUTED = re.compile(rf"(?:\b(?:with|has|have|includ\w+|offers?|features?|plus|is\san?)|,\san?){_PHRASE}")
+_AILMENT = re.compile(r"\b(?:for|at|with|of)\s(?:[\w'-]+\s){0,3}[\w-]+|\byour\s[\w-]+")
+
 _SMALL_RECORD = 12
-_BENEFIT_NEW_WORDS = 1.0
-_BENEFIT_OWN_WORDS = 3.0
+"""A record of so many sentences is shown whole, since a paraphrase may share no word with its evidence."""
+_WORDS_FOR_A_VALUE = 3
+"""A reply may name a field in so many words of its own: "it lands at 9:25" for an arrival time."""
+_BENEFIT = 3.0
 
 
 class Records:
@@ -41,28 +42,56 @@ class Records:
         known = self._known(lines, statement)
         if reviews.holds_reviews(lines):
             return reviews.inquire(statement, lines, known)
-        text = self._without_ailments(
-            with_subject(wording.plainly(without_values(statement.text)), statement.subject)
-        )
-        if statement.role is Role.MENTION:
-            text = _taken_for_granted(text, statement.subject, known | self._names | wording.FRAMING)
-        said = set(content(text)) - set(content(statement.subject or "")) - (self._names - known)
-        words = {word for word in said - wording.FRAMING if not wording.is_number(word)}
+        if statement.role is Role.MENTION and _draws_on_prose(statement, lines):
+            return self._passages.inquire(statement)
+
+        text = self._left_to_judge(statement, known)
+        words = self._words(text, statement.subject, known)
         new_words = words - known
         needed = cover(words, lines)
-        flags = [line for line in needed if not line.prose and not self._has_number(line)]
+        flags = [line for line in needed if not line.prose and not self._has_number(line.words)]
         opposed = any(wording.is_negated(line.text) != wording.is_negated(text) for line in flags)
         evidence = premise(needed or choose(content(statement.text), lines)[:1] or lines[:1])
-        if not new_words and not opposed and _is_plain(needed, flags):
-            return Inquiry(statement, evidence)
-
         if any(line.prose for line in needed) and not new_words & wording.AMENITIES:
             return self._passages.inquire(replace(statement, text=text))
-        benefit = _BENEFIT_NEW_WORDS if new_words or opposed else _BENEFIT_OWN_WORDS
-        shown = lines if len(lines) <= _SMALL_RECORD else choose(words, lines) or lines[:_SMALL_RECORD]
-        tied = statement.role is Role.MENTION or is_tied(statement.text, self._topic)
-        loose = not tied and len(new_words) * 2 > len(words)
-        return Inquiry(statement, evidence, Pair(premise(shown), text), benefit, opposed, loose)
+        # Words from two sentences can be put together wrongly: free wifi and parking are not free parking.
+        combines = len(flags) > 1 and (bool(words & wording.AMENITIES) or not self._has_number(content(text)))
+        if not (new_words or opposed or combines):
+            return Inquiry(statement, evidence)
+
+        shown = (
+            lines if len(lines) <= _SMALL_RECORD else choose(content(text), lines) or lines[:_SMALL_RECORD]
+        )
+        loose = len(new_words) * 2 > len(words)
+        return Inquiry(
+            statement, evidence, Pair(premise(shown), _said_once(text, new_words)), _BENEFIT, opposed, loose
+        )
+
+    def _left_to_judge(self, statement: Statement, known: frozenset[str]) -> str:
+        """The statement without its opinions, and without what the exact check has settled."""
+        subject = statement.subject
+        text = self._without_ailments(with_subject(wording.plainly(without_values(statement.text)), subject))
+        if statement.role is Role.MENTION:
+            things = self._attributed(asserted(text), _ATTRIBUTED_BY_ADVICE, subject, known | wording.USUAL)
+            return f"{subject or 'It'} has {' '.join(things)}." if things else ""
+        new_words = self._words(text, subject, known) - known
+        names_a_value = self._has_checked_value(text, known) and 0 < len(new_words) <= _WORDS_FOR_A_VALUE
+        return "" if names_a_value and not self._attributed(text, _ATTRIBUTED, subject, known) else text
+
+    def _attributed(
+        self, text: str, pattern: re.Pattern[str], subject: str | None, known: frozenset[str]
+    ) -> list[str]:
+        """What is said in passing: "Use their free shuttle" says that they have a free shuttle."""
+        text = re.sub(r"(?i)\bfeel free\b", "", text)
+        expected = (known - wording.AMENITIES) | _HEALTH
+        phrases = [phrase.strip(" ,.") for phrase in pattern.findall(text)]
+        phrases = [phrase for phrase in phrases if self._words(phrase, subject, known) - expected]
+        return phrases or [word for word in tokens(text) if stem(word) in wording.AMENITIES - self._names]
+
+    def _words(self, text: str, subject: str | None, known: frozenset[str]) -> set[str]:
+        """The words that state something, which names, numbers and framing do not."""
+        words = set(content(text)).difference(content(subject or ""), self._names - known, wording.FRAMING)
+        return {word for word in words if not wording.is_number(word)}
 
     def _about(self, subject: str | None) -> list[Line]:
         """Leave out what is said of other records, so that their amenities cannot vouch for this one."""
@@ -73,10 +102,8 @@ class Records:
         return [line for line in self._lines if owner(line) == subject] or self._lines
 
     def _known(self, lines: list[Line], statement: Statement) -> frozenset[str]:
-        has_number = any(map(wording.is_number, set(content(statement.text)) - self._names))
-        known = wording.accounted_for(
-            {word for line in lines for word in line.words}, beside_a_number=has_number
-        )
+        held = {word for line in lines for word in line.words}
+        known = wording.accounted_for(held, beside_a_number=self._has_number(content(statement.text)))
         says_what_it_is = any(re.search(r" is an? ", line.text) for line in lines)
         return (
             known
@@ -84,8 +111,11 @@ class Records:
             | (wording.KINDS & self._asked if says_what_it_is else wording.KINDS)
         )
 
-    def _has_number(self, line: Line) -> bool:
-        return any(word[0].isdigit() for word in line.words - self._names)
+    def _has_number(self, words: Iterable[str]) -> bool:
+        return any(wording.is_number(word) for word in words if word not in self._names)
+
+    def _has_checked_value(self, text: str, known: frozenset[str]) -> bool:
+        return has_measure(text) or self._has_number(known.intersection(content(text)))
 
     def _without_ailments(self, text: str) -> str:
         """In "a good place for a sprained ankle", the ankle is the user's and no fact of the record."""
@@ -99,16 +129,19 @@ class Records:
         return " ".join(_AILMENT.sub(kept, text).split())
 
 
-def _is_plain(needed: list[Line], flags: list[Line]) -> bool:
-    """Words from two sentences can be put together wrongly: free wifi and parking are not free parking."""
-    return len(flags) <= 1 and not any(line.prose for line in needed)
+def _said_once(text: str, new_words: set[str]) -> str:
+    """The model takes a statement that repeats itself for its own evidence."""
+    kept, seen = [], set[str]()
+    for word in text.split():
+        if seen.isdisjoint(content(word)):
+            kept.append(word)
+        seen |= new_words.intersection(content(word))
+    return " ".join(kept)
 
 
-def _taken_for_granted(advice: str, subject: str | None, known: frozenset[str]) -> str:
-    """ "Use their free shuttle" says that they have a free shuttle."""
-    text = asserted(advice).replace("eel free", "")
-    phrases = [match[1].strip() for match in _ATTRIBUTED.finditer(text)]
-    phrases = [phrase for phrase in phrases if set(content(phrase)) - (known - wording.AMENITIES) - _HEALTH]
-    name = set(content(subject or ""))
-    phrases = phrases or [word for word in tokens(text) if stem(word) in wording.AMENITIES - name]
-    return f"{subject or 'It'} has {' '.join(phrases)}." if phrases else ""
+def _draws_on_prose(advice: Statement, lines: list[Line]) -> bool:
+    """Advice that repeats a passage must repeat it truly."""
+    words = set(content(advice.text)).difference(
+        wording.FRAMING, *(line.words for line in lines if not line.prose)
+    )
+    return any(len(words & line.words) > 1 for line in lines)

@@ -1,7 +1,7 @@
 """Inquiries about a reply that sums up a record which holds customers' reviews.
 
 "Reviews are mixed" follows from no one sentence, and an NLI model rejects nearly all such statements, true or
-not. So impressions and anecdotes are not judged, and the rest is doubted for the concrete things that it adds.
+not. So impressions and anecdotes are not judged, and the rest is doubted for the concrete things it adds.
 """
 
 import re

@@ -5,16 +5,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from factbound.scoring.claims import Span, sentences, signs
-from factbound.scoring.claims.filter import Role, Topic, core, is_tied, roles
+from factbound.scoring.claims.filter import (
+    Role,
+    Topic,
+    brings_in_facts,
+    core,
+    is_tied,
+    opens_with_the_subject,
+    roles,
+)
 from factbound.scoring.claims.words import any_of, clean, content
 from factbound.scoring.judges.local import references
+from factbound.scoring.judges.local.remarks import Remark
 
-_SOURCE = r"""(?:the\s|this\s)?(?:(?:given|provided|first|second|third)\s)?(?:passage|article|source|document|text|author)s?
-    (?:\s\d+(?:(?:,|\sand|\s&|,\sand)\s\d+)*)?"""
+_SOURCE = r"""(?:the\s|this\s)?(?:(?:given|provided|first|second|third)\s)?
+    (?:passage|article|source|document|text|author)s?(?:\s\d+(?:(?:,|\sand|\s&|,\sand)\s\d+)*)?"""
 _CITATION = re.compile(
     rf"""\s?\([^()]{{0,30}}\b(?:passage|source|document)s?\s?\d[^()]{{0,30}}\) | \s?\[\d+(?:,\s?\d+)*\]
        | ,?\s?\b(?:as\s\w+ed\sin|according\sto|based\son)\s{_SOURCE}\b,?
-       | ^{_SOURCE}(?::|$|\s(?:also\s)?(?:state|say|mention|note|suggest|explain|report|indicate|argue)s?\b(?:\sthat)?)""",
+       | ^{_SOURCE}
+         (?::|$|\s(?:also\s)?(?:state|say|mention|note|suggest|explain|report|indicate|argue)s?\b(?:\sthat)?)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _FRAGMENT = re.compile(r"(?:not|especially|where|plus)\b")
@@ -34,11 +44,14 @@ class Statement:
     subject: str | None
     """The name of what it speaks of, when that is known."""
     sentence: str
+    remark: Remark | None
+    """Set when nothing ties it to the facts."""
 
 
 def statements(response: str, query: str | None, topic: Topic) -> Iterator[Statement]:
     """Every part of the reply, in order. "It" and "they" stand for whatever was named last."""
     subject = topic.names[0] if topic.names else None
+    after_a_claim = True
     for sentence in sentences(response):
         for span, role in _shortened(_joined(response, roles(sentence, topic), topic)):
             text = _CITATION.sub("", core(span.text)).strip(" ,;:")
@@ -49,11 +62,29 @@ def statements(response: str, query: str | None, topic: Topic) -> Iterator[State
                 )
             elif _repeats_the_user(text, query, topic):
                 role = Role.NONE
+
             if topic.has_records:
                 subject = references.named_record(text, topic.names) or subject
             elif not references.has_no_subject(text):
                 subject = references.opening_name(text)
-            yield Statement(span, role, references.with_subject(text, subject), subject, sentence.text)
+            is_tied_by_place = role is Role.MENTION or (after_a_claim and references.has_no_subject(text))
+            remark = None if is_tied_by_place else _as_remark(text, topic)
+            yield Statement(
+                span, role, references.with_subject(text, subject), subject, sentence.text, remark
+            )
+            if role is not Role.NONE or len(content(text)) > 1:
+                after_a_claim = role is not Role.NONE
+
+
+def _as_remark(text: str, topic: Topic) -> Remark | None:
+    """ "Costs vary" may be a general remark. "Costs are low" and "Their costs vary" are not."""
+    hedged = signs.HEDGE.search(text) is not None
+    tied = (
+        brings_in_facts(text, topic) or opens_with_the_subject(text, topic)
+        if hedged
+        else is_tied(text, topic)
+    )
+    return None if tied else Remark(text, hedged)
 
 
 def _repeats_the_user(text: str, query: str | None, topic: Topic) -> bool:

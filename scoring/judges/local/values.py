@@ -5,22 +5,33 @@ An NLI model cannot tell that 3.2 km is about 2 miles, so these are taken out of
 
 import re
 
-_HEDGE = (
-    r"(?:about|around|roughly|approximately|just|only|under|over|nearly|almost|less\sthan|a\s(?:little|bit))"
-)
-_AMOUNT = (
-    r"(?:~?\d[\d.,]*|an?|half|quarter|of|couple|few|one|two|three|four|five|six|seven|eight|nine|ten|and)"
-)
-_DISTANCE = rf"""(?i:\b(?:{_HEDGE}\s){{0,3}}(?:{_AMOUNT}[\s-]?){{1,5}}(?:km|kilomet(?:er|re)s?|mi|miles?|m|met(?:er|re)s)\b
+_HEDGE = r"""(?:about|around|roughly|approximately|just|only|under|over|nearly|almost|less\sthan
+    |a\s(?:little|bit))"""
+_AMOUNT = r"""(?:~?\d[\d.,]{0,9}(?![\d.,]\d|\d)|an?\b|half|quarter|of|and|couple|few
+    |one|two|three|four|five|six|seven|eight|nine|ten)"""
+_LENGTH_UNIT = r"(?:km|kilomet(?:er|re)s?|mi|miles?|m|met(?:er|re)s)\b(?!/|\sper\b)"
+_DISTANCE = rf"""(?i:\b(?:{_HEDGE}\s){{0,3}}(?:{_AMOUNT}[\s-]?){{1,5}}{_LENGTH_UNIT}
     (?:\saway)?(?:\sfrom\s(?:you|here|your\s\w+|where\syou\sare)\b)?)"""
-_PLACE_WORD = r"(?:[A-Z#][\w'.#-]*|\d[\w-]*)"
-_ADDRESS = rf"""\b(?:(?:located|situated)\s)?(?:(?:at|on)\s)?(?<![:.])\d+[A-Za-z]?(?:-\d+)?\s(?![AP]\.?M\b)(?:[A-Z]|\d+(?:st|nd|rd|th))[\w'.-]*
-    (?:(?:,?\s|,?\sin\s){_PLACE_WORD}){{1,12}}"""
-_STREET = r"\bon\s(?:[A-Z][\w'.-]*\s){1,4}(?:Street|St|Avenue|Ave|Road|Rd|Drive|Dr|Lane|Ln|Way|Boulevard|Blvd|Close|Court)\b"
+_SHORT_WAY = r"\ba\s(?:short|quick)\s(?:walk|stroll|drive|ride|trip)\b"
+_HOUSE_NUMBER = r"(?<![:.])\d+[A-Za-z]?(?:-\d+)?\s(?![AP]\.?M\b)"
+_ADDRESS = rf"""\b(?:(?:located|situated)\s)?(?:(?:at|on)\s)?{_HOUSE_NUMBER}(?:[A-Z]|\d+(?:st|nd|rd|th))[\w'.-]*
+    (?:(?:,?\s|,?\sin\s)(?:[A-Z#][\w'.#-]*|\d[\w-]*)){{1,12}}"""
+_STREET = r"""\bon\s(?:[A-Z][\w'.-]*\s){1,4}
+    (?:Street|St|Avenue|Ave|Road|Rd|Drive|Dr|Lane|Ln|Way|Boulevard|Blvd|Close|Court)\b"""
 _PHONE = r"(?:\b(?:at|on)\s)?\+?\(?\d[\d\s().-]{6,18}\d"
 _LINK = r"(?:\bat\s)?(?<!\S)\S{1,200}\.(?:com|org|net|gov|edu|io|ca|uk)\b\S*"
-_VALUE = re.compile("|".join((_DISTANCE, _ADDRESS, _STREET, _PHONE, _LINK)), re.VERBOSE)
+_PRICE = rf"\b(?:at|for)\s(?:{_HEDGE}\s)?[$€£]\d+(?:[.,]\d+)*(?:\s(?:a|per)\s\w+)?"
+_VALUE = re.compile("|".join((_DISTANCE, _SHORT_WAY, _ADDRESS, _STREET, _PHONE, _LINK, _PRICE)), re.VERBOSE)
+
+_MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.?"
+_UNIT = r"(?:[%°]|(?:[ap]\.?m|h|hr|hour|min|minute|day|week|month|year|kg|g|lb|pound|star|dollar|euro)s?\b)"
+_MEASURE = re.compile(rf"(?i)[$€£]\s?\d|\d:\d\d|\d(?:st|nd|rd|th)\b|{_MONTH}\s\d|\d[\s-]?{_UNIT}")
 _LEFT_OVER = re.compile(r"\(\W*\)|(?:\s*,)+(?=\s*(?:[,.!?]|$))|\s+(?=[,.])|\s(?:and|is)(?=\W*$)")
+
+
+def has_measure(text: str) -> bool:
+    """A price, a time, a date or a number with a unit. A bare number may be one that nobody checked."""
+    return _MEASURE.search(text) is not None
 
 
 def without_values(text: str) -> str:

@@ -18,6 +18,7 @@ FRAMING = _stems(_DATA["framing"]) | _stems(_DATA["colour"])
 IMPRESSIONS = _stems(_DATA["impressions"])
 SUMMARY = _stems(_DATA["summary"]) | IMPRESSIONS
 AMENITIES = stems("amenities") | {"free"}
+USUAL = _stems(_DATA["usual"])
 KINDS = _stems(_DATA["kinds"])
 _NUMBERS = _stems(_DATA["numbers"])
 _NEGATIONS = frozenset(_DATA["negations"].split())
@@ -31,9 +32,13 @@ _PARAPHRASES = {usual: re.compile(rf"\b(?:{others})\b") for usual, others in _DA
 
 def plainly(text: str) -> str:
     """The text without opinion or emphasis, and in the words that a record would use."""
+    return _COLOUR.sub("", in_usual_words(text))
+
+
+def in_usual_words(text: str) -> str:
     for usual, others in _PARAPHRASES.items():
         text = others.sub(usual, text)
-    return _COLOUR.sub("", text)
+    return text
 
 
 def accounted_for(held: Set[str], *, beside_a_number: bool) -> frozenset[str]:

@@ -1,0 +1,80 @@
+import pytest
+
+from factbound.scoring import build_retrieval_context
+from factbound.scoring.claims import is_claim, makes_claims
+
+FACTS = {"name": "Harbor Clinic", "address": "4 Elm St", "category": "walk_in_clinic"}
+RECORD = {"facts": FACTS, "context": build_retrieval_context(FACTS)}
+PASSAGE = {"context": ["Take one tablet every six hours. Returns are accepted within 30 days."]}
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "I'm so sorry, that must be worrying.",
+        "Thanks for letting me know! 😊",
+        "Hope you feel better soon.",
+        "Feel free to ask if you need anything else.",
+        "What symptoms are you having?",
+        "Ice it for 15 minutes and keep it raised.",
+        "Tape it so it can't move.",
+        "Don't pull it out, as that can push it deeper.",
+        "If the rash spreads or doesn't fade when pressed, call **911**.",
+        "Cat bites get infected easily, so this should be seen today.",
+        "It might need an X-ray.",
+        "Bring your insurance card, and ask whether you need a referral.",
+        "I don't have their opening hours.",
+        "The passages do not mention the price.",
+        "Here are some options:",
+        "## Next steps",
+        "The user should rest the ankle.",
+    ],
+)
+def test_not_claims(sentence):
+    assert not is_claim(sentence, **RECORD)
+    assert not is_claim(sentence)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "They have free parking.",
+        "There's a pharmacy on site.",
+        "Spanish is spoken.",
+        "It treats burns and sprains.",
+        "Try their shuttle.",
+        "Go to Harbor for that cut.",
+        "Head to 12 Oak Road.",
+        "Call 555-201-3344.",
+        "How about Oak Hill Hospital?",
+        "Did you know they do blood tests?",
+        "Sorry to hear that, but stitches are done on the spot.",
+        "I don't know the hours, but they take walk-ins.",
+        "If you drive, parking is free.",
+        "If you use their free shuttle, you will get there sooner.",
+        "You don't need an appointment.",
+        "You can bring your dog.",
+        "I've cancelled your order.",
+        "Yes, they do.",
+        "Yes.",
+        "**Free parking**",
+        "Le parking est gratuit.",
+        "停车免费。",
+    ],
+)
+def test_claims(sentence):
+    assert is_claim(sentence, **RECORD)
+
+
+def test_advice_on_the_subject_of_the_passages_is_a_claim():
+    assert not is_claim("Take two tablets.", **RECORD)
+    assert is_claim("Take two tablets.", **PASSAGE)
+    assert is_claim("Print the prepaid label.", **PASSAGE)
+    assert not is_claim("If in doubt, ask your doctor.", **PASSAGE)
+
+
+def test_one_claim_among_small_talk_is_enough():
+    small_talk = "That sounds painful. Keep it raised. Can someone drive you?"
+    assert not makes_claims(small_talk, **RECORD)
+    assert makes_claims(f"{small_talk} It has a lab.", **RECORD)
+    assert not makes_claims("")

@@ -1,0 +1,118 @@
+from dataclasses import dataclass
+from datetime import date
+
+import pytest
+
+from factbound.guard.errors import ConfigError, InputError
+from factbound.scoring import build_retrieval_context
+
+CLINIC = {
+    "id": "fac-17",
+    "name": "Elm Clinic",
+    "address": "4 Elm St",
+    "distanceKm": 2.3,
+    "category": "walk_in_clinic",
+}
+
+
+def test_a_record_becomes_sentences_that_name_subject_unit_and_category():
+    assert build_retrieval_context(CLINIC) == [
+        "Elm Clinic is located at 4 Elm St, 2.3 km away.",
+        "Elm Clinic is a walk-in clinic.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fields", "sentence"),
+    [
+        ({"hasEmergencyRoom": True}, "Elm has an emergency room."),
+        ({"has_er": False}, "Elm does not have an emergency room."),
+        ({"accepts_walk_ins": "False"}, "Elm does not accept walk-ins."),
+        ({"pets_allowed": False}, "Pets are not allowed at Elm."),
+        ({"wheelchair_accessible": True}, "Elm is wheelchair accessible."),
+        ({"is_open": False}, "Elm is not open."),
+        ({"attributes": {"Parking": {"garage": True, "valet": None}}}, "Elm has garage parking."),
+        ({"wait_minutes": 0}, "The wait of Elm is 0 minutes."),
+        ({"weightInKg": "1.9"}, "The weight of Elm is 1.9 kg."),
+        ({"distance_m": 450}, "Elm is 450 metres away."),
+        ({"phone": "555-0101"}, "The phone number of Elm is 555-0101."),
+        ({"hours": "Mon-Fri 09:00-17:00"}, "Elm is open Mon-Fri 09:00-17:00."),
+        ({"hours": {"monday": "9:0-17:30"}}, "Elm is open 9:00-17:30 on Monday."),
+        ({"hours": {"sunday": "Closed"}}, "Elm is closed on Sunday."),
+        ({"languages": ["French", None, "Cree"]}, "The languages of Elm: French, Cree."),
+        ({"status": "OUT_FOR_DELIVERY"}, "The status of Elm is out for delivery."),
+        ({"order_id": "A-1042"}, "The order id of Elm is A-1042."),
+        ({"reviews": [{"stars": 5}]}, "The stars of reviews 1 of Elm is 5."),
+        ({"opened": date(2020, 1, 31)}, "The opened of Elm is 2020-01-31."),
+        ({}, "The name is Elm."),
+    ],
+)
+def test_fields(fields, sentence):
+    assert build_retrieval_context({"name": "Elm", **fields}) == [sentence]
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        None,
+        [],
+        {},
+        "",
+        [None, {}],
+        {"id": 7, "facility_id": "x", "_score": 0.4, "uuid": "y", "phone": None, "a": " "},
+    ],
+)
+def test_ids_and_nulls_are_no_facts(facts):
+    assert build_retrieval_context(facts) == []
+
+
+def test_a_field_such_as_hotel_name_gives_the_subject_and_its_kind():
+    facts = {"city_name": "Lisbon", "hotel_name": "iStay"}
+    assert build_retrieval_context(facts) == ["iStay is a hotel.", "The city name of iStay is Lisbon."]
+
+
+def test_records_without_names_are_kept_apart():
+    assert build_retrieval_context([{"price_usd": 5}, {"price_usd": 9}]) == [
+        "The price of item 1 is 5 USD.",
+        "The price of item 2 is 9 USD.",
+    ]
+
+
+def test_a_nested_record_with_a_name_is_its_own_subject():
+    assert build_retrieval_context({"items": [{"name": "Lamp", "qty": 2}]}) == [
+        "The items of the item: Lamp.",
+        "The quantity of Lamp is 2.",
+    ]
+
+
+def test_a_dataclass_reads_like_a_dict():
+    @dataclass
+    class Shop:
+        name: str
+        address: str
+
+    assert build_retrieval_context(Shop("Elm", "4 Elm St")) == ["Elm is located at 4 Elm St."]
+
+
+def test_a_template_drops_the_lines_whose_fields_a_record_lacks():
+    records = [CLINIC | {"phone": None}, {"name": "Oak {0}", "phone": "555-0101"}]
+    assert build_retrieval_context(records, "{name} is at {address}.\n\nCall {name} on {phone}.") == [
+        "Elm Clinic is at 4 Elm St.",
+        "Call Oak {0} on 555-0101.",
+    ]
+
+
+@pytest.mark.parametrize("template", [lambda record: record["name"], lambda record: [record["name"], ""]])
+def test_a_function_gives_one_sentence_or_several(template):
+    assert build_retrieval_context([CLINIC], template) == ["Elm Clinic"]
+
+
+def test_a_template_that_fits_nothing_names_the_fields_there_are():
+    with pytest.raises(InputError, match="name, address, distanceKm"):
+        build_retrieval_context(CLINIC, "{title} is good.")
+
+
+@pytest.mark.parametrize("template", ["{name is open", "{} is open", "{name:.2f}"])
+def test_a_malformed_template_is_quoted(template):
+    with pytest.raises(ConfigError, match="cannot be filled in"):
+        build_retrieval_context(CLINIC, template)
