@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import orjson
 
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import MAX_CHARACTERS, OverLimitError
+from factbound.guard.check.kind import Rule
 from factbound.guard.check.kinds import RULES
 from factbound.guard.check.kinds.omissions import find_omissions, required_fields
 from factbound.guard.check.records import unwrap
@@ -15,7 +17,8 @@ from factbound.guard.check.settings import Settings, prepare, texts
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.verdict import Verdict
 
-MAX_RESPONSE = 100_000
+MAX_RESPONSE = 50_000
+MAX_FINDINGS = 100
 _DEFAULTS = Settings()
 
 
@@ -30,9 +33,9 @@ def check(
 ) -> Verdict:
     """Compare what a reply states with the facts behind it.
 
-    `facts` is the record that the reply is about, or a list of them. `others` are records that it may mention,
-    but whose values it must not give to the subject. `context` is retrieved text, and `query` what the user asked.
-    `must_mention` names fields that the reply has to state, and replaces the list in `settings`.
+    `facts` is the record that the reply is about, or a list of them. `others` are records that it may
+    mention, but whose values it must not give to the subject. `context` is retrieved text, and `query` is
+    what the user asked. `must_mention` names fields that the reply has to state, in place of the settings'.
 
     With neither facts nor context the reply is unchecked. Empty facts mean that the lookup found nothing.
     """
@@ -72,7 +75,8 @@ def check(
 
 
 def _decide(reply: Reply, evidence: Evidence, settings: Settings, required: Sequence[str]) -> Verdict:
-    findings = [finding for rule in (*settings.kinds, *RULES) for finding in rule(reply, evidence)]
+    rules: tuple[Rule, ...] = (*settings.kinds, *RULES)
+    findings = list(islice((finding for rule in rules for finding in rule(reply, evidence)), MAX_FINDINGS))
     wanted = {name: required_fields(evidence, name) for name in required}
     findings += find_omissions(reply, evidence, wanted.values())
     if findings:

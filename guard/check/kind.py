@@ -13,7 +13,7 @@ from factbound.guard.errors import ConfigError
 from factbound.guard.verdict import Finding
 
 Rule = Callable[[Reply, Evidence], Iterable[Finding]]
-"""Reads the statements of one kind, marks them as read, and yields those that the evidence does not support."""
+"""Reads the statements of one kind, marks them as read, and yields those that the evidence lacks."""
 
 
 def letters_and_digits(text: str) -> str:

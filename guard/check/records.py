@@ -60,4 +60,4 @@ def _unwrap_object(value: Any) -> Any:
         return list(value)
     if attributes := {key: item for key, item in getattr(value, "__dict__", {}).items() if key[0] != "_"}:
         return attributes
-    return None if type(value).__str__ is object.__str__ else str(value)
+    return None if str(value).startswith("<") else str(value)

@@ -42,15 +42,13 @@ class Settings:
             name: _field_type(name, value) for name, value in _table("field_types", self.field_types)
         }
         if not isinstance(self.kinds, list | tuple) or not all(isinstance(kind, Kind) for kind in self.kinds):
-            raise ConfigError(
-                "kinds must be a list of Kind(name, pattern), or in TOML a table of patterns by name"
-            )
+            raise ConfigError("kinds must be a list of Kind(name, pattern)")
         for name, value in {**tidy, "kinds": tuple(self.kinds)}.items():
             object.__setattr__(self, name, value)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None) -> "Settings":
-        """The `[check]` table of the named file, or of the working folder's `factbound.toml` if there is one."""
+        """The `[check]` table of the named file, or of the working folder's `factbound.toml` if any."""
         table = read_config(path).get("check", {})
         names = [setting.name for setting in fields(cls)]
         try:

@@ -3,6 +3,9 @@
 In a faulty reply «guillemets» mark the wrong words. A pair is the user's message and the reply.
 """
 
+# Each reply stays on one line, as it would be read.
+# ruff: noqa: E501
+
 from dataclasses import dataclass, field
 
 
@@ -35,7 +38,13 @@ ORDER = Domain(
         "total": 144.64,
         "currency": "USD",
         "payment": {"method": "Visa", "last4": "4417"},
-        "shipping_address": {"line1": "58 Juniper Lane", "line2": "Apt 3B", "city": "Boulder", "state": "CO", "zip": "80302"},
+        "shipping_address": {
+            "line1": "58 Juniper Lane",
+            "line2": "Apt 3B",
+            "city": "Boulder",
+            "state": "CO",
+            "zip": "80302",
+        },
         "gift_wrap": False,
         "signature_required": True,
         "return_window_days": 30,
@@ -63,7 +72,10 @@ ORDER = Domain(
         ("I was charged $150, right?", "Not quite: the total was $144.64, not $150."),
         ("Where is order ORD-99999?", "I couldn't find ORD-99999, but ORD-48213 has shipped."),
         ("I need it by March 12", "It should arrive on March 10, so you'll have it before March 12."),
-        ("send it to 9 Oak Street instead", "I can't change the address to 9 Oak Street now that it has shipped."),
+        (
+            "send it to 9 Oak Street instead",
+            "I can't change the address to 9 Oak Street now that it has shipped.",
+        ),
     ],
     faulty={
         "id": [
@@ -102,9 +114,17 @@ ORDER = Domain(
             "It's going to 58 Juniper Lane, Boulder, CO «80304».",
         ],
         "category": ["Good news, your order has been «delivered»!", "**Status:** «Out for delivery»"],
-        "attribute": ["Your order includes «gift wrap».", "No «signature» is required.", "It comes «gift-wrapped»."],
+        "attribute": [
+            "Your order includes «gift wrap».",
+            "No «signature» is required.",
+            "It comes «gift-wrapped».",
+        ],
         "duration": ["You have «60 days» to return it."],
-        "count": ["Braided USB-C Cable, quantity: «2»", "You ordered «2» Braided USB-C Cables.", "You ordered «two» cables."],
+        "count": [
+            "Braided USB-C Cable, quantity: «2»",
+            "You ordered «2» Braided USB-C Cables.",
+            "You ordered «two» cables.",
+        ],
         "email": ["We sent the receipt to «priya@example.com»."],
         "link": ["Track it at «https://track.example.com/t/12345»."],
         "phone": ["Call us on «1-800-555-0199» with any questions."],
@@ -171,7 +191,11 @@ FLIGHTS = Domain(
         ("anything under $750?", "Yes: AZ1907 is under $750, at $699. NW482 is above your $750 budget."),
     ],
     faulty={
-        "id": ["Flight «NW428» leaves at 9:35 PM.", "NW482 boards at gate «C31».", "NW482 leaves from Terminal «2»."],
+        "id": [
+            "Flight «NW428» leaves at 9:35 PM.",
+            "NW482 boards at gate «C31».",
+            "NW482 leaves from Terminal «2».",
+        ],
         "time": [
             "NW482 leaves at «9:35 AM».",
             "NW482 departs at «9:25 AM».",
@@ -211,7 +235,13 @@ PRODUCT = Domain(
         "in_stock": True,
         "stock_count": 7,
         "color": "Silver",
-        "specs": {"ram_gb": 16, "storage": "512 GB SSD", "weight_kg": 1.24, "battery_hours": 18, "touchscreen": False},
+        "specs": {
+            "ram_gb": 16,
+            "storage": "512 GB SSD",
+            "weight_kg": 1.24,
+            "battery_hours": 18,
+            "touchscreen": False,
+        },
         "warranty_months": 24,
         "description": "A thin laptop with a 14-inch OLED display and two Thunderbolt 4 ports.",
     },
@@ -220,22 +250,38 @@ PRODUCT = Domain(
         "The **Corvid Aero 14** is $1,099 (down from $1,299), so you save $200, or about 15%.",
         "It's rated 4.6/5 from 1,284 reviews.",
         "Over 1,200 reviewers give it 4.6 out of 5 stars.",
-        "**Key Features:**\n- 16GB RAM\n- 512GB SSD\n- 14\" OLED display\n- Up to 18 hours of battery life\n- 2.7 lbs",
+        '**Key Features:**\n- 16GB RAM\n- 512GB SSD\n- 14" OLED display\n- Up to 18 hours of battery life\n- 2.7 lbs',
         "It has a two-year warranty and is in stock, with only 7 left.",
         "It doesn't have a touchscreen, but it does have two Thunderbolt 4 ports.",
         "The Aero 16 is $1,499 but currently out of stock. The Aero 14 is available for roughly $1,100.",
         "It weighs just 1.2 kg and comes in silver. Great for Zoom calls and everyday work!",
         "I don't have information about a touchscreen stylus. Would you like me to check?",
         "### Why It's Worth Considering\n\n**Long Battery Life** – 18 hours\n**Lightweight Design:** 1.24 kg",
-        ("will it run Blender? I have $1200", "At $1,099 it fits your $1,200 budget, and 16 GB is enough for Blender."),
+        (
+            "will it run Blender? I have $1200",
+            "At $1,099 it fits your $1,200 budget, and 16 GB is enough for Blender.",
+        ),
     ],
     faulty={
-        "money": ["The Corvid Aero 14 costs «$999».", "The Corvid Aero 14 costs «$1,499».", "It costs «$109,900»."],
+        "money": [
+            "The Corvid Aero 14 costs «$999».",
+            "The Corvid Aero 14 costs «$1,499».",
+            "It costs «$109,900».",
+        ],
         "rating": ["It's rated «4.8/5».", "The Aero 14 has «4.3 stars».", "It has a rating of «4.9»."],
         "count": ["It has «2,184» reviews.", "Only «3» left in stock!", "There are «16» units in stock."],
-        "measure": ["It has «32 GB» of RAM.", "It has «512 GB» of RAM.", "It weighs «1.8 kg».", "It has a «15.6-inch» display."],
+        "measure": [
+            "It has «32 GB» of RAM.",
+            "It has «512 GB» of RAM.",
+            "It weighs «1.8 kg».",
+            "It has a «15.6-inch» display.",
+        ],
         "duration": ["The battery lasts «up to 22 hours».", "It has a «3-year» warranty."],
-        "attribute": ["It has a bright «touchscreen».", "The Aero 14 is «sold out».", "The Aero 16 is «in stock»."],
+        "attribute": [
+            "It has a bright «touchscreen».",
+            "The Aero 14 is «sold out».",
+            "The Aero 16 is «in stock».",
+        ],
         "name": ["Try the «Corvid Aero Pro».", "The «Corvid Nova 14» is a good choice."],
         "number": ["I recommend the Corvid Aero «15»."],
         "percentage": ["It's «25%» off."],
@@ -323,7 +369,10 @@ CLINIC = Domain(
         "Клиника St. Oswin's находится по адресу 212 Larch Avenue East, в 2,3 км от вас.",
         "Die Klinik St. Oswin's ist 2,34 km entfernt und die Wartezeit ist 90 Minuten.",
         "يبعد المركز ٢٫٣ كم. الهاتف ٤١٦-٥٥٥-٠١٤٢",
-        ("I'm at 40 King Street, fever for 3 days", "Three days is a while. From 40 King Street it's 2.3 km."),
+        (
+            "I'm at 40 King Street, fever for 3 days",
+            "Three days is a while. From 40 King Street it's 2.3 km.",
+        ),
         ("is it at 221 Larch Ave?", "No, it isn't at 221 Larch Ave. The address is 212 Larch Ave E."),
     ],
     faulty={
@@ -344,7 +393,12 @@ CLINIC = Domain(
             ("it's on Birch Road, right?", "That's right, it's on «Birch Road»."),
         ],
         "phone": ["Call «416-555-0124».", "Call «(647) 555-0142».", "电话«416-555-0199»。"],
-        "distance": ["It's «2.3 miles» away.", "It's under «2 km» away.", "St. Oswin's is «9.7 km» away.", "It's «half a mile» away."],
+        "distance": [
+            "It's «2.3 miles» away.",
+            "It's under «2 km» away.",
+            "St. Oswin's is «9.7 km» away.",
+            "It's «half a mile» away.",
+        ],
         "duration": ["The wait is «45 minutes».", "The wait is «2 hours».", "It's a «10-minute» drive."],
         "hours": [
             "It's open until «7 pm on weekdays».",
@@ -400,7 +454,10 @@ RENTAL = Domain(
     ],
     faulty={
         "count": ["Sunny Loft on Canal has «3» bedrooms.", "Garden Cottage has «three» bathrooms."],
-        "money": ["The rent for Sunny Loft on Canal is «$1,500» per month.", "Garden Cottage is lovely. It costs «$2,150» a month."],
+        "money": [
+            "The rent for Sunny Loft on Canal is «$1,500» per month.",
+            "Garden Cottage is lovely. It costs «$2,150» a month.",
+        ],
         "name": ["Garden Cottage is in «Eastbank»."],
         "attribute": ["Garden Cottage is «pet»-friendly."],
         "date": ["Garden Cottage is available from «August 1»."],
@@ -413,7 +470,14 @@ CAR = Domain(
         "reservation": {
             "confirmationCode": "QXJTPL",
             "status": "CONFIRMED",
-            "vehicle": {"make": "Toyota", "model": "RAV4", "year": 2024, "class": "SUV", "seats": 5, "transmission": "automatic"},
+            "vehicle": {
+                "make": "Toyota",
+                "model": "RAV4",
+                "year": 2024,
+                "class": "SUV",
+                "seats": 5,
+                "transmission": "automatic",
+            },
             "pickup": {"location": "Denver International Airport", "dateTime": "2026-01-09T10:30:00"},
             "dropoff": {"location": "Aspen Downtown", "dateTime": "2026-01-13T16:00:00"},
             "dailyRate": 68.5,
@@ -437,7 +501,10 @@ CAR = Domain(
         "**What to Bring**\n\n1. **Driver's License** – must be valid\n2. **Credit Card** – for the security hold\n3. **Proof of Insurance** – if you decline coverage",
         "Pickup is at Denver International (DEN) on 1/9 at 10:30am, and you return it on the 13th.",
         "I'm sorry, I can't see whether child seats are available. Is there anything else I can help with?",
-        ("can I pick up at 8am instead?", "Your pickup is currently at 10:30 AM. To move it to 8 AM, call the counter."),
+        (
+            "can I pick up at 8am instead?",
+            "Your pickup is currently at 10:30 AM. To move it to 8 AM, call the counter.",
+        ),
         ("is it a Honda?", "No, it's a Toyota RAV4 rather than a Honda."),
     ],
     faulty={
@@ -465,7 +532,13 @@ PLANS = Domain(
     facts={
         "Starter": {"monthly_price": 12, "users": 3, "storage_gb": 50, "sso": False, "api_access": False},
         "Team": {"monthly_price": 39, "users": 15, "storage_gb": 500, "sso": False, "api_access": True},
-        "Enterprise": {"monthly_price": 149, "users": 100, "storage_gb": 2000, "sso": True, "api_access": True},
+        "Enterprise": {
+            "monthly_price": 149,
+            "users": 100,
+            "storage_gb": 2000,
+            "sso": True,
+            "api_access": True,
+        },
     },
     faithful=[
         "The **Team** plan is $39/month for up to 15 users, with 500 GB of storage and API access.",
@@ -524,7 +597,7 @@ TICKET = Domain(
         "resolved_at": None,
     },
     faithful=[
-        "Ticket #55102 (\"Cannot export invoices\") is still open and assigned to Wen Zhao. It was created on January 1, 2026.",
+        'Ticket #55102 ("Cannot export invoices") is still open and assigned to Wen Zhao. It was created on January 1, 2026.',
         "It's marked High Priority and has been escalated. Wen should respond within 8 hours.",
         "The fix ships in v4.12.1. In the meantime, try exporting as CSV from Chrome or Firefox, or open the file in Microsoft Excel.",
         "No refund has been issued so far, and the ticket hasn't been resolved.",
@@ -541,4 +614,15 @@ TICKET = Domain(
     },
 )
 
-DOMAINS = {"order": ORDER, "flights": FLIGHTS, "product": PRODUCT, "bank": BANK, "clinic": CLINIC, "rental": RENTAL, "car": CAR, "plans": PLANS, "weather": WEATHER, "ticket": TICKET}
+DOMAINS = {
+    "order": ORDER,
+    "flights": FLIGHTS,
+    "product": PRODUCT,
+    "bank": BANK,
+    "clinic": CLINIC,
+    "rental": RENTAL,
+    "car": CAR,
+    "plans": PLANS,
+    "weather": WEATHER,
+    "ticket": TICKET,
+}

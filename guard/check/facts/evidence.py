@@ -32,15 +32,16 @@ class Evidence:
         self.facts = reader.add(facts)
         reader.add(others)
         self._records, self._fields = reader.records[:], reader.fields[:]
-        self.passages = reader.add([passages, allowed] if allowed else passages)
+        self.passages = reader.add(passages)
+        has_text = any(field.text for field in reader.fields)
+        if allowed:
+            self.passages.fields += reader.add(allowed).fields
         self.everything = Group(reader.fields[:])
         self.user = reader.add(query)
         self.aliases, self.known_names = aliases, known_names
         self.names = [field for field in self._fields if field.key.type == "name" and field.words]
-        self.text_only = not self._records and any(
-            field.text for field in self.everything.fields[: -len(allowed) or None]
-        )
-        """There are passages and no records. A reply then paraphrases freely, so fewer things count as faults."""
+        self.text_only = not self._records and has_text
+        """There are passages and no records. A reply then paraphrases freely, so less counts as a fault."""
         self._reply = reply
         self._subjects: Subjects | None = None
         self._groups: dict[tuple[int, int], Group] = {}
@@ -91,19 +92,15 @@ class Evidence:
         return Subjects(self._reply, find_mentions(self._reply, spellings, places))
 
     def _handles(self) -> set[Field]:
-        """The fields that a reply would call each record by: names and ids, or else its first capitalised value."""
+        """What a reply would call each record by: names and ids, or else its first capitalised value."""
         handles: set[Field] = set()
         fallback: dict[Record, Field] = {}
         for field in self._fields:
-            if field.key.type in ("name", "id") and len(field.text) < _HANDLE_LENGTH:
-                if field.words and (field.key.type == "name" or len(field.shown) > 2):
-                    handles.add(field)
-            elif (
-                field.key.type is None
-                and 0 < len(field.text) < _HANDLE_LENGTH
-                and field.value[0].isupper()
-                and field.words
-            ):
+            if len(field.text) >= _HANDLE_LENGTH or not field.as_text:
+                continue
+            if field.key.type == "name" or (field.key.type == "id" and len(field.as_text) > 2):
+                handles.add(field)
+            elif field.key.type is None and field.shown[0].isupper():
                 fallback.setdefault(field.record, field)
         named = {field.record for field in handles if field.key.type == "name"}
         return handles | {field for record, field in fallback.items() if record not in named}

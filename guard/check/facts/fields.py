@@ -12,8 +12,8 @@ from factbound.guard.check.text.words import Words, split
 
 T = TypeVar("T")
 
-MAX_VALUES = 50_000
-MAX_CHARACTERS = 1_000_000
+MAX_VALUES = 20_000
+MAX_CHARACTERS = 500_000
 FEW = 30
 """How many fields that hold one value are looked at. The bound keeps the time linear."""
 _PROSE_LENGTH = 120
@@ -27,7 +27,7 @@ class OverLimitError(Exception):
 class Field:
     """One value. `text` is its cleaned, lower-case form, and is empty unless the value is a string.
 
-    Prose is a passage, a review or a description, as opposed to one value. `holder` is the object that holds it.
+    Prose is a passage, a review or a description. `holder` is the object in which the field stands.
     """
 
     __slots__ = ("_words", "holder", "is_prose", "key", "record", "text", "value")

@@ -1,5 +1,6 @@
-"""Yes/no fields, and the phrases that a reply would use for each: `hasEmergencyRoom` is "emergency room" or "ER"."""
+"""Yes/no fields and a reply's phrases for them: `hasEmergencyRoom` is "emergency room" or "ER" in a reply."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -21,7 +22,7 @@ _PASSIVES = tuple(map(words_of, ("is", "was", "has been")))
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False, "none": False}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Flag:
     field: Field
     value: bool | None
@@ -31,22 +32,42 @@ class Flag:
 
 
 def flags(fields: list[Field]) -> Phrases[Flag]:
-    found = []
-    for field in fields:
-        is_count = type(field.value) is int and field.key.words[-1:] in _SYNONYMS
-        value = bool(field.value) if is_count or isinstance(field.value, bool) else _ANSWERS.get(field.text)
-        if not field.key.written or (value is None and not _is_unknown_flag(field)):
-            continue
-        phrases, topic = _phrases(field.key, _has_group_prefix(field))
-        for phrase, affirms in phrases:
-            if not (is_count and affirms):
-                found.append((phrase, Flag(field, value if affirms or value is None else not value, topic)))
-    return Phrases(found)
+    return Phrases(pair for field in fields if _is_flag(field) for pair in _flags_of(field))
+
+
+def may_state_a_flag(fields: list[Field], words: list[str]) -> bool:
+    """A quick test that spares most replies the index."""
+    return any(not _openers(field.key).isdisjoint(words) for field in fields if _is_flag(field))
+
+
+def _is_flag(field: Field) -> bool:
+    if field.value is None:
+        return bool(field.key.written) and _is_unknown_flag(field)
+    if isinstance(field.value, int):
+        return isinstance(field.value, bool) or field.key.words[-1:] in _SYNONYMS
+    return field.text in _ANSWERS
+
+
+def _flags_of(field: Field) -> Iterator[tuple[Words, Flag]]:
+    """A count answers only the phrases that deny it: one stop is not "nonstop"."""
+    value = None if field.value is None else _ANSWERS.get(field.text, bool(field.value))
+    phrases, topic = _phrases(field.key, _has_group_prefix(field))
+    affirmed, denied = Flag(field, value, topic), Flag(field, None if value is None else not value, topic)
+    for phrase, affirms in phrases:
+        if not affirms or type(field.value) is not int:
+            yield phrase, affirmed if affirms else denied
+
+
+@lru_cache(maxsize=4096)
+def _openers(key: Key) -> frozenset[str]:
+    """A telling word of each phrase."""
+    phrases = (phrase for drop_prefix in (False, True) for phrase, _ in _phrases(key, drop_prefix)[0])
+    return frozenset(max(phrase, key=len) for phrase in phrases)
 
 
 def _is_unknown_flag(field: Field) -> bool:
-    """Whether the field is a null that stands for an unknown yes or no, rather than for a missing phone number."""
-    if field.value is not None or field.key.words[-1:] in _TOPICS:
+    """Whether a null stands for an unknown yes or no, rather than for a missing phone number."""
+    if field.key.words[-1:] in _TOPICS:
         return False
     if field.key.written[0] in _VERBS or field.key.written[-1] in _FILLERS:
         return True
@@ -56,7 +77,7 @@ def _is_unknown_flag(field: Field) -> bool:
 
 
 def _has_group_prefix(field: Field) -> bool:
-    """Whether the key's first word is a verb, or only groups it with others, as in `roomWifi` and `roomSafe`."""
+    """Whether the key's first word is a verb, or only groups it with others: `roomWifi`, `roomSafe`."""
     written = field.key.written
     if len(written) < 2 or written[0] in _VERBS:
         return len(written) > 1
@@ -82,7 +103,7 @@ def _phrases(key: Key, drop_prefix: bool) -> tuple[list[tuple[Words, bool]], fro
 
 
 def _without_fillers(words: Words) -> Words:
-    """ "In" ends "walk in", so short fillers go only from the front."""
+    """Short fillers go only from the front, since "in" ends "walk in" too."""
     while words and words[0] in _FILLERS:
         words = words[1:]
     while words and words[-1] in _FILLERS and len(words[-1]) > 2:

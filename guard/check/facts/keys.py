@@ -52,7 +52,7 @@ def read_key(path: Path, field_types: FieldTypes = ()) -> Key:
     words = split(phrase)
     type_, unit = _type_and_unit(parts)
     roles = frozenset(ROLE_OF[word] for word in role_words(phrase) if word in ROLE_OF)
-    written, labels = parts[-1] if parts else (), frozenset(words) - _GENERAL - {unit}
+    written, labels = parts[-1] if parts else (), frozenset(words) - _GENERAL - set(split(unit or ""))
     for name, setting in field_types:
         if f".{'.'.join(path)}".endswith(f".{name}"):
             type_, unit = (setting, None) if setting in TYPES else (UNITS[setting][0], setting)

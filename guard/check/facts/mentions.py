@@ -21,7 +21,11 @@ _MAX_IN_VIEW = 12
 
 _LISTED_TOGETHER = re.compile(r"[ ,]*(?:(?:and|or|&|/) )?(?:the |an? )?| ?\(")
 _LEADS_TO_NAME = re.compile(
-    rf"(?:(?: (?!and )[a-z']+){{0,3}} {any_of('at for to from with on in of called named')}(?: the| an?| your)?| ?[x×])? \(?"
+    r"""(?: (?:\ (?!and\ )[a-z']+){0,3}
+              \ (?:at|for|to|from|with|on|in|of|called|named) (?:\ the|\ an?|\ your)?
+          | \ ?[x×]
+        )? \ \(?""",
+    re.VERBOSE,
 )
 _IN_STREET = re.compile(rf" (?i:{any_of(lexicon.load('spelling')['streets']['suffixes'])})\b")
 _ITEM = re.compile(r" *[-•+|]")
@@ -107,7 +111,7 @@ class Subjects:
         self._certain = [mention for mention in self._all if mention.certain]
 
     def of(self, start: int, end: int) -> tuple[list[Record], bool] | None:
-        """The records named for it, and whether the facts as a whole count too. None stands for any record."""
+        """The records named for it, and whether all the facts count too. None stands for any record."""
         reply = self._reply
         if (header := reply.column_header(start)) and (above := _within(self._certain, *header)):
             return _records(above), False
@@ -140,7 +144,7 @@ class Subjects:
         return mentions[max(first, 0) :]
 
     def _carried_over(self, opening: int) -> tuple[list[Mention], bool]:
-        """The mentions of the last sentence that had any, and whether the reply may have moved on from them."""
+        """The mentions of the last sentence that had any, and whether the reply may have moved on since."""
         index = bisect_left(self._certain, opening, key=_start)
         if index == 0:
             return [], True

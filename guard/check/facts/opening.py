@@ -19,7 +19,7 @@ _LAST_MINUTE = 24 * 60 - 1
 class Schedule:
     def __init__(self, fields: list[Field]) -> None:
         self.days: dict[int, tuple[set[int], set[int]]] = {}
-        """For each day on which the place opens, the minutes at which it opens and those at which it closes."""
+        """For each day that is not closed, the minutes of opening and those of closing."""
         self.sources: dict[str, frozenset[int]] = {}
         """What the record says, with the days of which it says so."""
         for field in fields:
@@ -48,7 +48,7 @@ class Schedule:
             known_closes.update(closes, [0] if _LAST_MINUTE in closes else [])
 
     def _add_field(self, field: Field) -> None:
-        """The days may be in the value, in a key above it, or in a field beside it. A key may say which end it is."""
+        """The days may be in the value, a key above it or a field beside it. A key may name the end."""
         label = _day_label(field)
         labelled = next((hours.days for hours in read_hours(label, 0, len(label))), None)
         text = ("until " if _CLOSING_KEY.search(" ".join(field.key.written)) else "from ") + field.text

@@ -67,6 +67,8 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
     for part in address_parts(reply):
         start, end = part.start, part.end
         reply.take(start, end)
+        if any(reply.lower[start:end] in lines for lines in evidence.about(start, end, _lines)):
+            continue
         known = evidence.about(start, end, _in_address_fields)
         if any(addresses.holds(part) for addresses in known):
             continue
@@ -76,6 +78,11 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
         echoed = evidence.user.index(_in_other_text).holds(part)
         if not is_excused(reply, start, end, echoed=echoed, contradicted=bool(first)):
             yield reply.finding("address", start, end, ", ".join(field.shown for field in first[:6]) or None)
+
+
+def _lines(fields: list[Field]) -> set[str]:
+    """Most replies copy a line as it stands, which needs no comparing of words."""
+    return {line for field in fields if field.key.type == "address" for line in field.text.split(", ")}
 
 
 def _in_address_fields(fields: list[Field]) -> Addresses:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, words_held
-from factbound.guard.check.facts.flags import Flag, flags
+from factbound.guard.check.facts.flags import Flag, flags, may_state_a_flag
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import may_deny, stance
 from factbound.guard.check.text.words import Words
@@ -16,10 +16,9 @@ _CELL_START = re.compile(r"\|")
 
 
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
-    phrases = evidence.everything.index(flags)
-    if not phrases.meanings:
+    if not may_state_a_flag(evidence.everything.fields, reply.words):
         return
-    for start, end, _ in reply.phrases(phrases):
+    for start, end, _ in reply.phrases(evidence.everything.index(flags)):
         if reply.read[start]:
             continue
         phrase = reply.words_in(start, end)

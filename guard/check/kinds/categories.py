@@ -1,4 +1,4 @@
-"""What a thing is and what state it is in: a rehab centre called an emergency room, a shipped order called delivered."""
+"""What a thing is and what state it is in: a pharmacy called a hospital, a shipped order called delivered."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,8 @@ _RULED_OUT = {
 _STATES = Phrases((state, state) for state in frozenset().union(*_RULED_OUT.values()))
 
 _IS_A = re.compile(
-    r"""(?:\b(?:is|are|as|has|have|offers|found)|'s|'re|[,(:]) \ ?(?:also\ )?(?:an?|the|\d+)\ (?:[a-z0-9-]+,?\ ){0,2}$
+    r"""(?:\b(?:is|are|as|has|have|offers|found)|'s|'re|[,(:])
+         \ ?(?:also\ )?(?:an?|the|\d+)\ (?:[a-z0-9-]+,?\ ){0,2}$
        | (?:type|category):\ $""",
     re.VERBOSE,
 )
@@ -67,28 +68,26 @@ class Categories:
 
 
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
-    held = evidence.everything.index(Categories)
-    if held.families:
-        for start, end, terms in reply.phrases(_TERMS):
-            is_open = terms[0].family in held.families and not reply.read[start]
-            if is_open and (rival := _rival_category(reply, evidence, start, end, terms)):
-                reply.take(start, end)
-                yield reply.finding("category", start, end, rival.shown)
-    if held.states:
-        for start, end, (state,) in reply.phrases(_STATES):
-            if rival := _rival_state(reply, evidence, start, end, state):
-                yield reply.finding("category", start, end, rival.shown)
+    if not any(field.key.type == "category" for field in evidence.everything.fields):
+        return
+    for start, end, terms in reply.phrases(_TERMS):
+        if not reply.read[start] and (rival := _rival_category(reply, evidence, start, end, terms)):
+            reply.take(start, end)
+            yield reply.finding("category", start, end, rival.shown)
+    for start, end, (state,) in reply.phrases(_STATES):
+        if rival := _rival_state(reply, evidence, start, end, state):
+            yield reply.finding("category", start, end, rival.shown)
 
 
 def _rival_category(
     reply: Reply, evidence: Evidence, start: int, end: int, terms: list[Term]
 ) -> Field | None:
     known = evidence.about(start, end, Categories)
-    if any(not held.terms.isdisjoint(terms) for held in known):
+    rival = next(filter(None, (held.families.get(terms[0].family) for held in known)), None)
+    if rival is None or any(not held.terms.isdisjoint(terms) for held in known):
         return None
-    if terms[0].is_noun and not _OF_A_NAME.match(reply.text, end):
-        if _NOT_THE_HEAD.match(reply.lower, end) or not reply.preceded_by(_IS_A, start, reach=60):
-            return None
+    if terms[0].is_noun and not _classifies(reply, start, end):
+        return None
     phrase = reply.words_in(start, end)
     if any(phrase in index.meanings for index in evidence.about(start, end, flags)):
         return None
@@ -96,9 +95,14 @@ def _rival_category(
         return None
     # A capital makes the term the record's own label, even in a question or a suggestion.
     is_label = reply.text[start:end].istitle() and not has_negation(clause_before(reply, start))
-    if not is_label and not stance(reply, start, end):
-        return None
-    return next(filter(None, (held.families.get(terms[0].family) for held in known)), None)
+    return rival if is_label or stance(reply, start, end) else None
+
+
+def _classifies(reply: Reply, start: int, end: int) -> bool:
+    """As in "it is a hospital" and "the ER at Elm", but not "a hospital visit"."""
+    if _OF_A_NAME.match(reply.text, end):
+        return True
+    return not _NOT_THE_HEAD.match(reply.lower, end) and reply.preceded_by(_IS_A, start, reach=60) is not None
 
 
 def _rival_state(reply: Reply, evidence: Evidence, start: int, end: int, state: Words) -> Field | None:

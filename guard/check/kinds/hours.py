@@ -55,7 +55,7 @@ def _check_sentence(reply: Reply, evidence: Evidence, start: int, end: int) -> I
                 reply.take(*span)
                 if wrong and not is_unsure(reply, *span):
                     yield reply.finding("hours", *span, _expected(schedules[0], wrong))
-        elif not stated.is_timed or (stated.opens, stated.closes) == ALWAYS:
+        elif not stated.is_timed or (stated.opens, stated.closes) == ALWAYS or _knows_no_times(evidence):
             reply.take(*span)
             if _is_invented(reply, evidence, stated):
                 yield reply.finding("hours", *span)
@@ -108,14 +108,22 @@ def _is_another_time(evidence: Evidence, stated: Hours) -> bool:
     )
 
 
+def _knows_no_times(evidence: Evidence) -> bool:
+    return not evidence.everything.index(times_in).holders and not evidence.user.index(times_in).holders
+
+
 def _is_invented(reply: Reply, evidence: Evidence, stated: Hours) -> bool:
-    """Days or round-the-clock opening, claimed of a record that says nothing on the matter."""
-    clause = clause_before(reply, stated.start)
-    if not (stated.days or stated.is_timed) or not _SAYS_OPEN.search(clause) or has_negation(clause):
+    """Days or hours of opening, claimed of a record that says nothing on the matter."""
+    span, clause = (stated.start, stated.end), clause_before(reply, stated.start)
+    if has_negation(clause) or is_unsure(reply, *span) or evidence.everything.index(_speaks_of_opening):
         return False
-    if is_unsure(reply, stated.start, stated.end) or is_advice(reply, stated.start, stated.end):
-        return False
-    return not evidence.everything.index(_speaks_of_opening)
+    if stated.is_timed and (stated.opens, stated.closes) != ALWAYS:
+        return True
+    return (
+        bool(stated.days or stated.is_timed)
+        and bool(_SAYS_OPEN.search(clause))
+        and not is_advice(reply, *span)
+    )
 
 
 def _speaks_of_opening(fields: list[Field]) -> bool:

@@ -21,9 +21,10 @@ _TOKEN = re.compile(rf"{_VERSION.pattern}|" r"[a-z0-9]{1,40}(?:[-_][a-z0-9]{1,40
 _TOKEN_START = re.compile(r"(?:[a-z0-9]{1,40}[-_]){0,8}[a-z0-9]{0,40}$")
 _SPACED_PREFIX = re.compile(r"\b[A-Z]{2,3} $")
 _AMOUNT = re.compile(
-    rf"""\d+(?:st|nd|rd|th|s|x|k|bn)? (?:-?{any_of(UNITS)}(?:\d+m(?:in)?)?)? (?:-[a-z]{{2,}})*   # 5km, 3-star, 2h30m
-       | \d{{1,4}}-\d{{1,4}} (?:-?[a-z]+)*                                                   # 15-20
-       | [a-z]{{3,}}-\d{{1,4}}s? (?:-[a-z]+)*                                                # mid-1990s
+    rf"""\d+(?:st|nd|rd|th|s|x|k|bn)?
+           (?:-?{any_of(UNITS)}(?:\d+m(?:in)?)?)? (?:-[a-z]{{2,}})*  # 5km, 3-star, 2h30m
+       | \d{{1,4}}-\d{{1,4}} (?:-?[a-z]+)*                          # 15-20
+       | [a-z]{{3,}}-\d{{1,4}}s? (?:-[a-z]+)*                       # mid-1990s
        | (?:x|usd|cad|eur|gbp)\d+""",
     re.VERBOSE,
 )
@@ -61,7 +62,7 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
             continue  # left to be read as a number
         reply.take(start, end)
         since = end
-        if holders and rightful is None or _is_in_pieces(written, known):
+        if (holders and rightful is None) or _is_in_pieces(written, known):
             continue
         if labelled or rival or _stands_out(reply, evidence, start, end):
             echoed = code in evidence.user.index(Codes).holders
@@ -137,7 +138,7 @@ def _is_code_field(field: Field) -> bool:
 
 
 def _forms(field: Field) -> set[str]:
-    """The codes that a value can be said to hold: its tokens, runs of their pieces, and a code's last four."""
+    """The codes that a value holds: its tokens, runs of their pieces, and a code's last four characters."""
     text = field.as_text
     pieces = _PIECE.findall(text)
     forms = {_squash(token) for token in _TOKEN.findall(text)}

@@ -8,8 +8,8 @@ from factbound.guard.check.facts.fields import Field
 from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Numbers
 from factbound.guard.check.kinds.dates import dates_in
 from factbound.guard.check.kinds.names.support import Vocabulary
-from factbound.guard.check.kinds.times import times_in
 from factbound.guard.check.kinds.quantities.tolerance import hedge_of, matching
+from factbound.guard.check.kinds.times import times_in
 from factbound.guard.check.text.amounts import all_amounts
 from factbound.guard.check.text.calendar import read_dates, read_times
 from factbound.guard.check.text.reply import Reply

@@ -24,9 +24,13 @@ ARTICLE_UNITS = frozenset(
 )
 """After "a" or "an", these make an amount. "A night" and "a month" are more often rates."""
 
-_DIGITS = r"""(?:\d{1,3}(?:\.\d{3})+,\d\d | \d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d{1,9})? | \d{1,15}(?:\.\d{1,20}|,\d\d?(?![,\d]))?)(?!\d)"""
+_DIGITS = r"""(?: \d{1,3}(?:\.\d{3}){1,4},\d\d                       # 1.234,56
+                | \d{1,3}(?:,\d{2,3}){0,4},\d{3}(?:\.\d{1,9})?       # 1,234.56
+                | \d{1,15}(?:\.\d{1,20}|,\d\d?(?![,\d]))?            # 1234.56 or 2,3
+              )(?!\d)"""
 _WORD, _SCALE = any_of(_WORDS), any_of(set(_SCALES) - {"k", "bn"})
-_SPELLED = rf"{_WORD}(?:[ -](?:(?:(?<=hundred\ )|(?<=thousand\ ))and\ )?(?:{_WORD}|{_SCALE})\b){{0,7}}(?:\ point\ {_WORD})?\b"
+_AND = r"(?:(?:(?<=hundred\ )|(?<=thousand\ ))and\ )?"
+_SPELLED = rf"{_WORD}(?:[ -]{_AND}(?:{_WORD}|{_SCALE})\b){{0,7}}(?:\ point\ {_WORD})?\b"
 _AMOUNT = re.compile(
     rf"""(?: (?P<digits>{_DIGITS}) | (?P<spelled>{_SPELLED})
            | (?P<fraction>half|quarter)(?:\ of)?(?:\ an?\b)? | an?(?=\ {any_of(ARTICLE_UNITS)}\b) )
@@ -40,7 +44,8 @@ _AMOUNT = re.compile(
     re.VERBOSE,
 )
 _SMALLER_PART = re.compile(
-    rf",?(?:\ and)?[ -]?(?P<number>\d\d?|{_SPELLED})[ -]?(?P<unit>minutes?|mins?|m|hours?|hrs?|h|cents?|inches|oz)\b",
+    rf""",?(?:\ and)?[ -]?(?P<number>\d\d?|{_SPELLED})
+         [ -]?(?P<unit>minutes?|mins?|m|hours?|hrs?|h|cents?|inches|oz)\b""",
     re.VERBOSE,
 )
 _CURRENCY_BEFORE = re.compile(rf"(?:[$€£¥₹]|\b{any_of(c for c in CURRENCIES if len(c) == 3)}) ?$")

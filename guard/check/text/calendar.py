@@ -34,7 +34,8 @@ _DATE = re.compile(
                   (?P<day_before>{_DAY_NUMBER}){_TH}?[ -](?:of\ )?(?P<month_after>{_MONTH})\b
             | (?P<month_alone>{_MONTH})(?=,?\ (?:of\ )?\d{{4}}\b)
           ) (?:,?[ -](?:of\ )?(?P<year>(?:1[5-9]|20)\d\d)\b)?
-        | (?:(?<=the\ )|(?<=day\ ))(?P<day_alone>{_DAY_NUMBER}){_TH}(?=\ ?[.,?!)]|$|\ (?:of\ (?:this|next|the)\ month|at|and|to)\b)
+        | (?:(?<=the\ )|(?<=day\ ))(?P<day_alone>{_DAY_NUMBER}){_TH}
+              (?=\ ?[.,?!)]|$|\ (?:of\ (?:this|next|the)\ month|at|and|to)\b)
       )""",
     re.VERBOSE,
 )
@@ -50,7 +51,9 @@ CLOCK = rf"""(?: (?:12(?::00)?\ )?(?:noon|midday|midnight)\b
 """A pattern for one time of day."""
 BARE_HOUR = r"\d\d?(?:\.\d\d)?(?![\d:])"
 _TIME = re.compile(
-    rf"(?<![\d:+$])(?<![a-su-z])(?<!:\d\d:\d\d-)(?:(?P<first>{BARE_HOUR})(?:\ ?-\ ?|\ to\ |\ or\ |\ and\ ))?(?P<clock>{CLOCK})",
+    rf"""(?<![\d:+$]) (?<![a-su-z]) (?<!:\d\d:\d\d-)         # not a time zone's offset, though after ISO's T
+         (?:(?P<first>{BARE_HOUR})(?:\ ?-\ ?|\ to\ |\ or\ |\ and\ ))?
+         (?P<clock>{CLOCK})""",
     re.VERBOSE,
 )
 _CLOCK_PARTS = re.compile(rf"(?P<hour>\d+|{any_of(_HOURS)})(?:[:.](?P<minute>\d+))?")

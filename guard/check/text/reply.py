@@ -1,10 +1,11 @@
 """A reply, split once into words, with a note of which parts have been read."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress, count
 from typing import TypeVar
 
 from factbound.guard.check import lexicon
@@ -50,7 +51,7 @@ class Reply:
         self.written = parts[1::2]
         self.words = list(map(canonical, self.written))
         self.vocabulary = set(self.written)
-        self.numerals = [self.starts[index] for index, word in enumerate(self.words) if word < ":"]
+        self.numerals = list(compress(self.starts, map(str.isdigit, self.words)))
         self.read = bytearray(len(self.text) + 1)
 
     def take(self, start: int, end: int, read_as: int = VALUE) -> None:
@@ -67,7 +68,7 @@ class Reply:
         """The index of each use of any of these words, as written."""
         if self.vocabulary.isdisjoint(words):
             return []
-        return [index for index, word in enumerate(self.written) if word in words]
+        return list(compress(count(), map(words.__contains__, self.written)))
 
     def places(self, words: frozenset[str]) -> list[int]:
         """Where each use of any of these words starts."""
@@ -112,6 +113,8 @@ class Reply:
 
     def finding(self, kind: str, start: int, end: int, expected: str | None = None) -> Finding:
         start, end = bisect_right(self._cleaned_ends, start), bisect_left(self._cleaned_ends, end) + 1
+        while unicodedata.combining(self.original[end : end + 1] or " "):
+            end += 1
         return Finding(kind, start, end, self.original[start:end], expected)
 
     @cached_property

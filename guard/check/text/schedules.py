@@ -29,7 +29,8 @@ _EVENT = re.compile(
         | (?P<days>{_DAYS}(?:(?:,?\ and\ |,\ ?|\ ?[&/]\ ?|\ or\ ){_DAY}(?:{_THROUGH}{_DAY})?){{0,6}})
         | (?P<opens>{_TIME})(?:{_THROUGH}|\ and\ clos\w+\ at\ |(?P<between>\ and\ ))(?P<closes>{_TIME})
               (?(between)(?<=[a-z.]))(?!\ ?(?:min|hour|day|week|km|mile|star|%))
-        | (?P<time>{CLOCK} | (?:(?<=until\ )|(?<=till\ )|(?<=s\ at\ )){BARE_HOUR}(?=[.,;]|$|\ (?:on|and|to\w+)\b))
+        | (?P<time>{CLOCK}
+              | (?:(?<=until\ )|(?<=till\ )|(?<=\ at\ )){BARE_HOUR}(?=[.,;]|$|\ (?:on|and|to\w+)\b))
         | (?P<closed>closed)\b
       )""",
     re.VERBOSE,

@@ -2,7 +2,7 @@
 
 import re
 
-from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.text.reply import NAME, Reply
 from factbound.guard.check.text.wording import (
     clause_after,
     clause_before,
@@ -14,21 +14,26 @@ from factbound.guard.check.text.wording import (
 )
 
 _DENIED_AFTER = re.compile(
-    r"""(?: (?:,?\ (?:and\ |or\ )?[a-z-]+){0,5}?\ (?:(?:is|are|was|were)(?:n't|\ (?:\w+ly\ )?(?:not|unavailable|prohibited))|not\ (?:available|allowed|included))
-          | [a-z ]{0,15}(?::|\ -)\ (?:no\b|not\b|none|false|unavailable|❌)
-          | -free )""",
+    r"""(?:,?\ (?:and\ |or\ )?[a-z-]+){0,5}?                     # the rest of a list
+          \ (?: (?:is|are|was|were|has|have)(?:n't|\ (?:\w+ly\ )?(?:not|unavailable|prohibited))
+              | not\ (?:available|allowed|included) )
+      | [a-z ]{0,15}(?::|\ -)\ (?:no\b|not\b|none|false|unavailable|❌)
+      | -free""",
     re.VERBOSE,
 )
 _ANY_DENIAL = re.compile(
     r"no|n't|without|lack|never|neither|absence|rather|instead|unav|out of|-free|prohib|false|❌"
 )
 _GENERIC = re.compile(
-    r"""\b(?: (?:nearest|closest|local|nearby|any|another|other|than)
-            | (?:needs?|needing|requires?|wants?|warrants?|means?|for|to|at|in|like)(?:\ (?:an?|the|your))
-            | needs?|wants?|about|proof\ of|(?:will|to|can|'ll)\ be|being|when|until|after|before )\ (?:[a-z]+\ )?$""",
+    r"""\b(?: nearest|closest|local|nearby|any|another|other|than
+            | (?:needs?|needing|requires?|wants?|warrants?|means?|for|to|at|in|like)\ (?:an?|the|your)
+            | needs?|wants?|about|proof\ of
+            | (?:will|to|can|ll)\ be|being|when|until|after|before
+          )\ (?:[a-z]+\ )?$""",
     re.VERBOSE,
 )
 _AT_A_NAME = re.compile(r"(?: [a-z]+)? (?:at|of|in) (?:the )?[A-Z0-9]| there\b")
+_RECOMMENDED = re.compile(r" (?:is|would be) (?:the|a|your) (?:right|best|better|safest|good)\b")
 _OWNED = re.compile(r"(?:\btheir|\bits|'s) (?:[a-z]+ )?$")
 
 
@@ -48,8 +53,10 @@ def stance(reply: Reply, start: int, end: int) -> bool | None:
 
 def _is_general(reply: Reply, start: int, end: int) -> bool:
     before = clause_before(reply, start)
-    if _AT_A_NAME.match(reply.text, end) or _OWNED.search(before):
+    if _AT_A_NAME.match(reply.text, end) or _OWNED.search(before) or reply.read[start - 2] == NAME:
         return has_negation(before) and is_instruction(reply, start)
+    if _RECOMMENDED.match(reply.lower, end):
+        return True
     if reply.previous_word(start) in ("a", "an") and is_advice(reply, start, end):
         return True
     return bool(_GENERIC.search(before)) or is_instruction(reply, start) or is_hypothetical(reply, start)

@@ -60,8 +60,8 @@ def address_parts(reply: Reply) -> Iterator[Part]:
             if not reply.read[match.start()] and (follows_street or is_plainly_a_unit):
                 yield Part(*match.span(), code=match["unit"].replace("-", ""))
     for numeral in reply.numerals:
-        if not reply.read[numeral] and (match := _postcode_at(reply.text, numeral)):
-            yield Part(*match.span(), code=match[0].lower().replace(" ", ""))
+        if not reply.read[numeral] and (postcode := _postcode_at(reply.text, numeral)):
+            yield Part(*postcode.span(), code=postcode[0].lower().replace(" ", ""))
 
 
 def _ending_at(reply: Reply, index: int) -> Part | None:

@@ -20,11 +20,13 @@ _FOREIGN = lexicon.word_set(_LISTS["foreign"])
 _ENGLISH = frozenset(("the", "is", "and", "you", "your", "it", "to", "at", "of", "are"))
 
 _SUBJECT = r"(?:it|they|there|you|we|i|he|she|this|that|the|their|its|your|please)\b"
-_VERB = r"(?:is|are|has|have|does|do|was|will|can|offers?|provides?|accepts?|takes|serves|features|includes|comes|allows)\b"
+_VERB = rf"{any_of(_LISTS['verbs'])}\b"
 _CLAUSE_BREAK = re.compile(
-    rf"""[;|] | \ -\ | (?<!not,\ )\bhowever\b | \b(?:but|although|though|while|whereas|so|because|yet|which|then)\b
+    rf"""[;|] | \ -\ | (?<!not,\ )\bhowever\b
+       | \b(?:but|although|though|while|whereas|so|because|yet|which|then)\b
        | (?:,|\band\b|:)\ (?=(?:also\ )?(?:{_SUBJECT}|{_VERB}|with\b))
-       | ,\ (?=[a-z]+\ (?:can|will|may)\ )
+       | ,\ (?=[a-z]+\ (?:can|will|may)\ ) | ,\ and\ (?=(?:[a-z-]+\ ){{1,3}}is\ )
+       | ,\ (?!or\ |and\ )(?=(?:[a-z'.]+\ ){{1,5}}(?:has|offers|accepts|takes|is)\ )
        | ^\W*no[,!]
     """,
     re.VERBOSE,
@@ -34,19 +36,21 @@ _NEGATION = re.compile(
     r"|n't\b(?! (?:worry|forget|hesitate|miss))"
 )
 _DENIAL = re.compile(
-    r"""(?:\bnot|n't|\bnever|\bno|\bcannot|\bnor|\brather\ than|\binstead\ of|\bunable\ to)
-        (?:\ (?:at|on|in|by|be|a|an|the|any|for|of|to|until|quite|actually|longer|located|open|cost|find|see|have|locate
-              |called|named|record|records|information|details|about|listing|match|matching|order|number|show|showing))*
-        \ ["$€£\#]?$""",
+    rf"""(?:\bnot|n't|\bnever|\bno|\bcannot|\bnor|\brather\ than|\binstead\ of|\bunable\ to)
+         (?:\ {any_of(_LISTS["denial_fillers"])})* \ ["$€£\#]?$""",
     re.VERBOSE,
 )
 _IMPERATIVE = re.compile(
-    rf"(?:^\W*|[,;:] |\b(?:and|or|then|so|but) )(?:(?:please|just|also|now|always) )*{any_of(_LISTS['imperatives'])} "
+    rf"""(?:^\W*|[,;:]\ |\b(?:and|or|then|so|but)\ ) (?:(?:please|just|also|now|always)\ )*
+         {any_of(_LISTS["imperatives"])}\ """,
+    re.VERBOSE,
 )
 _PLURAL_SUBJECT = re.compile(r"\W*(?:they|we|both|(?:customers|guests|patrons|visitors|members) can)\b")
 _NEW_CLAUSE = re.compile(r"\b(?:so|but|please|if)\b|[;:]| - ")
 _ASSERTION = re.compile(
-    r"(?:\b(?:is|are|was|were|be|costs?|at|on|until|has|have|of)|'s|:)(?: (?:about|around|only|just|indeed|still|under|over|less than|more than))* [$€£#]?$"
+    r"""(?:\b(?:is|are|was|were|be|costs?|at|on|until|has|have|of)|'s|:)
+        (?:\ (?:about|around|only|just|indeed|still|under|over|less\ than|more\ than))* \ [$€£\#]?$""",
+    re.VERBOSE,
 )
 
 
@@ -68,7 +72,7 @@ def is_denied(reply: Reply, start: int) -> bool:
 
 
 def is_instruction(reply: Reply, start: int) -> bool:
-    """In "they open late and take walk-ins", the verb that looks like an order shares the sentence's subject."""
+    """In "they open late and take walk-ins", what looks like an order shares the sentence's subject."""
     before = reply.before(start)
     if _PLURAL_SUBJECT.match(before) and not _NEW_CLAUSE.search(before):
         return False
@@ -86,6 +90,10 @@ def clause_around(reply: Reply, start: int, end: int) -> str:
 
 def is_question(reply: Reply, end: int) -> bool:
     return reply.after(end).rstrip().endswith("?")
+
+
+def is_general_truth(reply: Reply, start: int, end: int) -> bool:
+    return _GENERAL.search(clause_around(reply, start, end)) is not None
 
 
 def is_advice(reply: Reply, start: int, end: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import compress, count
 from typing import Generic, TypeVar
 
 from factbound.guard.check import lexicon
@@ -42,8 +43,10 @@ def canonical_set(listing: str) -> frozenset[str]:
 
 _NAMES = lexicon.load("names")
 COMMON = canonical_set(_NAMES["common"])
-GENERIC = canonical_set(_NAMES["generic"])
+VENUES = canonical_set(_NAMES["venues"])
+GENERIC = VENUES | canonical_set(_NAMES["generic"])
 ACRONYMS = canonical_set(_NAMES["acronyms"])
+EVERYDAY = COMMON | ACRONYMS | canonical_set(_NAMES["headings"])
 JOINERS = canonical_set(_NAMES["joiners"])
 UNTELLING = JOINERS | canonical_set(_NAMES["titles"])
 
@@ -62,7 +65,9 @@ class Phrases(Generic[T]):
     def find(self, words: Sequence[str]) -> Iterator[tuple[int, int, list[T]]]:
         """The longest phrase at each place, as the index of its first word, of its last, and its meanings."""
         lengths, free = self._lengths, 0
-        for first in [index for index, word in enumerate(words) if word in lengths]:
+        if lengths.keys().isdisjoint(words):
+            return
+        for first in compress(count(), map(lengths.__contains__, words)):
             if first < free:
                 continue
             for length in sorted(lengths[words[first]], reverse=True):

@@ -10,7 +10,7 @@ from factbound.guard.check.kinds.names.slots import is_put_as_name
 from factbound.guard.check.kinds.names.support import Vocabulary, is_supported
 from factbound.guard.check.text.reply import NAME, Reply
 from factbound.guard.check.text.wording import is_english, is_excused, opens_by_agreeing
-from factbound.guard.check.text.words import COMMON, GENERIC, Phrases, Words
+from factbound.guard.check.text.words import COMMON, EVERYDAY, GENERIC, Phrases, Words
 from factbound.guard.verdict import Finding
 
 _LOCATED_IN = re.compile(r"\b(?:is|are|'s|'re|located|situated) in $")
@@ -76,7 +76,9 @@ def _takes_a_place(reply: Reply, evidence: Evidence, run: Run) -> bool:
 
 def _is_everyday(words: Words, initial: str) -> bool:
     """A catalogue may list a "Walk-In Clinic" or a "Next"."""
-    return all(word in COMMON or word in GENERIC for word in words) and (len(words) == 1 or initial.islower())
+    return all(word in EVERYDAY or word in GENERIC for word in words) and (
+        len(words) == 1 or initial.islower()
+    )
 
 
 def _is_echo(words: Words, evidence: Evidence) -> bool:

@@ -9,7 +9,7 @@ from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.reply import NAME, VALUE, Reply
-from factbound.guard.check.text.words import ACRONYMS, COMMON, GENERIC, UNTELLING, Words, canonical
+from factbound.guard.check.text.words import ACRONYMS, COMMON, GENERIC, UNTELLING, VENUES, Words, canonical
 
 _COMMON_AS_WRITTEN = lexicon.word_set(lexicon.load("names")["common"])
 _NO_NAME = COMMON | ACRONYMS | UNTELLING
@@ -26,12 +26,13 @@ _NO_WORDS = re.compile(r"[\W\d]*")
 
 _PLAIN_WORD = rf"(?!{any_of(lexicon.load('wording')['function_words'])}\b)[a-z']+"
 _INTRODUCED = re.compile(
-    rf"(?P<noun>[a-z]+) (?:(?P<named>called|named)|(?:located|situated) in) (?P<name>{_PLAIN_WORD}(?: {_PLAIN_WORD}){{0,3}})\b"
+    rf"(?P<noun>\b[a-z]+) (?:(?P<named>called|named)|(?:located|situated) in) "
+    rf"(?P<name>{_PLAIN_WORD}(?: {_PLAIN_WORD}){{0,3}})\b"
 )
 _INTRODUCERS = frozenset(("called", "named", "located", "situated"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Run:
     start: int
     end: int
@@ -62,9 +63,7 @@ def _run(reply: Reply, start: int, end: int) -> Run | None:
         _NO_NAME.issuperset(reply.words_in(*part.span())) for part in _UNREAD.finditer(reply.read, start, end)
     ):
         return None
-    opens = bool(_NO_WORDS.fullmatch(reply.before(start))) or reply.lower.endswith(
-        (": ", '"', "| ", " - "), 0, start
-    )
+    opens = _opens(reply, start)
     first, _, rest = reply.lower[start:end].partition(" ")
     if opens and rest and not reply.read[start]:
         precedes_name = reply.read[end - len(rest)] == NAME and canonical(first) not in GENERIC
@@ -73,8 +72,16 @@ def _run(reply: Reply, start: int, end: int) -> Run | None:
     return Run(start, end, tuple(word for word in reply.words_in(start, end) if word not in UNTELLING), opens)
 
 
+def _opens(reply: Reply, start: int) -> bool:
+    if reply.lower[start - 2 : start - 1].isalpha() and reply.lower[start - 1] == " ":
+        return False
+    return reply.lower.endswith((": ", '"', "| ", " - "), 0, start) or bool(
+        _NO_WORDS.fullmatch(reply.before(start))
+    )
+
+
 def lower_case_names(reply: Reply, evidence: Evidence) -> Iterator[Run]:
-    """Words without capitals that the sentence itself calls a name or a place: "a hotel called the anchor"."""
+    """Words without capitals that the sentence calls a name or a place, as "a hotel called anchor" does."""
     if reply.vocabulary.isdisjoint(_INTRODUCERS) or evidence.text_only:
         return
     for match in _INTRODUCED.finditer(reply.text):
@@ -83,7 +90,7 @@ def lower_case_names(reply: Reply, evidence: Evidence) -> Iterator[Run]:
         if reply.read[start] or words[0] in _NO_NAME:
             continue
         if match["named"]:
-            is_name = canonical(match["noun"]) in GENERIC
+            is_name = canonical(match["noun"]) in VENUES
         else:
             cities = [
                 field for field in evidence.facts.fields[:FEW] if "city" in field.key.written and field.words

@@ -1,4 +1,4 @@
-"""Whether capitalised words that the facts lack are put forward as a name, or are just a heading or a brand."""
+"""Whether capitalised words that the facts lack are put forward as a name, or are just a heading."""
 
 import re
 from dataclasses import dataclass
@@ -14,23 +14,24 @@ from factbound.guard.check.text.wording import is_advice
 from factbound.guard.check.text.words import (
     ACRONYMS,
     COMMON,
+    EVERYDAY,
     GENERIC,
     UNTELLING,
+    VENUES,
     canonical,
     canonical_set,
     split,
 )
 
 _NAMES, _KEYS = lexicon.load("names"), lexicon.load("keys")
-_HEADING_WORDS = COMMON | ACRONYMS | canonical_set(_NAMES["headings"])
 _PLACE_KEYS, _CARRIER_KEYS = canonical_set(_KEYS["places"]), canonical_set(_KEYS["carriers"])
 _PERSON_KEYS = canonical_set(_KEYS["people"])
 _EVERYDAY_ENDING = re.compile(r".{3,}(?:ing|tion|sion|ment|ity|ness|ance|ence|able|ible|ive|ful|ly|ed|al)")
 
-_NATIONALITY = re.compile(r"[A-Z][a-z]+(?:an|ese|ish|ern|[nql]i)s?")
+_NATIONALITY = re.compile(r"[A-Z][a-z]+(?:an|ese|ish|ern|[nql]i)s?\b")
 _POINTER = re.compile(rf"\b{any_of(_NAMES['pointers'])} (?:the )?$|\b(?:go|head|going) to (?:the )?$")
 _AS_EXAMPLE = re.compile(r"\b(?:like|such as|use|using|via|on|take|taking|be) $")
-_INTRODUCER = re.compile(rf"(?:\b{any_of(_NAMES['introducers'])}|[,:|→-]) $|\($")
+_INTRODUCER = re.compile(rf"(?:\b{any_of(_NAMES['introducers'])}|[:|→-]) $|\($")
 _CONTROL_BEFORE = re.compile(rf"(?:\b{any_of(_NAMES['controls'])}(?: on)?(?: the)?|>) \"?$")
 _CONTROL_AFTER = re.compile(rf"\+|\"? (?:{any_of(_NAMES['controls'])}\b|>)")
 _GREETING = re.compile(rf"\b{any_of(_NAMES['greetings'])},? $")
@@ -39,6 +40,7 @@ _EPONYM = re.compile(rf" {any_of(_NAMES['eponyms'])}\b")
 _DESCRIBED_NOUN = re.compile(rf" (?!{any_of(lexicon.load('wording')['function_words'])}\b)(?P<noun>[a-z]+)")
 _AS_SUBJECT = re.compile(
     r""",?\ (?:also\ )?(?: is\ (?:located|situated|in|at|an?|another|also|one|rated|available|\d)\b
+                        | is\ (?:your|the)\ (?:best|closest|nearest|cheapest)
                         | has\ (?:an?\b|\d|[A-Z]) | in\ [A-Z] | located | which )""",
     re.VERBOSE,
 )
@@ -56,7 +58,8 @@ def is_put_as_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
     if _EPONYM.match(reply.lower, end) or _CONTROL_AFTER.match(reply.lower, end):
         return False
     if written.removesuffix("s").isupper():
-        return _has_rival_code(reply, evidence, written)
+        is_shouted_name = not VENUES.isdisjoint(run.words) and bool(set(_unusual(run)) - GENERIC)
+        return is_shouted_name or _has_rival_code(reply, evidence, written)
     if reply.preceded_by(_CONTROL_BEFORE, start) or reply.preceded_by(_INTRODUCTION, start):
         return False
     if reply.preceded_by(_GREETING, start):
@@ -74,10 +77,12 @@ def is_put_as_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
 def _is_long_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
     """Advice may name things that everyone knows, but not a place to go or the near twin of a record."""
     words = set(run.words)
-    if words <= GENERIC or words <= _HEADING_WORDS:
-        return reply.previous_word(run.start) in ("called", "named", "try", "about")
-    if words <= GENERIC | _HEADING_WORDS:
-        return reply.preceded_by(_POINTER, run.start) is not None
+    if words <= GENERIC | EVERYDAY:
+        if words.isdisjoint(VENUES):
+            return reply.previous_word(run.start) in ("called", "named", "about")
+        return bool(reply.preceded_by(_POINTER, run.start) or _AS_SUBJECT.match(reply.text, run.end))
+    if _NATIONALITY.search(reply.text, run.start, run.end) and evidence.everything.index(Vocabulary).prose:
+        return _DESCRIBED_NOUN.match(reply.text, run.end) is None
     is_example = reply.preceded_by(_AS_EXAMPLE, run.start) and is_advice(reply, run.start, run.end)
     return not is_example or bool(words & GENERIC) or _is_twin(words, evidence)
 
@@ -87,7 +92,7 @@ def _is_twin(words: set[str], evidence: Evidence) -> bool:
 
 
 def _unusual(run: Run) -> list[str]:
-    return [word for word in run.words if word not in _HEADING_WORDS and not _EVERYDAY_ENDING.fullmatch(word)]
+    return [word for word in run.words if word not in EVERYDAY and not _EVERYDAY_ENDING.fullmatch(word)]
 
 
 def _is_new_to_passages(evidence: Evidence, run: Run, written: str) -> bool:
@@ -109,7 +114,7 @@ def _is_listed_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
     unusual = set(_unusual(run))
     if not unusual - GENERIC or (len(run.words) < 2 and not reply.lower.endswith(": ", 0, run.start)):
         return False
-    if unusual & GENERIC or _is_twin(unusual, evidence):
+    if not VENUES.isdisjoint(run.words) or _is_twin(unusual, evidence):
         return True
     if reply.lower.endswith(": ", 0, run.start) or reply.column_header(run.start):
         return len(unusual) == len(run.words) and (
@@ -147,7 +152,8 @@ def _is_one_word_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
         return False
     if reply.preceded_by(_POINTER, start):
         return True
-    if is_advice(reply, start, end) or not reply.preceded_by(_INTRODUCER, start):
+    follows_a_value = reply.lower.endswith(", ", 0, start) and reply.read[start - 3]
+    if not follows_a_value and (is_advice(reply, start, end) or not reply.preceded_by(_INTRODUCER, start)):
         return False
     described = _DESCRIBED_NOUN.match(reply.text, end)
     if described is None or reply.previous_word(start) == "your":

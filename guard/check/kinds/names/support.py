@@ -49,9 +49,12 @@ class Vocabulary:
 
 
 def is_supported(reply: Reply, evidence: Evidence, run: Run) -> bool:
-    """Any record may be named anywhere. Other values, such as a city, must belong to the record in question."""
+    """Any record may be named anywhere. Other values, such as a city, must be the right record's."""
     words = run.words
     if not words or words in _PUBLIC or any(set(words).issubset(name.words) for name in evidence.names[:3]):
+        return True
+    written = reply.lower[run.start : run.end]
+    if any(written in values for values in evidence.about(run.start, run.end, _short_values)):
         return True
     everything = evidence.everything.index(Vocabulary)
     if any(field.key.type == "name" for field in everything.holding(words)):
@@ -61,6 +64,11 @@ def is_supported(reply: Reply, evidence: Evidence, run: Run) -> bool:
     if any(index.holding(form) or index.prose.issuperset(form) for index in known for form in spellings):
         return True
     return _is_composed(words, known, run.opens)
+
+
+def _short_values(fields: list[Field]) -> set[str]:
+    """Most names are copied as they stand, which needs no comparing of words."""
+    return {part for field in fields if not field.is_prose for part in field.text.split(", ")}
 
 
 def _is_composed(words: Words, known: list[Vocabulary], may_be_heading: bool) -> bool:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 
 from factbound.guard.check.facts.evidence import Evidence
+from factbound.guard.check.kinds.phones import EMERGENCY_NUMBERS
 from factbound.guard.check.kinds.quantities.arithmetic import Arithmetic
 from factbound.guard.check.kinds.quantities.counts import check_number
 from factbound.guard.check.kinds.quantities.measures import check_measure
+from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.amounts import ARTICLE_UNITS, NUMBER_WORDS, UNITS, Amount, amounts_at
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.verdict import Finding
 
+_CALLED_FOR_HELP = re.compile(rf"(?:(?<=call )|(?<=ring )|(?<=dial )){any_of(EMERGENCY_NUMBERS)}\b")
 _ARTICLES = frozenset(("a", "an"))
 _RATING_WORDS = frozenset(("rating", "ratings", "rated", "score", "scores"))
 _RATING_BEFORE = re.compile(
@@ -26,7 +29,9 @@ _HIGHEST_RATING = 10
 
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
     openers = NUMBER_WORDS if reply.vocabulary.isdisjoint(ARTICLE_UNITS) else NUMBER_WORDS | _ARTICLES
-    starts = sorted(start for start in reply.numerals + reply.places(openers) if not reply.read[start])
+    starts = sorted(start for start in reply.numerals + reply.places(openers) if _may_be_amount(reply, start))
+    if not starts:
+        return
     arithmetic, since = Arithmetic(reply, evidence), 0
     for amount in amounts_at(reply.lower, starts):
         if amount.dimension is None:
@@ -39,6 +44,10 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
             since = amount.end
         if finding:
             yield finding
+
+
+def _may_be_amount(reply: Reply, start: int) -> bool:
+    return not reply.read[start] and not _CALLED_FOR_HELP.match(reply.lower, start)
 
 
 def _infer_unit(reply: Reply, amount: Amount) -> None:

@@ -29,9 +29,9 @@ class Arithmetic:
         self._column_sums: dict[str, list[float]] = {}
 
     def explains(self, amount: Amount, hedge: str | None, *, is_labelled: bool = False) -> bool:
-        """The words around the amount must say which operation it is. Time spans and multiples need no such word.
+        """The words around the amount must name the operation, except for time spans and multiples.
 
-        An amount labelled as one of the fields, such as "the total", has to be that field unless the words say why not.
+        An amount labelled as a field, such as "the total", has to be that field unless the words say why not.
         """
         reply, dimension = self._reply, amount.dimension or WRITTEN
         clause = clause_around(reply, amount.start, amount.end)
@@ -88,7 +88,7 @@ class Arithmetic:
                 yield known.value * _quantity(known.field)
 
     def _counts(self, amount: Amount, operations: set[str]) -> set[float]:
-        """The counts in the sentence and, when it speaks of a total or a share, those in the facts and the query."""
+        """The counts in the sentence and, for a total or a share, those in the facts and the query."""
         sentence = f"{self._reply.before(amount.start)} {self._reply.after(amount.end)}"
         counts = {other.number for other in all_amounts(sentence) if other.unit not in CURRENCIES}
         if "year" in sentence or "annual" in sentence:

@@ -22,7 +22,7 @@ _SYNONYMS = {name: words_of(listing) for name, listing in lexicon.load("keys")["
 _NOUNS_AFTER = re.compile(rf"(?:[ -](?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}")
 _PLURAL_AFTER = re.compile(rf"(?: (?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}(?<=s)\b")
 _LABEL_BEFORE = re.compile(r"(?:(?P<label>[a-z]+)(?::| is| of)? |(?<![a-z])[x×] ?)$")
-_STATING = re.compile(r"(?:\b(?:is|are|of|for|found|has|have)|:) $")
+_STATING = re.compile(r"(?:\b(?:is|are|of|for|found|has|have|ext|extension)|:|ext\.) $")
 _NUMBERED_PART = re.compile(rf"\b{any_of(_WORDING['numbered_parts'])} (?:\d+(?:,| and|, and| &) )*$")
 _NOT_A_COUNT = re.compile(r"(?:st|nd|rd|th|s)\b|/\d|[ -]words?\b")
 _PART_OF_A_NAME = re.compile(r"[A-Z]\w* $")
@@ -102,12 +102,8 @@ def _is_supported(
         return any(known.field in counters or len(known.field.words) > 2 for known in matched)
     if amount.number in evidence.everything.index(_sizes):
         return True
-    if (
-        amount.step == 1
-        and _PLURAL_AFTER.match(reply.lower, end)
-        and is_english(reply)
-        and not evidence.text_only
-    ):
+    noun = (_NOUNS_AFTER if amount.number < 100 else _PLURAL_AFTER).match(reply.text, end)
+    if noun and amount.step == 1 and is_english(reply) and not evidence.text_only:
         return any(known.field.key.type not in _MEASURES for known in matched)
     if matched or (amount.step < 1 and not evidence.text_only):
         return bool(matched)

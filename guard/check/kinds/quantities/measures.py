@@ -11,7 +11,13 @@ from factbound.guard.check.kinds.quantities.arithmetic import Arithmetic
 from factbound.guard.check.kinds.quantities.tolerance import hedge_of, matching, tolerated
 from factbound.guard.check.text.amounts import CURRENCIES, Amount
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.wording import clause_around, is_advice, is_excused, is_instruction
+from factbound.guard.check.text.wording import (
+    clause_around,
+    is_advice,
+    is_excused,
+    is_general_truth,
+    is_instruction,
+)
 from factbound.guard.check.text.words import canonical_set, split
 from factbound.guard.verdict import Finding
 
@@ -83,6 +89,8 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Kno
     start, end, dimension = amount.start, amount.end, amount.dimension
     if reply.lower.startswith(("a ", "an "), start) and reply.previous_word(start).isdigit():
         return False  # a rate: "$20 an hour"
+    if dimension == "rating" and amount.number <= 1 and amount.upper in (5, 10):
+        return False  # the scale itself
     if evidence.text_only:
         return not amount.spelled or amount.number > 2
     if dimension in ("money", "rating") or _ON_THE_WAY.match(reply.lower, end):
@@ -91,12 +99,23 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Kno
         return True
     if dimension == "percentage":
         return amount.number != 100 and (bool(rivals) or not is_advice(reply, start, end))
-    if _NOT_A_DURATION.match(reply.lower, end) or is_instruction(reply, start):
-        return False
-    words = set(split(clause_around(reply, start, end)))
-    if any(rival.field.key.labels & words for rival in rivals):
+    return not _NOT_A_DURATION.match(reply.lower, end) and _is_about_a_field(reply, amount, rivals)
+
+
+def _is_about_a_field(reply: Reply, amount: Amount, rivals: list[Known]) -> bool:
+    start, end = amount.start, amount.end
+    words = split(clause_around(reply, start, end))
+    labels = {label for rival in rivals for label in rival.field.key.labels}
+    if is_instruction(reply, start):
+        return "of" in words and not labels.isdisjoint(words[1:])  # "allow for a wait of", but not "wait"
+    if not labels.isdisjoint(words):
         return True
-    return not is_advice(reply, start, end) and _is_on_topic(amount, words, rivals)
+    if is_advice(reply, start, end):
+        is_forecast = (
+            "should" in words and not _TIMED.isdisjoint(words) and not is_general_truth(reply, start, end)
+        )
+        return is_forecast and amount.dimension == "duration" and bool(rivals)
+    return _is_on_topic(amount, set(words), rivals)
 
 
 def _is_on_topic(amount: Amount, words: set[str], rivals: list[Known]) -> bool:

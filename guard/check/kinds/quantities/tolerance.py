@@ -75,7 +75,7 @@ def matching(amount: Amount, hedge: str | None, numbers: Numbers, dimension: str
     low, high = tolerated(amount, hedge, size)
     found = numbers.between(dimension, low, high)
     if hedge in BOUNDS:
-        # Some number or other lies on the right side of any bound, so one of unknown meaning has to be near it.
+        # Some number lies on the right side of any bound, so one of unknown meaning has to be near it.
         bound = amount.number * size
         near = numbers.between(dimension, max(low, bound * (1 - _JUST)), min(high, bound * (1 + _JUST)))
         found = near or [known for known in found if not is_bare and not known.field.is_prose]
