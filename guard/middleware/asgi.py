@@ -4,7 +4,7 @@ import hmac
 import os
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from typing import Literal, Never
+from typing import Literal
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -61,7 +61,8 @@ class GroundingMiddleware:
         omit: Iterable[str] = (),
         replay_secret: str | None = None,
         telemetry: Telemetry | None = None,
-        **unknown: Never,
+        # A TypeError for a misspelt option would not stop the server: see startup.py.
+        **unknown: object,
     ) -> None:
         self.app = app
         self._error: ConfigError | None = None

@@ -150,10 +150,11 @@ class Inspector:
             return
         self._replies_read += 1
         for name, selector in list(self._never_matched.items()):
-            if (asked.query if name == "query" else getattr(reply, name)) not in (None, {}):
+            found = asked.query if name == "query" else getattr(reply, name)
+            keys = {"query": asked.keys, "conversation": asked.keys + reply.keys}.get(name, reply.keys)
+            if found is not None or selector in keys:  # A key that is there but null is no misspelling.
                 self._never_matched.pop(name, None)
             elif self._replies_read >= MISSES_BEFORE_WARNING:
-                keys = {"query": asked.keys, "conversation": asked.keys + reply.keys}.get(name, reply.keys)
                 message = f"{name}={selector!r} has matched nothing in {self._replies_read} replies."
                 self._faults.report(f"{name} selector", f"{message} {keys_seen(keys)}")
 

@@ -98,6 +98,11 @@ def test_a_selector_that_has_matched_once_is_trusted(caplog):
     assert caplog.text == ""
 
 
+def test_a_key_that_is_always_null_is_no_fault():
+    outcome, counts = many_requests(sending(dumps({"response": GOOD, "near": None})), 25, others="near")
+    assert (len(outcome.rows), counts) == (25, {})
+
+
 def test_a_plain_hook_runs_off_the_event_loop():
     seen = []
     guarded(
