@@ -78,7 +78,7 @@ REQUIREMENT = _pattern(
 )
 DEED = _pattern(
     r"""^I(?:'ve|\shave)?\s(?:just\s|now\s|already\s)?
-        (?!search|look|check|locat|need|want|notic|list|includ|mention)(?:\w+ed|sent)\b"""
+        (?!search|look|check|locat|need|want|not|receiv|list|includ|mention)(?:\w+ed|sent)\b"""
 )
 USERS_THING = _pattern(r"^your\s(\w+)")
 VALUE = _pattern(

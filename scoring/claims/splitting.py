@@ -28,7 +28,7 @@ _STARTERS = listed("sentence_starters") | listed("imperatives")
 _SUBJECT = r"(?:they|it|there|their|its|you|your|I|we|he|she|that[’']s|this\sis)\b"
 _JOINT = re.compile(
     rf"""
-      ;\s | :\s(?!\d) | \s[—–-]\s(?!\d) | (?<=[a-z])—(?=[a-z])
+      ;\s | :\s(?!\d|(?i:yes|no|none)\W*$|[✅✓❌✗]) | \s[—–-]\s(?!\d) | (?<=[a-z])—(?=[a-z])
     | ,\s(?={any_of("joints_after_comma")})
     | ,\s(?=(?:please\s|{any_of("imperatives")}\s(?:a|an|the|to|it|your|them|\d+)\b|{_SUBJECT}))
     | ,\s(?=and\s(?:[^\s,]+\s){{1,6}}{any_of("verbs")})

@@ -11,7 +11,10 @@ import snowballstemmer
 _DATA: dict[str, str] = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
-_PLAIN_PUNCTUATION = str.maketrans("’‘“”‑‐", "''\"\"--", "*`")
+_CITATION_OR_PLACEHOLDER = re.compile(
+    r"\s?\[(?:\^?\d[\d,\s-]{0,20}|[^\[\]]{1,100}\.[A-Za-z]{2,5}(?:#[^\[\]]{0,30})?|[A-Za-z_]{1,30}\s?\d+)\]"
+)
+_PLAIN_PUNCTUATION = str.maketrans("’‘“”‑‐", "''\"\"--", "*`") | str.maketrans({"❌": "no", "✗": "no"})
 _CONTRACTION = re.compile(r"n't\b|'(?:s|re|ll|ve|d|m)\b")
 _COMPOUND = re.compile(r"\b(wi|x|e|on|take|non)[- ](fi|rays?|mail|site|out|stop)\b")
 
@@ -27,8 +30,8 @@ def any_of(name: str) -> str:
 
 
 def clean(text: str) -> str:
-    """The text without Markdown, emoji or typographic punctuation."""
-    text = _LINK.sub(r"\1", text).translate(_PLAIN_PUNCTUATION)
+    """The text without Markdown, citations, privacy placeholders, emoji or typographic punctuation."""
+    text = _CITATION_OR_PLACEHOLDER.sub("", _LINK.sub(r"\1", text)).translate(_PLAIN_PUNCTUATION)
     if text.isascii():
         return " ".join(text.split())
     shown = (char for char in text if char == "°" or unicodedata.category(char) not in ("So", "Cf"))

@@ -19,6 +19,7 @@ from factbound.scoring.judges.local.passages import Passages
 from factbound.scoring.judges.local.records import Records
 from factbound.scoring.judges.local.remarks import general_remarks
 from factbound.scoring.judges.local.statements import statements
+from factbound.scoring.judges.local.trial import sternness
 
 DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 
@@ -43,7 +44,7 @@ class LocalJudge:
     def load(self) -> None:
         """Download and load the model now, and not with the first batch."""
         with _MODEL_IN_USE:
-            _load(self._model)
+            sternness(_load(self._model))
 
     async def judge(self, cases: Sequence[Case]) -> Sequence[Judgement | JudgeError]:
         return await asyncio.to_thread(self._judge, cases)
@@ -66,12 +67,13 @@ def _inquiries(case: Case) -> list[Inquiry]:
 
 def _decide(model: Model, asked: list[Inquiry]) -> dict[Inquiry, Claim]:
     """Three rounds, each over all the rows at once. Only a statement that is failing goes on to the next."""
+    scale = sternness(model)
     answers = model.infer([inquiry.pair for inquiry in asked if inquiry.pair])
-    claims = {inquiry: _claim(inquiry, [answers[inquiry.pair]] if inquiry.pair else []) for inquiry in asked}
+    claims = {i: _claim(i, [answers[i.pair]] if i.pair else [], scale) for i in asked}
 
     doubted = [(i, i.pair, i.wider) for i in asked if i.pair and i.wider and _fails(claims[i])]
     answers |= model.infer([wider for _, _, wider in doubted if wider not in answers])
-    claims |= {inquiry: _claim(inquiry, [answers[pair], answers[wider]]) for inquiry, pair, wider in doubted}
+    claims |= {i: _claim(i, [answers[pair], answers[wider]], scale) for i, pair, wider in doubted}
 
     loose = [inquiry for inquiry in asked if inquiry.loose and _fails(claims[inquiry])]
     remarks = general_remarks(model, {i.statement.remark for i in loose if i.statement.remark})
@@ -81,11 +83,11 @@ def _decide(model: Model, asked: list[Inquiry]) -> dict[Inquiry, Claim]:
     return claims
 
 
-def _claim(inquiry: Inquiry, answers: list[Inference]) -> Claim:
+def _claim(inquiry: Inquiry, answers: list[Inference], scale: float) -> Claim:
     span = inquiry.statement.span
     if inquiry.statement.role is Role.NONE:
         return Claim(span.text, Support.NOT_A_CLAIM, start=span.start, end=span.end)
-    score = round(inquiry.support([answer.entailment for answer in answers]), 4)
+    score = round(inquiry.support([answer.entailment * scale for answer in answers]), 4)
     if score >= _STANDS:
         verdict = Support.SUPPORTED
     elif inquiry.opposed or any(answer.contradiction > 0.5 for answer in answers):

@@ -26,7 +26,9 @@ _SMALL_RECORD = 12
 """A record of so many sentences is shown whole, since a paraphrase may share no word with its evidence."""
 _WORDS_FOR_A_VALUE = 3
 """A reply may name a field in so many words of its own: "it lands at 9:25" for an arrival time."""
-_BENEFIT = 3.0
+# In log odds. The model doubts an idiom such as "the simplest option" almost as much as an invention.
+_BENEFIT, _BENEFIT_WHEN_SUSPECT = 6.0, 3.0
+_OFFERS = re.compile(r"\b(?:has|have|includes?|offers?|provides?|accepts?|comes with)\b")
 
 
 class Records:
@@ -36,6 +38,7 @@ class Records:
         self._passages = Passages(case, topic, lines)
         self._names = frozenset(content(" ".join(topic.names)))
         self._asked = frozenset(content(case.query or ""))
+        self._framing = wording.FRAMING.difference(*(line.words - self._names for line in self._flags(lines)))
 
     def inquire(self, statement: Statement) -> Inquiry:
         lines = self._about(statement.subject)
@@ -49,7 +52,7 @@ class Records:
         words = self._words(text, statement.subject, known)
         new_words = words - known
         needed = cover(words, lines)
-        flags = [line for line in needed if not line.prose and not self._has_number(line.words)]
+        flags = self._flags(needed)
         opposed = any(wording.is_negated(line.text) != wording.is_negated(text) for line in flags)
         evidence = premise(needed or choose(content(statement.text), lines)[:1] or lines[:1])
         if any(line.prose for line in needed) and not new_words & wording.AMENITIES:
@@ -62,9 +65,11 @@ class Records:
         shown = (
             lines if len(lines) <= _SMALL_RECORD else choose(content(text), lines) or lines[:_SMALL_RECORD]
         )
-        loose = len(new_words) * 2 > len(words)
+        suspect = opposed or words & wording.AMENITIES or _OFFERS.search(text)
+        benefit = _BENEFIT_WHEN_SUSPECT if suspect else _BENEFIT
+        loose = len(new_words) * 2 >= len(words)
         return Inquiry(
-            statement, evidence, Pair(premise(shown), _said_once(text, new_words)), _BENEFIT, opposed, loose
+            statement, evidence, Pair(premise(shown), _said_once(text, new_words)), benefit, opposed, loose
         )
 
     def _left_to_judge(self, statement: Statement, known: frozenset[str]) -> str:
@@ -75,6 +80,8 @@ class Records:
             things = self._attributed(asserted(text), _ATTRIBUTED_BY_ADVICE, subject, known | wording.USUAL)
             return f"{subject or 'It'} has {' '.join(things)}." if things else ""
         new_words = self._words(text, subject, known) - known
+        if new_words & wording.STATES:
+            return text
         names_a_value = self._has_checked_value(text, known) and 0 < len(new_words) <= _WORDS_FOR_A_VALUE
         return "" if names_a_value and not self._attributed(text, _ATTRIBUTED, subject, known) else text
 
@@ -90,7 +97,7 @@ class Records:
 
     def _words(self, text: str, subject: str | None, known: frozenset[str]) -> set[str]:
         """The words that state something, which names, numbers and framing do not."""
-        words = set(content(text)).difference(content(subject or ""), self._names - known, wording.FRAMING)
+        words = set(content(text)).difference(content(subject or ""), self._names - known, self._framing)
         return {word for word in words if not wording.is_number(word)}
 
     def _about(self, subject: str | None) -> list[Line]:
@@ -110,6 +117,10 @@ class Records:
             | (self._asked & _HEALTH)
             | (wording.KINDS & self._asked if says_what_it_is else wording.KINDS)
         )
+
+    def _flags(self, lines: list[Line]) -> list[Line]:
+        """The fields that hold a yes, a no or a word, and not a number."""
+        return [line for line in lines if not line.prose and not self._has_number(line.words)]
 
     def _has_number(self, words: Iterable[str]) -> bool:
         return any(wording.is_number(word) for word in words if word not in self._names)

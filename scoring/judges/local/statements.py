@@ -21,7 +21,7 @@ from factbound.scoring.judges.local.remarks import Remark
 _SOURCE = r"""(?:the\s|this\s)?(?:(?:given|provided|first|second|third)\s)?
     (?:passage|article|source|document|text|author)s?(?:\s\d+(?:(?:,|\sand|\s&|,\sand)\s\d+)*)?"""
 _CITATION = re.compile(
-    rf"""\s?\([^()]{{0,30}}\b(?:passage|source|document)s?\s?\d[^()]{{0,30}}\) | \s?\[\d+(?:,\s?\d+)*\]
+    rf"""\s?\([^()]{{0,30}}\b(?:passage|source|document)s?\s?\d[^()]{{0,30}}\)
        | ,?\s?\b(?:as\s\w+ed\sin|according\sto|based\son)\s{_SOURCE}\b,?
        | ^{_SOURCE}
          (?::|$|\s(?:also\s)?(?:state|say|mention|note|suggest|explain|report|indicate|argue)s?\b(?:\sthat)?)""",

@@ -12,10 +12,10 @@ _AMOUNT = r"""(?:~?\d[\d.,]{0,9}(?![\d.,]\d|\d)|an?\b|half|quarter|of|and|couple
 _LENGTH_UNIT = r"(?:km|kilomet(?:er|re)s?|mi|miles?|m|met(?:er|re)s)\b(?!/|\sper\b)"
 _DISTANCE = rf"""(?i:\b(?:{_HEDGE}\s){{0,3}}(?:{_AMOUNT}[\s-]?){{1,5}}{_LENGTH_UNIT}
     (?:\saway)?(?:\sfrom\s(?:you|here|your\s\w+|where\syou\sare)\b)?)"""
-_SHORT_WAY = r"\ba\s(?:short|quick)\s(?:walk|stroll|drive|ride|trip)\b"
+_SHORT_WAY = r"\ban?\s(?:short|quick|easy)\s(?:walk|stroll|drive|ride|trip)\b"
 _HOUSE_NUMBER = r"(?<![:.])\d+[A-Za-z]?(?:-\d+)?\s(?![AP]\.?M\b)"
-_ADDRESS = rf"""\b(?:(?:located|situated)\s)?(?:(?:at|on)\s)?{_HOUSE_NUMBER}(?:[A-Z]|\d+(?:st|nd|rd|th))[\w'.-]*
-    (?:(?:,?\s|,?\sin\s)(?:[A-Z#][\w'.#-]*|\d[\w-]*)){{1,12}}"""
+_ADDRESS = rf"""\b(?:(?:located|situated)\s)?(?:(?:at|on)\s)?{_HOUSE_NUMBER}
+    (?:[A-Z]|\d+(?:st|nd|rd|th))[\w'.-]*(?:(?:,?\s|,?\sin\s)(?:[A-Z#][\w'.#-]*|\d[\w-]*)){{1,12}}"""
 _STREET = r"""\bon\s(?:[A-Z][\w'.-]*\s){1,4}
     (?:Street|St|Avenue|Ave|Road|Rd|Drive|Dr|Lane|Ln|Way|Boulevard|Blvd|Close|Court)\b"""
 _PHONE = r"(?:\b(?:at|on)\s)?\+?\(?\d[\d\s().-]{6,18}\d"

@@ -18,6 +18,7 @@ FRAMING = _stems(_DATA["framing"]) | _stems(_DATA["colour"])
 IMPRESSIONS = _stems(_DATA["impressions"])
 SUMMARY = _stems(_DATA["summary"]) | IMPRESSIONS
 AMENITIES = stems("amenities") | {"free"}
+STATES = _stems(_DATA["states"])
 USUAL = _stems(_DATA["usual"])
 KINDS = _stems(_DATA["kinds"])
 _NUMBERS = _stems(_DATA["numbers"])

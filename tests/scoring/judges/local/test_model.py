@@ -6,7 +6,7 @@ import pytest
 
 from factbound.guard.errors import ConfigError
 from factbound.scoring import LocalJudge
-from factbound.scoring.judges.base import Case, JudgeError, Support
+from factbound.scoring.judges.base import Case, Support
 from factbound.scoring.judges.local.model import Model, Pair
 
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "pool", "is", "open"]
@@ -40,7 +40,7 @@ def judge(model, response):
 @pytest.mark.parametrize(
     ("labels", "bias", "verdict"),
     [
-        (NLI, [0.0, 0.0, 20.0], Support.SUPPORTED),
+        (NLI, [0.0, 2.0, 0.0], Support.UNSUPPORTED),
         (NLI, [0.0, 20.0, 0.0], Support.UNSUPPORTED),
         (NLI, [20.0, 0.0, 0.0], Support.CONTRADICTED),
         (("entailment", "not_entailment"), [0.0, 20.0], Support.UNSUPPORTED),
@@ -56,13 +56,15 @@ def test_a_model_that_cannot_tell_remarks_from_offers_excuses_nothing(tmp_path):
     assert claim.verdict is Support.UNSUPPORTED
 
 
-def test_damaged_weights_give_an_error_and_no_score(tmp_path):
-    assert isinstance(judge(save_model(tmp_path, bias=[float("nan")] * 3), "The pool is heated."), JudgeError)
+@pytest.mark.parametrize("bias", [[0.0, 0.0, 20.0], [float("nan")] * 3])
+def test_a_model_that_rejects_nothing_is_refused(tmp_path, bias):
+    with pytest.raises(ConfigError, match="plainly unsupported"):
+        judge(save_model(tmp_path, bias=bias), "The pool is heated.")
 
 
 def test_no_part_of_a_run_on_sentence_goes_unread(tmp_path):
     response = "The pool " * 400 + "is heated"
-    claims = judge(save_model(tmp_path), response).claims
+    claims = judge(save_model(tmp_path, bias=[0.0, 20.0, 0.0]), response).claims
     assert " ".join(claim.text for claim in claims) == response
     assert max(len(claim.text) for claim in claims) <= 400
 
