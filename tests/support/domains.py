@@ -182,6 +182,7 @@ FLIGHTS = Domain(
         "Azul Atlantico is $143 cheaper, but it takes almost 10 hours and has one stop.",
         "The cheapest is $699 on AZ1907, while NW482 is the fastest at just under 7 hours.",
         "NW482 is non-refundable. It includes a 23 kg (about 50 lb) bag, and only 4 seats are left.",
+        "I can look for a return from LIS to YYZ too.",
         "Fares range from $699 to $842, both in economy.",
         "NW482 and AZ1907 cost $842 and $699 respectively.",
         "The flight with Northwind takes 6 hours and 50 minutes. Azul takes 9 hr 55 min.",
@@ -219,7 +220,11 @@ FLIGHTS = Domain(
             "AZ1907 is «nonstop».",
         ],
         "date": ["NW482 departs on «June 15»."],
-        "name": ["You could also fly «Iberian Wings» for less.", "NW482 flies from YYZ to «OPO»."],
+        "name": [
+            "You could also fly «Iberian Wings» for less.",
+            "NW482 flies from YYZ to «OPO».",
+            "NW482 flies from «LIS to YYZ».",
+        ],
         "category": ["NW482 is in «business class»."],
     },
 )

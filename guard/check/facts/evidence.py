@@ -1,17 +1,19 @@
 """Everything that a reply may draw on, and the part of it that bears on each statement."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from factbound.guard.check.facts.fields import Field, Flattener, Group, Record
 from factbound.guard.check.facts.keys import FieldTypes
-from factbound.guard.check.facts.mentions import Subjects, find_mentions
+from factbound.guard.check.facts.mentions import Subjects, find_mentions, find_subject_values
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.words import Phrases, Words
 
 T = TypeVar("T")
 
 _HANDLE_LENGTH = 100
+_VALUE_LENGTH = 30
 
 
 class Evidence:
@@ -83,13 +85,13 @@ class Evidence:
 
     def _find_subjects(self) -> Subjects:
         handles = self._handles()
-        places = {
-            field.words
-            for field in self._fields
-            if field.text and len(field.text) < 30 and field not in handles
-        }
+        values = [
+            field for field in self._fields if 0 < len(field.text) < _VALUE_LENGTH and field not in handles
+        ]
         spellings = [(words, field) for field in handles for words in self.spellings(field)]
-        return Subjects(self._reply, find_mentions(self._reply, spellings, places))
+        named = find_mentions(self._reply, spellings, {field.words for field in values})
+        proper = (field for field in values if field.key.type is None and field.shown[0].isupper())
+        return Subjects(self._reply, [*named, *find_subject_values(self._reply, proper)])
 
     def _handles(self) -> set[Field]:
         """What a reply would call each record by: names and ids, or else its first capitalised value."""
@@ -103,4 +105,8 @@ class Evidence:
             elif field.key.type is None and field.shown[0].isupper():
                 fallback.setdefault(field.record, field)
         named = {field.record for field in handles if field.key.type == "name"}
-        return handles | {field for record, field in fallback.items() if record not in named}
+        handles.update(field for record, field in fallback.items() if record not in named)
+        by_key = Counter(field.key for field in handles)
+        by_value = Counter((field.key, field.as_text) for field in handles)
+        # What every record has in common, such as the airport of departure, tells none of them apart.
+        return {field for field in handles if not 1 < by_value[field.key, field.as_text] == by_key[field.key]}

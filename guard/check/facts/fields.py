@@ -117,7 +117,7 @@ class Flattener:
             raise OverLimitError("too_deep", f"The facts are nested more than {MAX_DEPTH} levels deep.")
         self._values += len(value)
         if self._values > MAX_VALUES:
-            raise OverLimitError("too_large", f"The facts hold more than {MAX_VALUES:,} values.")
+            raise OverLimitError("too_large", f"The inputs hold more than {MAX_VALUES:,} values.")
         if isinstance(value, dict) and _is_keyed_by_name(value):
             value = [{"name": name} | item for name, item in value.items()]
         elif isinstance(value, dict):
@@ -149,7 +149,7 @@ class Flattener:
         if isinstance(item, str):
             self._characters += len(item)
             if self._characters > MAX_CHARACTERS:
-                raise OverLimitError("too_large", f"The facts hold more than {MAX_CHARACTERS:,} characters.")
+                raise OverLimitError("too_large", f"The inputs hold more than {MAX_CHARACTERS:,} characters.")
         key = read_key(path, self._field_types)
         if key.type != IGNORE:
             self.fields.append(Field(key, item, holder, record or _NO_RECORD))

@@ -1,6 +1,5 @@
 """Yes/no fields and a reply's phrases for them: `hasEmergencyRoom` is "emergency room" or "ER" in a reply."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -31,13 +30,27 @@ class Flag:
     """If there are any, the sentence must hold one of these words."""
 
 
-def flags(fields: list[Field]) -> Phrases[Flag]:
-    return Phrases(pair for field in fields if _is_flag(field) for pair in _flags_of(field))
+class Flags:
+    def __init__(self, fields: list[Field]) -> None:
+        self._fields: dict[Key, list[Field]] = {}
+        for field in filter(_is_flag, fields):
+            self._fields.setdefault(field.key, []).append(field)
+        self.phrases = _phrase_table(
+            tuple((key, _has_group_prefix(held[0])) for key, held in self._fields.items())
+        )
+
+    def called(self, phrase: Words) -> list[Flag]:
+        """A count answers only the phrases that deny it: one stop is not "nonstop"."""
+        return [
+            Flag(field, _truth(field, affirms), topic)
+            for key, affirms, topic in self.phrases.meanings.get(phrase, ())[:FEW]
+            for field in self._fields[key][:FEW]
+            if not affirms or type(field.value) is not int
+        ]
 
 
-def may_state_a_flag(fields: list[Field], words: list[str]) -> bool:
-    """A quick test that spares most replies the index."""
-    return any(not _openers(field.key).isdisjoint(words) for field in fields if _is_flag(field))
+def _truth(field: Field, affirms: bool) -> bool | None:
+    return None if field.value is None else _ANSWERS.get(field.text, bool(field.value)) == affirms
 
 
 def _is_flag(field: Field) -> bool:
@@ -46,23 +59,6 @@ def _is_flag(field: Field) -> bool:
     if isinstance(field.value, int):
         return isinstance(field.value, bool) or field.key.words[-1:] in _SYNONYMS
     return field.text in _ANSWERS
-
-
-def _flags_of(field: Field) -> Iterator[tuple[Words, Flag]]:
-    """A count answers only the phrases that deny it: one stop is not "nonstop"."""
-    value = None if field.value is None else _ANSWERS.get(field.text, bool(field.value))
-    phrases, topic = _phrases(field.key, _has_group_prefix(field))
-    affirmed, denied = Flag(field, value, topic), Flag(field, None if value is None else not value, topic)
-    for phrase, affirms in phrases:
-        if not affirms or type(field.value) is not int:
-            yield phrase, affirmed if affirms else denied
-
-
-@lru_cache(maxsize=4096)
-def _openers(key: Key) -> frozenset[str]:
-    """A telling word of each phrase."""
-    phrases = (phrase for drop_prefix in (False, True) for phrase, _ in _phrases(key, drop_prefix)[0])
-    return frozenset(max(phrase, key=len) for phrase in phrases)
 
 
 def _is_unknown_flag(field: Field) -> bool:
@@ -85,7 +81,16 @@ def _has_group_prefix(field: Field) -> bool:
     return sum(isinstance(name, str) and name.startswith(prefix) for name in islice(field.holder, FEW)) > 2
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
+def _phrase_table(keys: tuple[tuple[Key, bool], ...]) -> Phrases[tuple[Key, bool, frozenset[str]]]:
+    """It depends on the keys alone, which an app's records share."""
+    entries = []
+    for key, drop_prefix in keys:
+        phrases, topic = _phrases(key, drop_prefix)
+        entries += [(phrase, (key, affirms, topic)) for phrase, affirms in phrases]
+    return Phrases(entries)
+
+
 def _phrases(key: Key, drop_prefix: bool) -> tuple[list[tuple[Words, bool]], frozenset[str]]:
     """Each phrase with whether it affirms the field, and the topic of the key above."""
     own = split(" ".join(key.written))

@@ -103,6 +103,6 @@ def _type(words: Words) -> str | None:
         return "link" if "link" in types else "address"
     if words[-1] in ("number", "no", "num") and not {"phone", "address"}.intersection(types):
         return "id"
-    if not types and words[-1] in ("total", "amount"):
+    if not types and (words[-1] == "total" or "amount" in words):
         return "money"
     return types[-1] if types else None

@@ -9,7 +9,7 @@ from factbound.guard.check import lexicon
 from factbound.guard.check.facts.fields import Field, Record
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.words import COMMON, GENERIC, JOINERS, UNTELLING, Words
+from factbound.guard.check.text.words import COMMON, GENERIC, JOINERS, UNTELLING, Phrases, Words
 
 _WORDING = lexicon.load("wording")
 _ANY_RECORD = lexicon.word_set(_WORDING["any_record"])
@@ -28,7 +28,9 @@ _LEADS_TO_NAME = re.compile(
     re.VERBOSE,
 )
 _IN_STREET = re.compile(rf" (?i:{any_of(lexicon.load('spelling')['streets']['suffixes'])})\b")
-_ITEM = re.compile(r" *[-•+|]")
+_ITEM = re.compile(r" *[-•+|]|  |[a-z ]{1,25}: ")
+_BOUND = re.compile(r"\b(?:less|more|fewer) than (?=[$€£]?\d)")
+_OPENING = re.compile(r"\W*(?:the |at )?")
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -67,6 +69,17 @@ def find_mentions(
             yield mention
 
 
+def find_subject_values(reply: Reply, values: Iterable[Field]) -> Iterator[Mention]:
+    """Any value of just one record names it too, when it opens a sentence: "Brightloom pays"."""
+    for start, end, fields in reply.phrases(Phrases((field.words, field) for field in values)):
+        if (
+            len(fields) == 1
+            and not COMMON.issuperset(fields[0].words)
+            and _OPENING.fullmatch(reply.before(start))
+        ):
+            yield Mention(start, end, [fields[0].record], certain=True)
+
+
 def _mention(
     reply: Reply, first: int, stop: int, shared: set[tuple[Words, Field]], places: set[Words]
 ) -> Mention | None:
@@ -89,13 +102,8 @@ def _mention(
         certain = is_capitalised or len(run) > 1 or run[0] not in COMMON
     else:
         certain = is_short_name and is_capitalised and not _IN_STREET.match(reply.text, end)
-    fields = whole or [field for _, field in shared]
-    return Mention(
-        start,
-        end,
-        sorted({field.record for field in fields}, key=lambda r: r.start),
-        certain,
-    )
+    records = {field.record for field in whole or (field for _, field in shared)}
+    return Mention(start, end, sorted(records, key=lambda record: record.start), certain)
 
 
 def _is_whole(run: Words, name: Words) -> bool:
@@ -107,7 +115,7 @@ class Subjects:
 
     def __init__(self, reply: Reply, mentions: Iterable[Mention]) -> None:
         self._reply = reply
-        self._all = list(mentions)
+        self._all = sorted(mentions, key=_start)
         self._certain = [mention for mention in self._all if mention.certain]
 
     def of(self, start: int, end: int) -> tuple[list[Record], bool] | None:
@@ -116,24 +124,23 @@ class Subjects:
         if (header := reply.column_header(start)) and (above := _within(self._certain, *header)):
             return _records(above), False
         opening, closing = reply.sentence(start)
-        words = set(_WORD.findall(reply.lower, opening, closing))
-        before, after = _within(self._certain, opening, start + 1), _within(self._certain, start + 1, closing)
+        words = set(_WORD.findall(_BOUND.sub("", reply.lower[opening:closing])))
+        named = _narrowest(_within(self._certain, opening, closing))
+        before, after = _within(named, opening, start + 1), _within(named, start + 1, closing)
         hinted = [mention for mention in _within(self._all, opening, closing) if mention.is_hint]
-        linked = after[:1] if after and _LEADS_TO_NAME.fullmatch(reply.lower, end, after[0].start) else []
-        if not _SEVERAL.isdisjoint(words) and (before or after):
+        if named and not _SEVERAL.isdisjoint(words):
             earlier, open_to_facts = self._carried_over(opening)
-            return None if "other" in words else (_records(before + after + hinted + earlier), open_to_facts)
-        if before or linked:
-            since = before[-1].start if before else closing
-            return _records(
-                self._last_together(before) + linked + [m for m in hinted if m.start > since]
-            ), False
-        if after and _ITEM.match(reply.lower, opening):
-            return _records(after), False
+            return None if "other" in words else (_records(named + hinted + earlier), open_to_facts)
+        linked = after[:1] if after and _LEADS_TO_NAME.fullmatch(reply.lower, end, after[0].start) else []
+        if before:
+            hinted = _within(hinted, before[-1].end, closing)
+            return _records(self._last_together(before) + linked + hinted), False
+        if linked or (after and _ITEM.match(reply.lower, opening)):
+            return _records(linked or after), False
         if not _ANY_RECORD.isdisjoint(words):
             return None
         earlier, open_to_facts = self._carried_over(opening)
-        return _records(earlier + after[:1] + hinted), open_to_facts and not (after and not earlier)
+        return _records(earlier + after[:1] + hinted), open_to_facts and bool(earlier or not after)
 
     def _last_together(self, mentions: list[Mention]) -> list[Mention]:
         first = len(mentions) - 1
@@ -149,7 +156,7 @@ class Subjects:
         if index == 0:
             return [], True
         last, text = self._certain[index - 1], self._reply.lower
-        mentions = _within(self._certain, self._reply.sentence(last.start)[0], opening)
+        mentions = _narrowest(_within(self._certain, self._reply.sentence(last.start)[0], opening))
         between = text[max(last.end, opening - 600) : opening]
         goes_on = (
             text.startswith(("it ", "it's ", "its ", "they", "their ", "that "), opening)
@@ -164,6 +171,16 @@ def _start(mention: Mention) -> int:
 
 def _within(mentions: list[Mention], start: int, end: int) -> list[Mention]:
     return mentions[bisect_left(mentions, start, key=_start) : bisect_left(mentions, end, key=_start)]
+
+
+def _narrowest(mentions: list[Mention]) -> list[Mention]:
+    """An airline that runs two of the flights adds nothing to the number of one."""
+    singled_out = {mention.records[0] for mention in mentions if len(mention.records) == 1}
+    return [
+        mention
+        for mention in mentions
+        if len(mention.records) == 1 or singled_out.isdisjoint(mention.records)
+    ]
 
 
 def _records(mentions: list[Mention]) -> list[Record]:

@@ -68,7 +68,8 @@ def _day_label(field: Field) -> str:
     if days:
         return ("-" if len(days) == 2 else ", ").join(days)
     beside = next((field.holder[name] for name in _DAY_KEYS if name in field.holder), "")
-    return (", ".join(map(str, beside[:7])) if isinstance(beside, list) else str(beside)[:80]).lower()
+    names = beside[:7] if isinstance(beside, list) else [beside]
+    return ", ".join(name[:80] for name in names if isinstance(name, str)).lower()
 
 
 def _settled(written: str, hours: Hours) -> tuple[set[int], set[int]]:

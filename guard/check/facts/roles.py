@@ -16,7 +16,9 @@ _PHRASE_BREAK = re.compile(
 )
 _LABEL_AFTER = re.compile(r"(?: (?:in |of |for |per |a )?|/)(?P<label>[a-z]+)")
 _SUBJECT = re.compile(
-    r"(?P<subject>(?:[a-z-]+ ){0,2}[a-z-]+) ?(?::| is| are| was| of)(?: (?:on|at|about|only))? ?$"
+    r"""(?P<subject>(?:[a-z-]+\ ){0,2}[a-z-]+)
+        (?:\ ?:|\ (?:is|are|was|of|takes|costs|lasts)) (?:\ (?:on|at|about|only))? \ ?$""",
+    re.VERBOSE,
 )
 _WORDS_IN_VIEW = 8
 

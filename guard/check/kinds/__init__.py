@@ -12,6 +12,7 @@ from factbound.guard.check.kinds import (
     names,
     phones,
     quantities,
+    routes,
     times,
 )
 
@@ -29,5 +30,6 @@ RULES: tuple[Rule, ...] = (
     categories.find,
     attributes.find,
     names.find,
+    routes.find,
     dates.find_weekdays,
 )

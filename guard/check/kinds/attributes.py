@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from factbound.guard.check.facts.evidence import Evidence
-from factbound.guard.check.facts.fields import FEW, words_held
-from factbound.guard.check.facts.flags import Flag, flags, may_state_a_flag
+from factbound.guard.check.facts.fields import words_held
+from factbound.guard.check.facts.flags import Flag, Flags
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import may_deny, stance
 from factbound.guard.check.text.words import Words
@@ -16,9 +16,7 @@ _CELL_START = re.compile(r"\|")
 
 
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
-    if not may_state_a_flag(evidence.everything.fields, reply.words):
-        return
-    for start, end, _ in reply.phrases(evidence.everything.index(flags)):
+    for start, end, _ in reply.phrases(evidence.everything.index(Flags).phrases):
         if reply.read[start]:
             continue
         phrase = reply.words_in(start, end)
@@ -45,9 +43,7 @@ def _answer_cells(reply: Reply, start: int, end: int) -> list[int] | None:
 
 
 def _flags_for(reply: Reply, evidence: Evidence, phrase: Words, start: int, end: int) -> list[Flag]:
-    known = [
-        flag for index in evidence.about(start, end, flags) for flag in index.meanings.get(phrase, ())[:FEW]
-    ]
+    known = [flag for flags in evidence.about(start, end, Flags) for flag in flags.called(phrase)]
     return [
         flag
         for flag in known

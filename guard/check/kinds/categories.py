@@ -7,7 +7,7 @@ from typing import NamedTuple
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import Field
-from factbound.guard.check.facts.flags import flags
+from factbound.guard.check.facts.flags import Flags
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import stance
 from factbound.guard.check.text.wording import clause_before, has_negation
@@ -82,14 +82,14 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
 def _rival_category(
     reply: Reply, evidence: Evidence, start: int, end: int, terms: list[Term]
 ) -> Field | None:
+    if terms[0].is_noun and not _classifies(reply, start, end):
+        return None
     known = evidence.about(start, end, Categories)
     rival = next(filter(None, (held.families.get(terms[0].family) for held in known)), None)
     if rival is None or any(not held.terms.isdisjoint(terms) for held in known):
         return None
-    if terms[0].is_noun and not _classifies(reply, start, end):
-        return None
     phrase = reply.words_in(start, end)
-    if any(phrase in index.meanings for index in evidence.about(start, end, flags)):
+    if any(flags.called(phrase) for flags in evidence.about(start, end, Flags)):
         return None
     if any(not said.isdisjoint(terms) for said in evidence.about(start, end, _terms_anywhere)):
         return None

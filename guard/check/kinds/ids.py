@@ -11,15 +11,14 @@ from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.amounts import UNITS
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import is_excused
-from factbound.guard.check.text.words import ACRONYMS
 from factbound.guard.verdict import Finding
 
 _LABEL_WORDS = lexicon.word_set(lexicon.load("wording")["code_labels"])
 _LABEL = re.compile(rf"(?:\b{any_of(_LABEL_WORDS)}(?:\.|:| is| in| with)? #?|#|[x•.]{{3}} ?)$")
 _VERSION = re.compile(r"v?\d{1,4}(?:\.\d{1,4}){2,3}(?!\.?\d)")
-_TOKEN = re.compile(rf"{_VERSION.pattern}|" r"[a-z0-9]{1,40}(?:[-_][a-z0-9]{1,40}){0,8}")
+_TOKEN = re.compile(_VERSION.pattern + r"|[a-z0-9]{1,40}(?:[-_][a-z0-9]{1,40}){0,8}")
 _TOKEN_START = re.compile(r"(?:[a-z0-9]{1,40}[-_]){0,8}[a-z0-9]{0,40}$")
-_SPACED_PREFIX = re.compile(r"\b[A-Z]{2,3} $")
+_SPACED_PREFIX = re.compile(r"\b(?!ID|USD|CAD|EUR|GBP|PIN|SKU)[A-Z]{2,3} $")
 _AMOUNT = re.compile(
     rf"""\d+(?:st|nd|rd|th|s|x|k|bn)?
            (?:-?{any_of(UNITS)}(?:\d+m(?:in)?)?)? (?:-[a-z]{{2,}})*  # 5km, 3-star, 2h30m
@@ -29,7 +28,7 @@ _AMOUNT = re.compile(
     re.VERBOSE,
 )
 _GOES_ON_AS_AMOUNT = re.compile(rf"[.,]\d| ?{any_of(UNITS)}(?![a-z])")
-_AFTER_A_NAME = re.compile(r"(?!Vitamin)\b[A-Z]\w+ $")
+_AFTER_A_NAME = re.compile(r"\b[A-Z]\w+ $")
 _PIECE = re.compile(r"[a-z]+|\d+")
 _SHAPE = str.maketrans("abcdefghijklmnopqrstuvwxyz0123456789", "a" * 26 + "9" * 10)
 _LONGEST_AMOUNT, _LONGEST_CODE, _MAX_PIECES = 6, 40, 4
@@ -55,21 +54,19 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
         code = _squash(written.removeprefix("v") if _VERSION.match(written) else written)
         holders = [field for codes in known for field in codes.holders.get(code, ())[:FEW]]
         rightful = rightful_field(reply, (start, end), since, holders, [codes.roles for codes in known])
-        rival = rightful or next(
-            filter(None, (codes.shapes.get(code.translate(_SHAPE)) for codes in known)), None
-        )
+        alike = filter(None, (codes.shapes.get(code.translate(_SHAPE)) for codes in known))
+        rival = rightful or next(alike, None)
         if not holders and rival is None and (" " in written or (code.isdigit() and len(code) < 4)):
             continue  # left to be read as a number
         reply.take(start, end)
         since = end
         if (holders and rightful is None) or _is_in_pieces(written, known):
             continue
-        if labelled or rival or _stands_out(reply, evidence, start, end):
-            echoed = code in evidence.user.index(Codes).holders
-            if not is_excused(
-                reply, start, end, echoed=echoed, contradicted=rival is not None, as_subject=True
-            ):
-                yield reply.finding("id", start, end, rival.shown if rival else None)
+        if not (labelled or rival or _stands_out(reply, evidence, start, end)):
+            continue
+        echoed = code in evidence.user.index(Codes).holders
+        if not is_excused(reply, start, end, echoed=echoed, contradicted=bool(rival), as_subject=True):
+            yield reply.finding("id", start, end, rival.shown if rival else None)
 
 
 def _candidates(reply: Reply) -> Iterator[tuple[int, int, bool]]:
@@ -90,12 +87,10 @@ def _candidates(reply: Reply) -> Iterator[tuple[int, int, bool]]:
             if _is_lettered_code(reply, token, labelled):
                 yield start, free, labelled
         elif not _GOES_ON_AS_AMOUNT.match(reply.lower, free):
-            prefix = _SPACED_PREFIX.search(reply.text, max(start - 4, 0), start)
-            if prefix and prefix[0].strip().lower() not in ACRONYMS - {"ac", "ai"}:
+            if prefix := _SPACED_PREFIX.search(reply.text, max(start - 4, 0), start):
                 yield prefix.start(), free, labelled
-            if not reply.read[start] and (
-                labelled or (len(token[0]) > _LONGEST_AMOUNT and reply.lower[start - 1] not in ".$")
-            ):
+            is_long = free - start > _LONGEST_AMOUNT and not reply.lower.endswith((".", "$"), 0, start)
+            if not reply.read[start] and (labelled or is_long):
                 yield start, free, labelled
 
 

@@ -34,15 +34,13 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
         link, known = _normal(match[0]), evidence.about(start, end, _links)
         if any(link in links for links in known):
             continue
-        alike = (
-            written for links in known for other, written in links.items() if ("@" in other) == ("@" in link)
-        )
+        is_email = bool(match["email"])
+        alike = (shown for links in known for other, shown in links.items() if ("@" in other) == is_email)
         expected = next(alike, None)
         echoed = link in evidence.user.index(_links)
-        if not is_excused(
-            reply, start, end, echoed=echoed, contradicted=expected is not None and not match["email"]
-        ):
-            yield reply.finding("email" if match["email"] else "link", start, end, expected)
+        # An e-mail address that the user gave is their own, whatever address the record has.
+        if not is_excused(reply, start, end, echoed=echoed, contradicted=bool(expected) and not is_email):
+            yield reply.finding("email" if is_email else "link", start, end, expected)
 
 
 def _normal(link: str) -> str:

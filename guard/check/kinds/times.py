@@ -17,7 +17,7 @@ from factbound.guard.verdict import Finding
 _HINT_WORDS = lexicon.word_set(
     "am pm noon midday midnight o'clock past quarter morning afternoon evening night tonight"
 )
-_HINT = re.compile(r":\d|\.m\b")
+_HINT = re.compile(r":\d|\.m\b|s at \d")
 _ZONE = re.compile(
     r" \(?(?:[ecmp][sd]?t|cest|cet|bst|ist|jst|aest|local|your time|eastern|pacific|central)\b"
 )

@@ -50,10 +50,16 @@ CLOCK = rf"""(?: (?:12(?::00)?\ )?(?:noon|midday|midnight)\b
     | (?:half|quarter)\ (?:past|to)\ (?:\d\d?|{any_of(_HOURS)})\b )"""
 """A pattern for one time of day."""
 BARE_HOUR = r"\d\d?(?:\.\d\d)?(?![\d:])"
+_AFTER_A_VERB_OF_TIME = "(?:{})".format(
+    "|".join(
+        rf"(?<={verb}\ at\ )"
+        for verb in ("starts", "begins", "ends", "leaves", "departs", "arrives", "lands")
+    )
+)
 _TIME = re.compile(
     rf"""(?<![\d:+$]) (?<![a-su-z]) (?<!:\d\d:\d\d-)         # not a time zone's offset, though after ISO's T
          (?:(?P<first>{BARE_HOUR})(?:\ ?-\ ?|\ to\ |\ or\ |\ and\ ))?
-         (?P<clock>{CLOCK})""",
+         (?P<clock>{CLOCK}|{_AFTER_A_VERB_OF_TIME}{BARE_HOUR}(?=[.,;]|$|\ on\b))""",
     re.VERBOSE,
 )
 _CLOCK_PARTS = re.compile(rf"(?P<hour>\d+|{any_of(_HOURS)})(?:[:.](?P<minute>\d+))?")

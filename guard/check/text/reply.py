@@ -51,7 +51,7 @@ class Reply:
         self.written = parts[1::2]
         self.words = list(map(canonical, self.written))
         self.vocabulary = set(self.written)
-        self.numerals = list(compress(self.starts, map(str.isdigit, self.words)))
+        self.numerals = [start for start in self.starts if "0" <= self.lower[start] <= "9"]
         self.read = bytearray(len(self.text) + 1)
 
     def take(self, start: int, end: int, read_as: int = VALUE) -> None:

@@ -38,7 +38,7 @@ _EVENT = re.compile(
 _CLOSING = re.compile(
     r"\b(?:until|till|til|to|(?:clos\w+|shuts?)(?: (?!open)\w+){0,4}:?)(?: around| about)? $"
 )
-_OPENING = re.compile(r"\b(?:from|(?:re)?open(?:s|ing)?(?: \w+){0,4}:?)(?: around| about)? $")
+_OPENING = re.compile(r"\b(?:from|(?:re)?open(?:s|ing)?(?: (?!before|after)\w+){0,4}:?)(?: around| about)? $")
 _SEPARATOR = re.compile(r"[,;(\n]|\b(?:and|but|with|while|except)\b")
 
 

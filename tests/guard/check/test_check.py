@@ -173,6 +173,7 @@ class TestWhatTheUserSaid:
         ("Go to «New Elm Street Clinic».", "name"),
         ("Go to «OAK VALLEY HOSPITAL» now.", "name"),
         ("Go to «General Hospital».", "name"),
+        ("Go to «Homes First Society».", "name"),
         ("«Mercy» is your best option.", "name"),
         ("**«Riverside Medical»**: 4 Birch Road", "name"),
         ("It isn't far: «9 km».", "distance"),
@@ -219,11 +220,44 @@ class TestOtherRecords:
             "It's «8.1 km» away.",
             "Elm Street Clinic is «8.1 km» away.",
             "Oak Hospital is «2.3 km» away.",
+            "Oak Hospital is less than «3 km» away.",
             "Oak Hospital is 8.1 km away, and Elm Street Clinic is «8.1 km» away.",
         ],
     )
     def test_their_values_stay_their_own(self, marked):
         assert_faulty(marked, "distance", facts=ELM, others=[OAK])
+
+
+def test_what_records_share_does_not_blur_which_one_is_meant():
+    flights = [
+        {"flight_number": number, "airline_name": airline, "origin": {"code": "YYZ"}, "price": price}
+        for number, airline, price in [
+            ("NW1", "Northwind", 100),
+            ("NW2", "Northwind", 200),
+            ("AZ3", "Azul", 300),
+        ]
+    ]
+    assert_faithful("Northwind has fares of $100 and $200.", facts=flights)
+    assert_faulty("NW1, run by Northwind, costs «$200».", "money", facts=flights)
+    assert_faulty("**NW1**\n- From: YYZ\n- Price: «$300»", "money", facts=flights)
+
+
+def test_any_distinct_value_names_a_record_when_it_opens_a_sentence():
+    jobs = [
+        {"title": "Data Engineer", "company": "Brightloom", "salary": 140_000, "skills": ["Python", "Spark"]},
+        {"title": "Analyst", "company": "Ferro & Pike", "salary": 110_000, "skills": ["SQL"]},
+    ]
+    assert_faithful(
+        "Brightloom pays $140k and wants Python and Spark. Ferro and Pike pays $110,000.", facts=jobs
+    )
+    assert_faulty("Brightloom pays «$110,000».", "money", facts=jobs)
+    assert_faulty("Brightloom wants Python and «Kubernetes».", "name", facts=jobs)
+
+
+def test_an_hour_may_stand_bare_after_a_verb_of_time():
+    show = {"starts_at": "2026-05-22 20:00", "doors_open": "18:30"}
+    assert_faithful("Doors open 90 minutes before the 8 PM start. It starts at 8.", facts=show)
+    assert_faulty("It starts at «9».", "time", facts=show)
 
 
 class TestPassages:

@@ -46,7 +46,10 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
     if not is_english(reply):
         return
     for run in capitalised_runs(reply):
-        if not is_supported(reply, evidence, run) and is_put_as_name(reply, evidence, run):
+        if is_supported(reply, evidence, run):
+            if NAME not in reply.read[run.start : run.end]:
+                reply.take(run.start, run.end)
+        elif is_put_as_name(reply, evidence, run):
             yield from _judge(reply, evidence, run)
     for run in lower_case_names(reply, evidence):
         if not is_supported(reply, evidence, run):

@@ -24,6 +24,13 @@ _NOT_A_VALUE, _UNREAD = re.compile(rb"[^\x01]+"), re.compile(rb"\x00+")
 _TRIMMED = re.compile(r"[A-Z](?:.*[A-Za-z])?")
 _NO_WORDS = re.compile(r"[\W\d]*")
 
+AS_SUBJECT = re.compile(
+    r""",?\ (?:also\ )?(?: is\ (?:located|situated|in|at|an?|another|also|one|rated|available|\d)\b
+                        | is\ (?:your|the)\ (?:best|closest|nearest|cheapest)
+                        | has\ (?:an?\b|\d|[A-Z]) | in\ [A-Z] | located | which )""",
+    re.VERBOSE,
+)
+
 _PLAIN_WORD = rf"(?!{any_of(lexicon.load('wording')['function_words'])}\b)[a-z']+"
 _INTRODUCED = re.compile(
     rf"(?P<noun>\b[a-z]+) (?:(?P<named>called|named)|(?:located|situated) in) "
@@ -65,11 +72,20 @@ def _run(reply: Reply, start: int, end: int) -> Run | None:
         return None
     opens = _opens(reply, start)
     first, _, rest = reply.lower[start:end].partition(" ")
+    if opens and not rest and _is_any_first_word(reply, start, end):
+        return None
     if opens and rest and not reply.read[start]:
         precedes_name = reply.read[end - len(rest)] == NAME and canonical(first) not in GENERIC
         if first in _COMMON_AS_WRITTEN or precedes_name:
             return _run(reply, end - len(rest), end)
     return Run(start, end, tuple(word for word in reply.words_in(start, end) if word not in UNTELLING), opens)
+
+
+def _is_any_first_word(reply: Reply, start: int, end: int) -> bool:
+    """A first word has a capital anyway. It may be a name if it is a subject, a value or a code."""
+    if reply.text[start:end].isupper() or reply.lower.endswith((": ", "| "), 0, start):
+        return False
+    return not AS_SUBJECT.match(reply.text, end)
 
 
 def _opens(reply: Reply, start: int) -> bool:

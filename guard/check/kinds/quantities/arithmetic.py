@@ -76,6 +76,9 @@ class Arithmetic:
         """Prices multiplied or divided by a count, or with a percentage taken off or added."""
         counts = self._counts(amount, operations)
         rates = [known.value / 100 for known in self._listed("percentage")[:3]]
+        if "month" in self._reply.after(amount.end)[:12]:
+            prices = self._listed("money")[:_MAX_TERMS]
+            yield from (known.value / 12 for known in prices if "yearly" in known.field.key.roles)
         for price in self._terms("money"):
             yield from (price * count for count in counts)
             if "quotient" in operations:

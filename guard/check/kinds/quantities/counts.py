@@ -22,7 +22,9 @@ _SYNONYMS = {name: words_of(listing) for name, listing in lexicon.load("keys")["
 _NOUNS_AFTER = re.compile(rf"(?:[ -](?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}")
 _PLURAL_AFTER = re.compile(rf"(?: (?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}(?<=s)\b")
 _LABEL_BEFORE = re.compile(r"(?:(?P<label>[a-z]+)(?::| is| of)? |(?<![a-z])[x×] ?)$")
-_STATING = re.compile(r"(?:\b(?:is|are|of|for|found|has|have|ext|extension)|:|ext\.) $")
+_STATING = re.compile(
+    r"(?:\b(?:is|are|of|for|found|has|have|ext|extension)|'s|:|ext\.|\b(?:it|they) [a-z]+) $"
+)
 _NUMBERED_PART = re.compile(rf"\b{any_of(_WORDING['numbered_parts'])} (?:\d+(?:,| and|, and| &) )*$")
 _NOT_A_COUNT = re.compile(r"(?:st|nd|rd|th|s)\b|/\d|[ -]words?\b")
 _PART_OF_A_NAME = re.compile(r"[A-Z]\w* $")
