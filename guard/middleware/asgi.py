@@ -21,7 +21,7 @@ from factbound.guard.middleware.redaction import Redactor
 from factbound.guard.middleware.requests import USUAL_QUERY, RequestReader
 from factbound.guard.middleware.responders import Enforcer, Guard, Observer, Replayer
 from factbound.guard.middleware.routes import Routes
-from factbound.guard.middleware.startup import refuse_to_start, server_is_running
+from factbound.guard.middleware.startup import refuse_to_start, stopping_the_server_on_error
 from factbound.guard.store import TraceStore
 from factbound.guard.telemetry import Telemetry
 from factbound.guard.wire import REPLAY_HEADER, REPLAY_SECRET_VARIABLE, ReplyReader
@@ -33,6 +33,9 @@ _REPLAY_HEADER = REPLAY_HEADER.lower().encode()
 class GroundingMiddleware:
     """Checks each chat reply against its facts. docs/guard.md describes every option."""
 
+    option_error: ConfigError | None = None
+
+    @stopping_the_server_on_error
     def __init__(
         self,
         app: ASGIApp,
@@ -61,45 +64,35 @@ class GroundingMiddleware:
         omit: Iterable[str] = (),
         replay_secret: str | None = None,
         telemetry: Telemetry | None = None,
-        # A TypeError for a misspelt option would not stop the server: see startup.py.
-        **unknown: object,
     ) -> None:
         self.app = app
-        self._error: ConfigError | None = None
-        try:
-            _validate(mode, max_bytes, telemetry, unknown)
-            self._routes = Routes(paths, getattr(app, "root_path", ""))
-            self._secret = _secret(replay_secret)
-            self._max_bytes = max_bytes
+        _validate(mode, max_bytes, telemetry)
+        self._routes = Routes(paths, getattr(app, "root_path", ""))
+        self._secret = _secret(replay_secret)
+        self._max_bytes = max_bytes
 
-            telemetry = telemetry or Telemetry()
-            if traces is not None and not isinstance(traces, TraceStore):
-                traces = TraceStore(traces, telemetry=telemetry)
-            replies = ReplyReader(
-                preset, response, facts, others, context, refused, conversation, ids, max_bytes
-            )
-            requests = RequestReader(
-                query or replies.format.selectors.get("query", USUAL_QUERY), conversation, Redactor(omit)
-            )
-            watched = {"query": query, "facts": facts, "others": others, "context": context}
-            watched["conversation"] = conversation
-            faults = telemetry.faults
-            hook = None if on_verdict is None else Callback("on_verdict", on_verdict)
-            self._guard = Guard(
-                Inspector(requests, replies, _settings(settings, must_mention), faults, watched),
-                Enforcement(fallback, send_unchecked, faults),
-                Recorder(telemetry, traces, hook),
-                faults,
-                enforcing=mode == "enforce",
-            )
-        except Exception as error:
-            self._error = error if isinstance(error, ConfigError) else ConfigError(f"Bad option: {error}")
-            if not server_is_running():
-                raise self._error from error.__cause__
+        telemetry = telemetry or Telemetry()
+        if traces is not None and not isinstance(traces, TraceStore):
+            traces = TraceStore(traces, telemetry=telemetry)
+        replies = ReplyReader(preset, response, facts, others, context, refused, conversation, ids, max_bytes)
+        requests = RequestReader(
+            query or replies.format.selectors.get("query", USUAL_QUERY), conversation, Redactor(omit)
+        )
+        watched = {"query": query, "facts": facts, "others": others, "context": context}
+        watched["conversation"] = conversation
+        faults = telemetry.faults
+        hook = None if on_verdict is None else Callback("on_verdict", on_verdict)
+        self._guard = Guard(
+            Inspector(requests, replies, _settings(settings, must_mention), faults, watched),
+            Enforcement(fallback, send_unchecked, faults),
+            Recorder(telemetry, traces, hook),
+            faults,
+            enforcing=mode == "enforce",
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if self._error is not None:
-            await refuse_to_start(self._error, scope, receive, send)
+        if self.option_error is not None:
+            await refuse_to_start(self.option_error, scope, receive, send)
         elif scope["type"] == "http" and (route := self._routes.match(scope)):
             with collecting(scope) as grounds:
                 capture = Capture(scope, route, grounds, self._max_bytes)
@@ -125,9 +118,7 @@ class GroundingMiddleware:
         return close_then_send
 
 
-def _validate(mode: str, max_bytes: int, telemetry: object, unknown: Collection[str]) -> None:
-    if unknown:
-        raise ConfigError(f"There is no option named {', '.join(unknown)}. See docs/guard.md.")
+def _validate(mode: str, max_bytes: int, telemetry: object) -> None:
     if mode not in ("observe", "enforce"):
         raise ConfigError(f"mode is {mode!r}. Give 'observe' or 'enforce'.")
     if not isinstance(max_bytes, int) or max_bytes < 1:

@@ -5,13 +5,35 @@ exception there to mean that the app has no lifespan, starts anyway, and fails e
 """
 
 import asyncio
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 from starlette.types import Receive, Scope, Send
 
 from factbound.guard.errors import ConfigError
 
+Init = TypeVar("Init", bound=Callable[..., None])
 
-def server_is_running() -> bool:
+
+def stopping_the_server_on_error(init: Init) -> Init:
+    """Inside a running server, keep the error as `option_error` for `refuse_to_start`. Elsewhere raise it."""
+
+    @wraps(init)
+    def guarded(self: Any, *arguments: Any, **options: Any) -> None:
+        try:
+            init(self, *arguments, **options)
+        except Exception as error:
+            self.option_error = (
+                error if isinstance(error, ConfigError) else ConfigError(f"Bad option: {error}")
+            )
+            if not _server_is_running():
+                raise self.option_error from error.__cause__
+
+    return cast(Init, guarded)
+
+
+def _server_is_running() -> bool:
     try:
         asyncio.get_running_loop()
     except RuntimeError:

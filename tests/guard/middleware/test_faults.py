@@ -158,7 +158,7 @@ def test_one_span_under_the_requests_and_its_ids_in_the_row():
     ("options", "advice"),
     [
         ({"mode": "block"}, "'observe' or 'enforce'"),
-        ({"fact": "place"}, "no option named fact"),
+        ({"fact": "place"}, "unexpected keyword argument 'fact'"),
         ({"paths": []}, "paths is empty"),
         ({"paths": ["chat"]}, "Write '/chat'"),
         ({"paths": ["/chat/*"]}, "Write '/chat'"),
