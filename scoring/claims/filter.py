@@ -4,7 +4,7 @@ A clause is a claim unless there is a positive sign that it is something else. A
 name, an address or an amenity, outweighs that sign: "Try their free parking" is advice and a claim.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -31,6 +31,9 @@ class Role(Enum):
     NONE = auto()
 
 
+Part = tuple[Span, Role]
+
+
 @dataclass(frozen=True, slots=True)
 class Topic:
     """What the facts of one row are about."""
@@ -51,7 +54,7 @@ def makes_claims(
 ) -> bool:
     """Whether any part of a reply needs the support of the facts. `context` is what a judge reads."""
     topic = Topic.of(context, facts, others)
-    found = (role for sentence in sentences(response) for _, role in roles(sentence, topic))
+    found = (role for _, parts in read(response, topic) for _, role in parts)
     return bool(signs.YES_OR_NO.match(response)) or any(role is not Role.NONE for role in found)
 
 
@@ -62,27 +65,33 @@ def is_claim(
     return makes_claims(sentence, context=context, facts=facts, others=others)
 
 
-def roles(sentence: Span, topic: Topic) -> list[tuple[Span, Role]]:
-    """Each clause of a sentence, and what it does."""
-    if signs.HEADING.match(sentence.text):
-        tied = brings_in_facts(core(sentence.text).lower(), topic)
-        return [(sentence, Role.STATEMENT if tied else Role.NONE)]
-    parts = clauses(sentence, topic.names)
-    asks = clean(sentence.text).rstrip("\"')").endswith("?")
-    found: list[tuple[Span, Role]] = []
-    for part in parts:
-        text = core(part.text)
-        before = found[-1][1] if found else None
-        if signs.NOT_KNOWN.search(text):
-            role = Role.NONE
-        elif before is Role.STATEMENT and signs.SHARED_SUBJECT.match(text):
-            role = Role.STATEMENT
-        elif before and _goes_on(clean(part.text), before, topic):
-            role = Role.NONE
+def read(response: str, topic: Topic) -> Iterator[tuple[Span, list[Part]]]:
+    """Each sentence, with its clauses and what each of them does."""
+    found = sentences(response)
+    for sentence in found:
+        # The last line heads nothing, so a lone "**Paris**" is an answer.
+        is_heading = sentence is not found[-1] and signs.HEADING.match(sentence.text)
+        if is_heading and not brings_in_facts(core(sentence.text).lower(), topic):
+            yield sentence, [(sentence, Role.NONE)]
         else:
-            role = _role(text, topic, asks=asks and part is parts[-1])
-        found.append((part, role))
-    return found
+            yield sentence, _parts(sentence, topic)
+
+
+def _parts(sentence: Span, topic: Topic) -> list[Part]:
+    spans = clauses(sentence, topic.names)
+    asks = clean(sentence.text).rstrip("\"')").endswith("?")
+    parts: list[Part] = []
+    for span in spans:
+        text = core(span.text)
+        if admission := signs.NOT_KNOWN.search(text):
+            said_first = text[: admission.start()].rpartition(" and ")[0]
+            role = Role.STATEMENT if signs.HAS_VERB.search(said_first) else Role.NONE
+        elif parts and (inherited := _inherited(clean(span.text), parts[-1][1], topic)):
+            role = inherited
+        else:
+            role = _role(text, topic, asks=asks and span is spans[-1])
+        parts.append((span, role))
+    return parts
 
 
 def core(clause: str) -> str:
@@ -102,14 +111,22 @@ def is_tied(statement: str, topic: Topic) -> bool:
     return deals or opens_with_the_subject(statement, topic) or brings_in_facts(text, topic)
 
 
-def _goes_on(clause: str, before: Role, topic: Topic) -> bool:
-    """Whether a clause only adds to the advice before it: "..., as that can push it deeper"."""
+def _inherited(clause: str, before: Role, topic: Topic) -> Role | None:
+    """The role of a clause that only adds to the one before it: "..., as that can push it deeper"."""
+    text = core(clause)
+    shares_subject = signs.SHARED_SUBJECT.match(text)
+    if (before is Role.STATEMENT and shares_subject) or (
+        before is not Role.NONE and signs.RELATIVE.match(text)
+    ):
+        return Role.STATEMENT
     if before is not Role.STATEMENT and signs.PURPOSE.match(clause):
-        return not _AMENITIES.intersection(content(asserted(clause)))
-    leans = signs.EXPLANATION.match(clause) or signs.SHARED_SUBJECT.match(core(clause))
-    if before is not Role.NONE or not leans or signs.REQUIREMENT.search(clause):
-        return False
-    return not is_tied(core(clause), topic) and not _is_on_topic(set(content(clause)), topic)
+        return None if _AMENITIES.intersection(content(asserted(clause))) else Role.NONE
+    if before is Role.NONE and (shares_subject or signs.EXPLANATION.match(clause)):
+        tied = (
+            signs.REQUIREMENT.search(text) or is_tied(text, topic) or _is_on_topic(set(content(text)), topic)
+        )
+        return None if tied else Role.NONE
+    return None
 
 
 def _role(text: str, topic: Topic, *, asks: bool) -> Role:
@@ -125,11 +142,8 @@ def _role(text: str, topic: Topic, *, asks: bool) -> Role:
         return Role.MENTION if brings_in_facts(asserted(text), topic) else Role.NONE
     commands = signs.IMPERATIVE.match(text) or signs.COMMAND.match(text)
     if commands or (signs.ADVICE.search(text) and not opens_with_the_subject(text, topic)):
-        return (
-            Role.MENTION
-            if brings_in_facts(asserted(text), topic) or _is_on_topic(words, topic)
-            else Role.NONE
-        )
+        tied = brings_in_facts(asserted(text), topic) or _is_on_topic(words, topic)
+        return Role.MENTION if tied else Role.NONE
     if words & _HELPLINES and not _names_a_record(words, topic) and not signs.SUBJECT.match(text):
         return Role.NONE
     if words & _SMALL_TALK:

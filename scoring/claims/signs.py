@@ -11,6 +11,8 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 _SOURCE = r"(?:passages?|context|text|article|documents?|sources?|information|data|records?|listing|details)"
 
+_TITLE = r"[^\s*.!]+(?:\s[^\s*.!]+){0,3}"
+
 OPENERS = _pattern(
     rf"""^(?: \#+\s
             | (?:based\son|according\sto|from)\s(?:\w+\s){{1,3}}?{_SOURCE}\b
@@ -42,7 +44,8 @@ QUESTION = _pattern(
 )
 LEAD_IN = _pattern(r"^(?:here(?:'s|\sis|\sare)|below\s(?:is|are))\b | \b(?:as\sfollows|the\sfollowing):?$")
 HEADING = _pattern(
-    r"^(?: \#{1,6}\s.{1,50} | \*\*[^*.!]{1,40}\*\*:? | [^:,]{1,30}: | (?:\|[^|\d]{1,20}){3,}\| )$"
+    rf"""^(?!.*\b{any_of("verbs")})
+        (?: \#+\s{_TITLE} | \*\*{_TITLE}\*\*:? | {_TITLE}: | (?:\|[^|\d]{{1,20}}){{3,}}\| )$"""
 )
 PERSONAL = _pattern(
     rf"""^(?:I|the\s(?:assistant|AI|speaker|user))\b
@@ -71,6 +74,8 @@ SHORT_ANSWER = _pattern(
     r"^(?:they|it|there|we)\s(?:sure\s|certainly\s)?(?:do|does|is|are|can|will|has|have)(?:n?'t|\snot)?\W*$"
 )
 YES_OR_NO = _pattern(r"^\W*(?:yes|yep|yeah|no|nope)\W*$")
+RELATIVE = _pattern(r"^(?:which|who|where)\b")
+HAS_VERB = _pattern(rf"\b{any_of('verbs')}")
 SHARED_SUBJECT = _pattern(rf"^(?!do\b|don't|have\b)(?:also\s)?{any_of('verbs')}")
 REQUIREMENT = _pattern(
     r"""\b(?:no|needs?|requires?|without)\s(?:an?\s|to\s)?(?:appointment|referral|book|reserv|insurance)

@@ -7,7 +7,7 @@ from factbound.scoring.judges.local.evidence import Line, choose, premise
 from factbound.scoring.judges.local.inquiry import Inquiry
 from factbound.scoring.judges.local.model import Pair
 from factbound.scoring.judges.local.statements import Statement
-from factbound.scoring.judges.local.wording import FRAMING, is_negated
+from factbound.scoring.judges.local.wording import FRAMING, opposes
 
 # In log odds. The model often doubts a fair paraphrase, and more so the longer it is; but a fair paraphrase
 # seldom brings in new words, changes a number or drops a "not".
@@ -38,7 +38,7 @@ class Passages:
             return Inquiry(statement, evidence)
 
         is_copy = any(len(words & line.words) >= _CLOSE_COPY * len(words) for line in chosen[:1])
-        opposed = is_copy and is_negated(statement.text) != is_negated(evidence)
+        opposed = is_copy and opposes(statement.text, evidence)
         warnings = opposed + self._has_stray_value(statement, words)
         benefit = min(_BENEFIT_LEAST + _BENEFIT_PER_WORD * len(words), _BENEFIT_MOST)
         benefit -= _COST_OF_NEW_WORD * len(new_words) + _COST_OF_WARNING_SIGN * warnings

@@ -53,7 +53,7 @@ class Records:
         new_words = words - known
         needed = cover(words, lines)
         flags = self._flags(needed)
-        opposed = any(wording.is_negated(line.text) != wording.is_negated(text) for line in flags)
+        opposed = any(wording.opposes(text, line.text) for line in flags)
         evidence = premise(needed or choose(content(statement.text), lines)[:1] or lines[:1])
         if any(line.prose for line in needed) and not new_words & wording.AMENITIES:
             return self._passages.inquire(replace(statement, text=text))
@@ -62,15 +62,11 @@ class Records:
         if not (new_words or opposed or combines):
             return Inquiry(statement, evidence)
 
-        shown = (
-            lines if len(lines) <= _SMALL_RECORD else choose(content(text), lines) or lines[:_SMALL_RECORD]
-        )
+        shown = choose(content(text), lines) if len(lines) > _SMALL_RECORD else lines
+        pair = Pair(premise(shown or lines[:_SMALL_RECORD]), _said_once(text, new_words))
         suspect = opposed or words & wording.AMENITIES or _OFFERS.search(text)
         benefit = _BENEFIT_WHEN_SUSPECT if suspect else _BENEFIT
-        loose = len(new_words) * 2 >= len(words)
-        return Inquiry(
-            statement, evidence, Pair(premise(shown), _said_once(text, new_words)), benefit, opposed, loose
-        )
+        return Inquiry(statement, evidence, pair, benefit, opposed, loose=len(new_words) * 2 >= len(words))
 
     def _left_to_judge(self, statement: Statement, known: frozenset[str]) -> str:
         """The statement without its opinions, and without what the exact check has settled."""
@@ -109,14 +105,12 @@ class Records:
         return [line for line in self._lines if owner(line) == subject] or self._lines
 
     def _known(self, lines: list[Line], statement: Statement) -> frozenset[str]:
+        """The words that a statement can use without bringing in anything new."""
         held = {word for line in lines for word in line.words}
         known = wording.accounted_for(held, beside_a_number=self._has_number(content(statement.text)))
         says_what_it_is = any(re.search(r" is an? ", line.text) for line in lines)
-        return (
-            known
-            | (self._asked & _HEALTH)
-            | (wording.KINDS & self._asked if says_what_it_is else wording.KINDS)
-        )
+        kinds = wording.KINDS & self._asked if says_what_it_is else wording.KINDS
+        return known | kinds | (self._asked & _HEALTH)
 
     def _flags(self, lines: list[Line]) -> list[Line]:
         """The fields that hold a yes, a no or a word, and not a number."""
@@ -133,9 +127,8 @@ class Records:
 
         def kept(phrase: re.Match[str]) -> str:
             words = set(content(phrase[0]))
-            return (
-                "" if words & _HEALTH and not words & (wording.AMENITIES | self._topic.words) else phrase[0]
-            )
+            is_ailment = words & _HEALTH and words.isdisjoint(wording.AMENITIES | self._topic.words)
+            return "" if is_ailment else phrase[0]
 
         return " ".join(_AILMENT.sub(kept, text).split())
 
@@ -152,7 +145,6 @@ def _said_once(text: str, new_words: set[str]) -> str:
 
 def _draws_on_prose(advice: Statement, lines: list[Line]) -> bool:
     """Advice that repeats a passage must repeat it truly."""
-    words = set(content(advice.text)).difference(
-        wording.FRAMING, *(line.words for line in lines if not line.prose)
-    )
+    fields = (line.words for line in lines if not line.prose)
+    words = set(content(advice.text)).difference(wording.FRAMING, *fields)
     return any(len(words & line.words) > 1 for line in lines)

@@ -21,8 +21,8 @@ _ANECDOTE = re.compile(r"\b(?:was|were|had)\b|^(?:They|He|She)\s(?:also\s)?\w+ed
 _NAME = re.compile(r"\b(?:in|on|at),?\s[A-Z][\w\s]*(?:,\s[A-Z]\w+)?")
 
 # In log odds, as for passages.
-_BENEFIT_LEAST, _BENEFIT_PER_WORD, _BENEFIT_MOST = 3.0, 2.0, 13.0
-_COST_OF_NEW_WORD = 3.0
+_BENEFIT_LEAST, _BENEFIT_PER_WORD, _BENEFIT_MOST = 5.0, 2.0, 14.0
+_COST_OF_NEW_WORD = 4.0
 _BENEFIT_WHEN_SUSPECT = 5.0
 
 
@@ -40,17 +40,15 @@ def inquire(statement: Statement, lines: list[Line], known: frozenset[str]) -> I
         return Inquiry(replace(statement, role=Role.NONE))
 
     needed = cover(words - wording.SUMMARY, lines)
-    fields = [line for line in needed if not line.prose]
-    opposed = len(needed) == len(fields) == 1 and wording.is_negated(fields[0].text) != wording.is_negated(
-        statement.text
-    )
+    one_field = len(needed) == 1 and not needed[0].prose
+    opposed = one_field and wording.opposes(statement.text, needed[0].text)
     chosen = choose(words, lines) or lines[:1]
     evidence = premise(needed[:2] or chosen[:1])
     if not new_words and not opposed:
         return Inquiry(statement, evidence)
-    benefit = min(_BENEFIT_LEAST + _BENEFIT_PER_WORD * len(words), _BENEFIT_MOST) - _COST_OF_NEW_WORD * len(
-        new_words
-    )
+
+    benefit = min(_BENEFIT_LEAST + _BENEFIT_PER_WORD * len(words), _BENEFIT_MOST)
+    benefit -= _COST_OF_NEW_WORD * len(new_words)
     if opposed or new_words & wording.AMENITIES:
         benefit = min(benefit, _BENEFIT_WHEN_SUSPECT)
     return Inquiry(statement, evidence, Pair(premise(chosen), statement.text), benefit, opposed)

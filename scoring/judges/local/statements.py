@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from factbound.scoring.claims import Span, sentences, signs
 from factbound.scoring.claims.filter import (
+    Part,
     Role,
     Topic,
     brings_in_facts,
     core,
     is_tied,
     opens_with_the_subject,
-    roles,
+    read,
 )
 from factbound.scoring.claims.words import any_of, clean, content
 from factbound.scoring.judges.local import references
@@ -32,8 +33,6 @@ _DEPENDENT = re.compile(rf"(?:{any_of('conditions')}|despite\b)", re.IGNORECASE)
 _PIECE = re.compile(r"\S.{0,398}(?!\S)|\S{1,400}")
 _SHORTEST_CLAUSE = 4
 
-Part = tuple[Span, Role]
-
 
 @dataclass(frozen=True, slots=True)
 class Statement:
@@ -52,8 +51,8 @@ def statements(response: str, query: str | None, topic: Topic) -> Iterator[State
     """Every part of the reply, in order. "It" and "they" stand for whatever was named last."""
     subject = topic.names[0] if topic.names else None
     after_a_claim = True
-    for sentence in sentences(response):
-        for span, role in _shortened(_joined(response, roles(sentence, topic), topic)):
+    for sentence, parts in read(response, topic):
+        for span, role in _shortened(_joined(response, parts, topic)):
             text = _CITATION.sub("", core(span.text)).strip(" ,;:")
             if signs.SHORT_ANSWER.match(text) or signs.YES_OR_NO.match(response):
                 text, role = (

@@ -53,5 +53,9 @@ def is_number(word: str) -> bool:
     return word[0].isdigit() or word in _NUMBERS
 
 
+def opposes(statement: str, evidence: str) -> bool:
+    return is_negated(statement) != is_negated(evidence)
+
+
 def is_negated(text: str) -> bool:
     return "n't" in text or not _NEGATIONS.isdisjoint(tokens(text))

@@ -26,7 +26,7 @@ PASSAGE = {"context": ["Take one tablet every six hours. Returns are accepted wi
         "I don't have their opening hours.",
         "The passages do not mention the price.",
         "Here are some options:",
-        "## Next steps",
+        "## Next steps\nRest it.",
         "The user should rest the ankle.",
     ],
 )
@@ -57,6 +57,8 @@ def test_not_claims(sentence):
         "I've cancelled your order.",
         "Yes, they do.",
         "Yes.",
+        "**Paris**",
+        "It has a pool and its hours are not listed.",
         "**Free parking**",
         "Le parking est gratuit.",
         "停车免费。",

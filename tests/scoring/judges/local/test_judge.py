@@ -70,7 +70,7 @@ GOOD = [
 BAD = [
     ("clinic", "It takes walk-ins, and «they have their own dentist.»"),
     ("clinic", "Keep it cool. «There's a chapel on site.»"),
-    ("clinic", "Go to Elm Street Urgent Care, «which only treats adults.»"),
+    ("clinic", "Go to Elm Street Urgent Care, «which treats snake bites.»"),
     ("clinic", "Head over and «use their shuttle.»"),
     ("clinic", "Yes, «they do.»"),
     ("clinic", "«Meals are cooked fresh.»"),
