@@ -23,7 +23,11 @@ CACHE = tempfile.TemporaryDirectory()
 
 
 def outcomes(rows, scrubber, judge=None):
-    return list(Scorer(judge, scrubber=scrubber, policy=Policy(cache=Path(CACHE.name))).score(rows))
+    results = list(Scorer(judge, scrubber=scrubber, policy=Policy(cache=Path(CACHE.name))).score(rows))
+    # Two errors would compare as an unchanged verdict.
+    if errors := [result.reason for result in results if result.outcome == "error"]:
+        raise SystemExit(f"{len(errors)} rows ended in an error: {errors[0]}")
+    return results
 
 
 def differing(one, other):
