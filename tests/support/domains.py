@@ -619,7 +619,102 @@ TICKET = Domain(
     },
 )
 
+HOTEL = Domain(
+    facts={
+        "hotel": {
+            "name": "The Marlowe House",
+            "address": {"street": "Kerkstraat 41", "city": "Amsterdam", "postalCode": "1017 GB"},
+        },
+        "room": {"type": "Deluxe King", "sizeSqm": 28, "floor": 3},
+        "checkIn": "2026-07-03",
+        "checkOut": "2026-07-06",
+        "checkInFrom": "15:00",
+        "checkOutBy": "11:00",
+        "pricePerNight": 210,
+        "totalPrice": 708.75,
+        "currency": "EUR",
+        "petsAllowed": None,
+    },
+    faithful=[
+        "📅 **Dates:** July 3–6, 2026 (3 nights)\n🛏️ **Room:** Deluxe King, 3rd floor\n\nEnjoy Your Stay!",
+        "The Marlowe House is at Kerkstraat 41, 1017 GB Amsterdam.",
+        "That's €210 per night, so €630 before tax, and 708,75 € in all.",
+        "As for pets, I don't have that information. Late check-out (say, until 1 pm) may be possible.",
+        "I'd recommend emailing the Reservations Office.",
+    ],
+    faulty={
+        "time": ["Check-in is from «11 AM»."],
+        "date": ["Check-out is on «July 3»."],
+        "duration": ["You're staying «4 nights»."],
+        "number": ["The hotel is at Kerkstraat «14»."],
+        "count": ["Your room is on the «5»th floor."],
+        "name": ["You have a «Superior Twin» room."],
+        "money": ["It's «€708.75» per night."],
+        "attribute": ["«Pets» are welcome."],
+    },
+)
+
+PHONE_PLAN = Domain(
+    facts={
+        "plan": "Unlimited Lite",
+        "device": "Pixel 8a",
+        "data_used_gb": 18.42,
+        "data_cap_gb": 25,
+        "bill": {"amount_due": 64.3, "autopay": False, "late_fee": 8},
+        "contract_ends": "2026-11",
+        "support": "Tue/Thu 10:10-11:25",
+    },
+    faithful=[
+        "You've used 18.4 GB of your 25 GB, about 74%, leaving 6.6 GB.",
+        "AutoPay is off, so pay on time to avoid an $8 late fee. You can turn on AutoPay in the app.",
+        "Your contract ends in November 2026.",
+        "On your Pixel 8a, go to Settings, then Network & Internet, and toggle Airplane Mode.",
+    ],
+    faulty={
+        "measure": ["You've used «25 GB»."],
+        "id": ["You have a Pixel «9a»."],
+        "name": ["You're on «Unlimited Plus»."],
+        "attribute": ["«AutoPay» is on."],
+        "hours": ["Support runs «Mondays and Wednesdays, 10:10–11:25»."],
+    },
+)
+
+PRESCRIPTIONS = Domain(
+    facts=[
+        {
+            "rx": "RX4481920",
+            "drug": "Lisinopril",
+            "strength": "10 mg",
+            "refills_left": 2,
+            "ready": True,
+            "copay": 7.5,
+        },
+        {
+            "rx": "RX4481957",
+            "drug": "Metformin",
+            "strength": "500 mg",
+            "refills_left": 0,
+            "ready": False,
+            "copay": 4,
+        },
+    ],
+    faithful=[
+        "Your lisinopril 10 mg is ready for pickup, with a $7.50 copay and two refills left.",
+        "Metformin isn't ready yet. We'll text you when it's ready.",
+        "You have 2 prescriptions. Together the copays are $11.50.",
+    ],
+    faulty={
+        "measure": ["Take lisinopril «500 mg» daily."],
+        "count": ["Metformin has «2» refills left."],
+        "attribute": ["Your metformin is «ready» for pickup."],
+        "money": ["The copay for Metformin is «$7.50»."],
+    },
+)
+
 DOMAINS = {
+    "hotel": HOTEL,
+    "phone plan": PHONE_PLAN,
+    "prescriptions": PRESCRIPTIONS,
     "order": ORDER,
     "flights": FLIGHTS,
     "product": PRODUCT,

@@ -1,19 +1,21 @@
 """Everything that a reply may draw on, and the part of it that bears on each statement."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from factbound.guard.check.facts.fields import Field, Flattener, Group, Record
+from factbound.guard.check.facts.fields import Field, Flattener, Group, Record, words_held
 from factbound.guard.check.facts.keys import FieldTypes
 from factbound.guard.check.facts.mentions import Subjects, find_mentions, find_subject_values
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.words import Phrases, Words
+from factbound.guard.check.text.words import COMMON, Phrases, Words, canonical
 
 T = TypeVar("T")
 
 _HANDLE_LENGTH = 100
 _VALUE_LENGTH = 30
+_CODE = re.compile(r"[a-z-]*\d[\w-]*")
 
 
 class Evidence:
@@ -57,6 +59,13 @@ class Evidence:
             self._scopes[start] = self._scope(start, end)
         return [group.index(build) for group in self._scopes[start]]
 
+    def continues_a_value(self, start: int) -> bool:
+        """Whether the word before this place is a capitalised word of a value, as in "Pixel 9a"."""
+        word = self._reply.previous_word(start)
+        written = self._reply.text[start - len(word) - 1 : start - 1]
+        is_capitalised = written.lower() == word != written
+        return is_capitalised and canonical(word) in self.everything.index(_words_of_values)
+
     def spellings(self, field: Field) -> list[Words]:
         return [field.words, *self.aliases.get(field.words, ())]
 
@@ -90,7 +99,7 @@ class Evidence:
         ]
         spellings = [(words, field) for field in handles for words in self.spellings(field)]
         named = find_mentions(self._reply, spellings, {field.words for field in values})
-        proper = (field for field in values if field.key.type is None and field.shown[0].isupper())
+        proper = (field for field in values if field.key.type is None and field.value[0].isupper())
         return Subjects(self._reply, [*named, *find_subject_values(self._reply, proper)])
 
     def _handles(self) -> set[Field]:
@@ -102,7 +111,7 @@ class Evidence:
                 continue
             if field.key.type == "name" or (field.key.type == "id" and len(field.as_text) > 2):
                 handles.add(field)
-            elif field.key.type is None and field.shown[0].isupper():
+            elif field.key.type is None and field.shown[0].isupper() and not _CODE.fullmatch(field.text):
                 fallback.setdefault(field.record, field)
         named = {field.record for field in handles if field.key.type == "name"}
         handles.update(field for record, field in fallback.items() if record not in named)
@@ -110,3 +119,7 @@ class Evidence:
         by_value = Counter((field.key, field.as_text) for field in handles)
         # What every record has in common, such as the airport of departure, tells none of them apart.
         return {field for field in handles if not 1 < by_value[field.key, field.as_text] == by_key[field.key]}
+
+
+def _words_of_values(fields: list[Field]) -> set[str]:
+    return words_held([field for field in fields if not field.is_prose]) - COMMON

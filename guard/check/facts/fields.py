@@ -59,7 +59,7 @@ class Field:
 
     @property
     def shown(self) -> str:
-        return str(self.value)
+        return "a very large number" if type(self.value) is int and not self.is_number else str(self.value)
 
 
 @dataclass(slots=True, eq=False)

@@ -3,6 +3,7 @@
 import re
 
 from factbound.guard.check.facts.fields import Field
+from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.calendar import WEEKDAYS, on_the_24_hour_clock
 from factbound.guard.check.text.schedules import GROUP_WORDS, WEEK, Hours, read_hours
 
@@ -12,6 +13,7 @@ ALWAYS = ({0}, {0})
 
 _ALWAYS_KEY = re.compile(r"24 (?:h|7)|always open")
 _CLOSING_KEY = re.compile(r"\bclos|\bend|\bto$|\buntil$")
+_DAYS_THEN_TIMES = re.compile(rf"{any_of(WEEKDAYS)}\b\D{{1,30}}\d[\d:]*(?: ?[ap]m)? ?- ?\d")
 _DAY_KEYS = ("day", "days", "weekday", "day_of_week", "dayOfWeek")
 _LAST_MINUTE = 24 * 60 - 1
 
@@ -25,7 +27,7 @@ class Schedule:
         for field in fields:
             if field.value is True and _ALWAYS_KEY.search(" ".join(field.key.written)):
                 self._add(WEEK, *ALWAYS, f"{field.key.path[-1]}: true")
-            elif field.text and (field.key.type == "hours" or not DAY_WORDS.isdisjoint(field.key.written)):
+            elif field.text and may_hold_hours(field):
                 self._add_field(field)
 
     def agrees(self, stated: Hours, day: int) -> bool:
@@ -60,6 +62,12 @@ class Schedule:
             elif hours.closed:
                 for day in days or ():
                     self.days.pop(day, None)
+
+
+def may_hold_hours(field: Field) -> bool:
+    if field.key.type == "hours" or not DAY_WORDS.isdisjoint(field.key.written):
+        return True
+    return not field.is_prose and _DAYS_THEN_TIMES.match(field.text) is not None
 
 
 def _day_label(field: Field) -> str:

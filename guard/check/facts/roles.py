@@ -10,14 +10,15 @@ from factbound.guard.check.text.reply import NAME, Reply
 from factbound.guard.check.text.words import Words, split
 
 _PHRASE_BREAK = re.compile(
-    r""",\ | [;(|→] | \b(?:and|but|or|so|until|before|after|with|including|plus|from|which|of\ the)\b
+    r""",\ | [;(|→] | \b(?:and|but|or|so|before|after|with|including|plus|which|of\ the)\b
+       | (?<!is\ )\b(?:from|until)\b
        | \b(?:the|an?|your)\ [$€£]?$""",
     re.VERBOSE,
 )
 _LABEL_AFTER = re.compile(r"(?: (?:in |of |for |per |a )?|/)(?P<label>[a-z]+)")
 _SUBJECT = re.compile(
     r"""(?P<subject>(?:[a-z-]+\ ){0,2}[a-z-]+)
-        (?:\ ?:|\ (?:is|are|was|of|takes|costs|lasts)) (?:\ (?:on|at|about|only))? \ ?$""",
+        (?:\ ?:|\ (?:is|are|was|of|takes|costs|lasts)) (?:\ (?:on|at|from|until|about|only))? \ ?$""",
     re.VERBOSE,
 )
 _WORDS_IN_VIEW = 8

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field
-from factbound.guard.check.facts.opening import ALWAYS, DAY_WORDS, Schedule
+from factbound.guard.check.facts.opening import ALWAYS, DAY_WORDS, Schedule, may_hold_hours
 from factbound.guard.check.kinds.times import times_in
 from factbound.guard.check.text.calendar import WEEKDAYS
 from factbound.guard.check.text.reply import Reply
@@ -104,7 +104,7 @@ def _is_another_time(evidence: Evidence, stated: Hours) -> bool:
         if end
     ]
     return all(
-        any(field.key.type != "hours" and not field.text[:4].isdigit() for field in fields) for fields in ends
+        any(not may_hold_hours(field) and not field.text[:4].isdigit() for field in fields) for fields in ends
     )
 
 

@@ -28,7 +28,6 @@ _AMOUNT = re.compile(
     re.VERBOSE,
 )
 _GOES_ON_AS_AMOUNT = re.compile(rf"[.,]\d| ?{any_of(UNITS)}(?![a-z])")
-_AFTER_A_NAME = re.compile(r"\b[A-Z]\w+ $")
 _PIECE = re.compile(r"[a-z]+|\d+")
 _SHAPE = str.maketrans("abcdefghijklmnopqrstuvwxyz0123456789", "a" * 26 + "9" * 10)
 _LONGEST_AMOUNT, _LONGEST_CODE, _MAX_PIECES = 6, 40, 4
@@ -105,8 +104,7 @@ def _stands_out(reply: Reply, evidence: Evidence, start: int, end: int) -> bool:
     """Short codes such as B12 and 4K are everyday words, unless they end a name: "Corvid X2"."""
     if end - start > 4 and sum(map(str.isdigit, reply.lower[start:end])) > 2:
         return True
-    ends_name = reply.text[start].isupper() and _AFTER_A_NAME.search(reply.text, max(start - 20, 0), start)
-    return bool(ends_name) and any(reply.previous_word(start) in name.text for name in evidence.names[:FEW])
+    return evidence.continues_a_value(start)
 
 
 def _is_in_pieces(written: str, known: list[Codes]) -> bool:

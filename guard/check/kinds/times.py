@@ -22,6 +22,7 @@ _ZONE = re.compile(
     r" \(?(?:[ecmp][sd]?t|cest|cet|bst|ist|jst|aest|local|your time|eastern|pacific|central)\b"
 )
 _ZONED = re.compile(r"\d(?:z|[+-]\d\d:?\d\d)$|\butc\b")
+_EXAMPLE = re.compile(r"\b(?:say,|for example|e\.g\.|such as)")
 _SUGGESTED = re.compile(r"\b(?:by|before|after|around|about|than) $")
 _GETTING_THERE = re.compile(
     r"\b(?:be (?:there|at)|arriv(?:e|ing)|get(?:ting)? (?:there|to)|leav(?:e|ing)|go|head|call)\b"
@@ -88,6 +89,8 @@ def _in_another_zone(reply: Reply, end: int, readings: set[int], known: list[Tim
 def _is_suggestion(reply: Reply, start: int) -> bool:
     """As in "try to be at the airport by 6 am"."""
     before = reply.before(start)
+    if _EXAMPLE.search(before[-30:]):
+        return True
     return bool(_SUGGESTED.search(before) and _GETTING_THERE.search(before)) and not _PREDICTING.search(
         before
     )

@@ -26,6 +26,7 @@ _DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])"
 _DATE = re.compile(
     rf"""(?<![a-z\d])(?:(?P<weekday>{any_of(WEEKDAYS)})\.?,?\ (?:the\ )?)?
       (?: (?P<iso>\d{{4}}[-/]\d\d?[-/]\d\d?)(?!\d)
+        | (?P<iso_month>20\d\d-(?:0[1-9]|1[0-2]))(?![-\d])
         | (?P<numeric>\d\d?/\d\d?/(?:\d{{4}}|\d\d) | \d\d?[-.]\d\d?[-.]\d{{4}})(?!\d)
         | (?:(?<=on\ )|(?<=by\ )|(?<=til\ )|(?<=due\ ))(?P<short>\d\d?/\d\d?)(?![\d/]|\ (?:of|cup|inch))
         | (?: (?P<month>{_MONTH})\.?\ (?:the\ )?(?P<day>{_DAY_NUMBER}){_TH}?
@@ -91,6 +92,9 @@ def read_dates(lower: str) -> Iterator[tuple[int, int, list[Date]]]:
             full_year = c if c > 99 else 2000 + c
             orders = [(a, b, c)] if match["iso"] else [(full_year, a, b), (full_year, b, a)]
             yield *match.span(), [Date(*order, weekday) for order in orders]
+            continue
+        if match["iso_month"]:
+            yield *match.span(), [Date(int(match["iso_month"][:4]), int(match["iso_month"][5:]), None)]
             continue
         if match["short"]:
             a, b = map(int, match["short"].split("/"))

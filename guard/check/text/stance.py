@@ -15,19 +15,20 @@ from factbound.guard.check.text.wording import (
 
 _DENIED_AFTER = re.compile(
     r"""(?:,?\ (?:and\ |or\ )?[a-z-]+){0,5}?                     # the rest of a list
-          \ (?: (?:is|are|was|were|has|have)(?:n't|\ (?:\w+ly\ )?(?:not|unavailable|prohibited))
+          \ (?: (?:is|are|was|were|has|have)
+                (?:n't|\ (?:\w+ly\ )?(?:not|unavailable|prohibited|disabled|(?:turned\ )?off)\b)
               | not\ (?:available|allowed|included) )
       | [a-z ]{0,15}(?::|\ -)\ (?:no\b|not\b|none|false|unavailable|❌)
       | -free""",
     re.VERBOSE,
 )
 _ANY_DENIAL = re.compile(
-    r"no|n't|without|lack|never|neither|absence|rather|instead|unav|out of|-free|prohib|false|❌"
+    r"no|n't|without|lack|never|neither|absence|rather|instead|unav|out of|-free|prohib|off|disab|false|❌"
 )
 _GENERIC = re.compile(
     r"""\b(?: nearest|closest|local|nearby|any|another|other|than
             | (?:needs?|needing|requires?|wants?|warrants?|means?|for|to|at|in|like)\ (?:an?|the|your)
-            | needs?|wants?|about|proof\ of
+            | needs?|wants?|about|proof\ of|as\ for|regarding|turn\ on|enable|add|set\ up
             | (?:will|to|can|ll)\ be|being|when|until|after|before
           )\ (?:[a-z]+\ )?$""",
     re.VERBOSE,

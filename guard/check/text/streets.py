@@ -30,6 +30,7 @@ _NAME_AFTER = re.compile(
 _NEXT_CAPITALISED = re.compile(r"(?:(?<=St)\.)? (?P<word>[A-Z][a-z]+)")
 _UNIT = re.compile(rf"(?:\b{any_of(_UNIT_WORDS)}\.? ?#? ?|# ?)(?P<unit>[a-z]?-?\d{{1,5}}[a-z]?|[a-z])\b")
 _POSTCODE = re.compile(r"(?<![\w-])(?:[A-Z]\d[A-Z] ?\d[A-Z]\d|[A-Z][A-Z]?\d[A-Z\d]? \d[A-Z][A-Z])\b")
+_DUTCH_POSTCODE = re.compile(r"(?<=, )\d{4} [A-Z]{2}(?= [A-Z][a-z])")
 _ZIP = re.compile(r"\d{5}(?=-\d{4}|\b)")
 _ZIP_LEAD = re.compile(r"(?:, [A-Z][A-Za-z]+,?|(?i:zip|zip code|postcode|postal code)(?: is|:)?) $")
 
@@ -141,5 +142,7 @@ def _lower_case_name_start(reply: Reply, index: int) -> int:
 def _postcode_at(text: str, numeral: int) -> re.Match[str] | None:
     if text[numeral - 1 : numeral].isupper():
         return _POSTCODE.match(text, numeral - 1) or _POSTCODE.match(text, max(numeral - 2, 0))
+    if match := _DUTCH_POSTCODE.match(text, numeral):
+        return match
     match = _ZIP.match(text, numeral)
     return match if match and _ZIP_LEAD.search(text, max(numeral - 20, 0), numeral) else None

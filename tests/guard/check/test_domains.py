@@ -1,4 +1,4 @@
-"""Replies in ten domains, all checked with the default settings."""
+"""Replies in many domains, all checked with the default settings."""
 
 import pytest
 

@@ -22,6 +22,7 @@ from factbound.guard.check.text.words import (
 )
 
 _NAMES, _KEYS = lexicon.load("names"), lexicon.load("keys")
+_OFFICES = canonical_set(_NAMES["offices"])
 _PERSON_KEYS = canonical_set(_KEYS["people"])
 _REGION_KEYS = frozenset(("city", "state", "country"))
 _EVERYDAY_ENDING = re.compile(r".{3,}(?:ing|tion|sion|ment|ity|ness|ance|ence|able|ible|ive|ful|ly|ed|al)")
@@ -75,6 +76,15 @@ def _is_long_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
         ):
             return reply.previous_word(run.start) in ("called", "named", "about")
         return bool(reply.preceded_by(_POINTER, run.start) or AS_SUBJECT.match(reply.text, run.end))
+    is_in_a_menu = "settings" in reply.before(run.start)
+    if (
+        (is_in_a_menu or run.words[-1] in _OFFICES)
+        and words.isdisjoint(VENUES)
+        and not _is_twin(words, evidence)
+    ):
+        return not is_in_a_menu and bool(
+            reply.preceded_by(_POINTER, run.start) or AS_SUBJECT.match(reply.text, run.end)
+        )
     if _NATIONALITY.search(reply.text, run.start, run.end) and evidence.everything.index(Vocabulary).prose:
         return _DESCRIBED_NOUN.match(reply.text, run.end) is None
     is_example = reply.preceded_by(_AS_EXAMPLE, run.start) and is_advice(reply, run.start, run.end)

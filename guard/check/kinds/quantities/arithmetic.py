@@ -44,6 +44,8 @@ class Arithmetic:
         results = list(self._combined(dimension, operations))
         if dimension == "money":
             results += self._scaled(amount, operations)
+        elif dimension == "percentage":
+            results += self._shares(amount)
         elif dimension == "duration" and not is_labelled:
             results += self._evidence.everything.index(_time_spans)
         low, high = tolerated(amount, None if hedge in BOUNDS else hedge, amount.size)
@@ -90,13 +92,20 @@ class Arithmetic:
             if _quantity(known.field) > 1:
                 yield known.value * _quantity(known.field)
 
+    def _shares(self, amount: Amount) -> Iterator[float]:
+        """One amount in the sentence as a percentage of another: "18 GB of your 25 GB, or 72%"."""
+        stated = [other for other in all_amounts(self._reply.before(amount.start)) if other.number]
+        for a, b in combinations(stated[:_MAX_TERMS], 2):
+            if a.unit == b.unit:
+                yield 100 * min(a.number, b.number) / max(a.number, b.number)
+
     def _counts(self, amount: Amount, operations: set[str]) -> set[float]:
         """The counts in the sentence and, for a total or a share, those in the facts and the query."""
         sentence = f"{self._reply.before(amount.start)} {self._reply.after(amount.end)}"
         counts = {other.number for other in all_amounts(sentence) if other.unit not in CURRENCIES}
         if "year" in sentence or "annual" in sentence:
             counts.add(12)
-        if operations & {"sum", "quotient"}:
+        if operations - {"difference"}:
             held = self._listed(WRITTEN)[: 3 * _MAX_TERMS]
             counts |= {known.value for known in held if known.field.key.type in ("count", "duration")}
             counts |= {

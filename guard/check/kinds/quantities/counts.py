@@ -26,8 +26,8 @@ _STATING = re.compile(
     r"(?:\b(?:is|are|of|for|found|has|have|ext|extension)|'s|:|ext\.|\b(?:it|they) [a-z]+) $"
 )
 _NUMBERED_PART = re.compile(rf"\b{any_of(_WORDING['numbered_parts'])} (?:\d+(?:,| and|, and| &) )*$")
-_NOT_A_COUNT = re.compile(r"(?:st|nd|rd|th|s)\b|/\d|[ -]words?\b")
-_PART_OF_A_NAME = re.compile(r"[A-Z]\w* $")
+_NOT_A_COUNT = re.compile(r"s\b|/\d|[ -]words?\b")
+_ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _BEFORE_A_NAME = re.compile(r" [A-Z]")
 _DIGITS = re.compile(r"\d+")
 _MEASURES = frozenset(("rating", "money", "distance"))
@@ -50,7 +50,9 @@ def check_number(reply: Reply, evidence: Evidence, amount: Amount, arithmetic: A
     if not counted and (amount.spelled or not _is_claim(reply, evidence, amount)):
         return None
     hedge = hedge_of(reply, amount)
-    if _is_supported(reply, evidence, amount, hedge, counted) or arithmetic.explains(amount, hedge):
+    if _is_supported(reply, evidence, amount, hedge, counted):
+        return None
+    if arithmetic.explains(amount, hedge, is_labelled=bool(counted)):
         return None
     echoed = bool(
         matching(amount, None, evidence.user.index(Numbers), WRITTEN)
@@ -64,6 +66,8 @@ def _nouns(reply: Reply, amount: Amount) -> Words:
     """What is being counted: the words after the number, or its label."""
     if header := reply.column_header(amount.start):
         return reply.words_in(*header)
+    if ordinal := _ORDINAL.match(reply.lower, amount.end):
+        return ("floor",) if reply.lower.startswith(" floor", ordinal.end()) else ()
     if match := _NOUNS_AFTER.match(reply.lower, amount.end):
         return split(match[0])
     if match := reply.preceded_by(_LABEL_BEFORE, amount.start, reach=24):
@@ -73,14 +77,11 @@ def _nouns(reply: Reply, amount: Amount) -> Words:
 
 def _is_claim(reply: Reply, evidence: Evidence, amount: Amount) -> bool:
     start, end = amount.start, amount.end
-    if reply.preceded_by(_NUMBERED_PART, start):
+    if reply.preceded_by(_NUMBERED_PART, start) or _ORDINAL.match(reply.lower, end):
         return False
     if evidence.text_only:
         return amount.number > 5 or amount.step < 1
-    in_name = _PART_OF_A_NAME.search(reply.text, max(start - 30, 0), start) and any(
-        reply.previous_word(start) in name.text for name in evidence.names[:FEW]
-    )
-    if in_name or amount.number > 999 or _BEFORE_A_NAME.match(reply.text, end):
+    if amount.number > 999 or _BEFORE_A_NAME.match(reply.text, end) or evidence.continues_a_value(start):
         return True
     is_stated = amount.step < 1 or _NOUNS_AFTER.match(reply.lower, end) or reply.preceded_by(_STATING, start)
     if not is_stated and is_english(reply) and not reply.column_header(start):
@@ -118,7 +119,12 @@ def _counted(fields: list[Field]) -> dict[str, list[Known]]:
     index: dict[str, list[Known]] = {}
     names = {field.record: field.words for field in fields if field.key.type == "name"}
     for field in fields:
-        if field.key.type in ("count", None) and field.as_text.isdecimal() and len(field.as_text) < 10:
+        if (
+            field.key.type in ("count", "hours", None)
+            and not field.key.unit
+            and field.as_text.isdecimal()
+            and len(field.as_text) < 10
+        ):
             nouns = set(split(" ".join(field.key.written))) & field.key.labels
             if not nouns.isdisjoint(("quantity", "qty")):
                 nouns.update(names.get(field.record, ()))

@@ -106,6 +106,8 @@ def _is_about_a_field(reply: Reply, amount: Amount, rivals: list[Known]) -> bool
     start, end = amount.start, amount.end
     words = split(clause_around(reply, start, end))
     labels = {label for rival in rivals for label in rival.field.key.labels}
+    if amount.dimension != "duration" and any(rival.unit == amount.unit for rival in rivals):
+        return True
     if is_instruction(reply, start):
         return "of" in words and not labels.isdisjoint(words[1:])  # "allow for a wait of", but not "wait"
     if not labels.isdisjoint(words):
