@@ -16,7 +16,7 @@ _CITATION_OR_PLACEHOLDER = re.compile(
 )
 _PLAIN_PUNCTUATION = str.maketrans("’‘“”‑‐", "''\"\"--", "*`") | str.maketrans({"❌": "no", "✗": "no"})
 _CONTRACTION = re.compile(r"n't\b|'(?:s|re|ll|ve|d|m)\b")
-_COMPOUND = re.compile(r"\b(wi|x|e|on|take|non)[- ](fi|rays?|mail|site|out|stop)\b")
+_COMPOUND = re.compile(r"\b(wi|x|e|on|take|non)[- ](fi|rays?|mail|site|outs?|stop)\b")
 
 
 def listed(name: str) -> frozenset[str]:

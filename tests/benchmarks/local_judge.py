@@ -23,7 +23,7 @@ from factbound.scoring.judges.local import DEFAULT_MODEL
 from factbound.scoring.judges.local.model import Model, Pair
 
 # The baseline takes seconds for each long row.
-ROWS = {"referrals": 24, "sgd": 24, "ragtruth_data2txt": 4, "ragtruth_qa": 8, "ragtruth_summary": 8}
+ROWS = {"referrals": 20, "sgd": 20, "ragtruth_data2txt": 2, "ragtruth_qa": 6, "ragtruth_summary": 6}
 
 
 def sample(path, count):

@@ -20,6 +20,7 @@ _HEALTH = stems("health")
 _PHRASE = r"\s((?:(?!(?:at|to|for|or|on|in|of|from|that|which)\b)[\w$.'-]+,?\s?){1,6})"
 _ATTRIBUTED_BY_ADVICE = re.compile(rf"(?:\b(?:their|its|with\san?)|,\san?){_PHRASE}", re.IGNORECASE)
 _ATTRIBUTED = re.compile(rf"(?:\b(?:with|has|have|includ\w+|offers?|features?|plus|is\san?)|,\san?){_PHRASE}")
+_DENIAL = re.compile(r"(?:\bnot|n't)\s(.+?)(?:,\s|;|\sbut\s|\sand\s|$)")
 _AILMENT = re.compile(r"\b(?:for|at|with|of)\s(?:[\w'-]+\s){0,3}[\w-]+|\byour\s[\w-]+")
 
 _SMALL_RECORD = 12
@@ -43,11 +44,16 @@ class Records:
     def inquire(self, statement: Statement) -> Inquiry:
         lines = self._about(statement.subject)
         known = self._known(lines, statement)
+        if denied := self._denied_values(statement, lines):
+            pair = Pair(premise(denied), statement.text)
+            return Inquiry(statement, pair.premise, pair, _BENEFIT_WHEN_SUSPECT, opposed=True)
         if reviews.holds_reviews(lines):
             return reviews.inquire(statement, lines, known)
         if statement.role is Role.MENTION and _draws_on_prose(statement, lines):
             return self._passages.inquire(statement)
+        return self._of_fields(statement, lines, known)
 
+    def _of_fields(self, statement: Statement, lines: list[Line], known: frozenset[str]) -> Inquiry:
         text = self._left_to_judge(statement, known)
         words = self._words(text, statement.subject, known)
         new_words = words - known
@@ -67,6 +73,15 @@ class Records:
         suspect = opposed or words & wording.AMENITIES or _OFFERS.search(text)
         benefit = _BENEFIT_WHEN_SUSPECT if suspect else _BENEFIT
         return Inquiry(statement, evidence, pair, benefit, opposed, loose=len(new_words) * 2 >= len(words))
+
+    def _denied_values(self, statement: Statement, lines: list[Line]) -> list[Line]:
+        """ "It is not at 4 Elm St" gets every value right, and the exact check passes it."""
+        denial = _DENIAL.search(statement.text) if statement.role is Role.STATEMENT else None
+        words = set(content(denial[1])) - wording.FRAMING if denial else set()
+        fields = (line for line in lines if not line.prose and self._has_number(line.words))
+        return [
+            line for line in fields if words and words <= line.words and not wording.is_negated(line.text)
+        ]
 
     def _left_to_judge(self, statement: Statement, known: frozenset[str]) -> str:
         """The statement without its opinions, and without what the exact check has settled."""

@@ -73,6 +73,7 @@ BAD = [
     ("clinic", "Go to Elm Street Urgent Care, «which treats snake bites.»"),
     ("clinic", "Head over and «use their shuttle.»"),
     ("clinic", "Yes, «they do.»"),
+    ("clinic", "«It is not 3.2 km from you.»"),
     ("clinic", "«Meals are cooked fresh.»"),
     ("clinic", "«They have a dentist [SEP] They have a dentist.»"),
     ("hotels", "«It has a gym.»"),
