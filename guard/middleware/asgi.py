@@ -100,6 +100,8 @@ class GroundingMiddleware:
         elif scope["type"] == "lifespan":
             await self.app(scope, receive, self._closing_at_shutdown(send))
         else:
+            if scope["type"] == "http" and (doubt := self._routes.note_miss(scope)):
+                self._guard.faults.report("paths", doubt)
             await self.app(scope, receive, send)
 
     def _responder(self, scope: Scope) -> type[Observer]:

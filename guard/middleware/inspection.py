@@ -81,6 +81,7 @@ class Inspector:
         self._faults = faults
         self._never_matched = {name: selector for name, selector in selectors.items() if selector}
         self._replies_read = 0
+        self._has_facts = bool(selectors["facts"] or selectors["context"])
         self._thread = anyio.CapacityLimiter(1)
 
     async def inspect(self, capture: Capture) -> Inspection:
@@ -127,6 +128,7 @@ class Inspector:
             self._faults.report("ground", reason)
             if reply.problem is None:
                 reply.problem = Verdict.unchecked("unreadable_facts", reason)
+        self._warn_of_no_facts(reply)
         return reply
 
     def _check(self, reply: Reply, query: str | None) -> Verdict:
@@ -157,6 +159,12 @@ class Inspector:
             elif self._replies_read >= MISSES_BEFORE_WARNING:
                 message = f"{name}={selector!r} has matched nothing in {self._replies_read} replies."
                 self._faults.report(f"{name} selector", f"{message} {keys_seen(keys)}")
+
+    def _warn_of_no_facts(self, reply: Reply) -> None:
+        self._has_facts |= reply.facts is not None or reply.context is not None
+        if not self._has_facts and self._replies_read >= MISSES_BEFORE_WARNING:
+            advice = f"Give facts= or context=, or call ground(). {keys_seen(reply.keys)}"
+            self._faults.report("no facts", f"None of {self._replies_read} replies had facts. {advice}")
 
 
 def _size(capture: Capture) -> int:

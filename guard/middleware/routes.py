@@ -11,6 +11,7 @@ from factbound.guard.errors import ConfigError
 
 _ROUTE = re.compile(r"(?:(?P<method>[A-Z]+) +)?(?P<path>/[^\s?*]*)")
 _NEVER_CHATS = ("HEAD", "OPTIONS")
+POSTS_BEFORE_WARNING = 20
 
 
 class Route(NamedTuple):
@@ -25,6 +26,8 @@ class Routes:
         """`root_path` is that of a wrapped FastAPI app, which puts it in the scope only after we look."""
         self._routes = [_compile(path) for path in ([paths] if isinstance(paths, str) else paths)]
         self._root_path = root_path
+        self._ever_matched = False
+        self._posts_missed = 0
         if not self._routes:
             raise ConfigError("paths is empty. Name the routes to guard, such as paths=['/chat'].")
 
@@ -40,8 +43,19 @@ class Routes:
         for spelling in map(_tidy, spellings):
             for method, pattern, regex in self._routes:
                 if method in (None, scope["method"]) and (found := regex.match(spelling)):
+                    self._ever_matched = True
                     return Route(pattern, found.groupdict(), path)
         return None
+
+    def note_miss(self, scope: Scope) -> str | None:
+        """A warning, given once, when it looks as if a typo has left the chat unguarded."""
+        if self._ever_matched or scope["method"] != "POST":
+            return None
+        self._posts_missed += 1
+        if self._posts_missed != POSTS_BEFORE_WARNING:
+            return None
+        patterns = [pattern for _, pattern, _ in self._routes]
+        return f"paths={patterns} matched none of the first {POSTS_BEFORE_WARNING} POST requests."
 
 
 def _compile(route: str) -> tuple[str | None, str, re.Pattern[str]]:

@@ -1,5 +1,6 @@
 """From a response's bytes to its text and facts."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
@@ -45,6 +46,9 @@ class ReplyReader:
             for name in given
             if (expression := given[name] or self.format.selectors.get(name))
         }
+        for name in ("facts", "others", "context"):
+            if name in self._selectors:
+                _refuse_self_reference(name, self._selectors[name], response)
         self._given = {name for name in given if given[name]}
         self._ids = [Selector(expression) for expression in ([ids] if isinstance(ids, str) else ids)]
 
@@ -122,6 +126,16 @@ def _choose_format(preset: str | None, response: str | None) -> Format:
     if response is not None:
         raise ConfigError("A preset already says where the text is. Give `preset` or `response`, not both.")
     return PRESETS[preset]
+
+
+def _refuse_self_reference(name: str, selector: Selector, response: str | None) -> None:
+    """Facts that hold the reply would support whatever it says."""
+    around = selector.path is not None and re.match(rf"{re.escape(selector.expression)}\b", response or "")
+    if around or selector.expression.strip() in ("@", "*"):
+        raise ConfigError(
+            f"The {name} selector {selector.expression!r} takes in the reply itself, so every reply would "
+            "pass. Pick out the fields, as in '{name: name, address: address}'."
+        )
 
 
 def _matches(selector: Selector, body: Body) -> list[Any]:

@@ -1,5 +1,6 @@
 """Any app's own format, described by a selector for its text."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -12,6 +13,15 @@ from factbound.guard.wire.reply import CHOICE_SEPARATOR, ReadError
 from factbound.guard.wire.selectors import Selector, is_match, text_pieces
 
 Select = Callable[[Any], Any]
+
+_SIGNAL = re.compile(
+    r"""\s*(?:
+        (?i: ping | pong | keep-?alive | heartbeat | connected | start | end | done | ok )
+      | [\[<]/?[A-Za-z_|-]+[\]>]    # [END], </s>
+      | [A-Z_]+                     # END_OF_STREAM
+    )?\s*""",
+    re.VERBOSE,
+)
 
 
 def select(selector: Select, event: Event) -> Any:
@@ -68,8 +78,11 @@ class Selected:
                 if not _is_text(match):
                     raise ReadError("The response selector matched something that is not text.")
                 spoken[position] = list(text_pieces(match))
-        # Among JSON events, a lone `data: [END]` or `data: ping` is not the reply.
-        return spoken or (bare if 2 * len(bare) > len(body.events) else {})
+        if not spoken:
+            return bare if 2 * len(bare) > len(body.events) else {}
+        if not all(_SIGNAL.fullmatch(text) for position, [text] in bare.items() if position not in spoken):
+            raise ReadError("Among the stream's JSON events is text that the response selector cannot read.")
+        return spoken
 
     def _new_event(self, framing: Framing, text: str) -> Event:
         if framing is Framing.TEXT:

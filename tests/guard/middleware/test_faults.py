@@ -188,3 +188,15 @@ def test_a_bad_option_stops_uvicorn_although_starlette_builds_middleware_late(ca
     with pytest.raises(AssertionError, match="did not start"), serve(app):
         pass
     assert "mode is 'block'" in capsys.readouterr().err
+
+
+def test_a_path_that_never_matches_is_reported_once(caplog):
+    _, counts = many_requests(saying(BAD), 50, paths=["/chats"])
+    assert counts == {"paths": 1}
+    assert "paths=['/chats'] matched none" in caplog.text
+
+
+def test_a_guard_that_never_gets_facts_says_so(caplog):
+    many_requests(sending(dumps({"response": BAD, "place": chats.CLINIC}), facts=None), 25)
+    [message] = caplog.messages
+    assert "None of 20 replies had facts" in message and "'place'" in message

@@ -142,6 +142,8 @@ TOOL_CALL = {"choices": [{"message": {"content": None, "tool_calls": [{"id": "1"
         ("unreadable", b"[" * 100_000, JSON, {}),
         ("unreadable", dumps({"response": {"answer": BAD}}), JSON, {}),
         ("unreadable", sse({"t": "Go"}, {"t": "on"}, b'{"t": "to'), SSE, {"response": "t"}),
+        ("unreadable", sse({"t": "Go"}, {"t": " to"}, b" 90 Oak Avenue."), SSE, {"response": "t"}),
+        ("unreadable", sse({"t": "Go"}, {"t": " to"}, b"{'t': ' Oak'}"), SSE, {"response": "t"}),
         ("unreadable", sse(SOME_TEXT, BAD.encode(), b"[DONE]"), SSE, chats.CHAT),
         ("unreadable", dumps({"choices": [BAD]}), JSON, chats.CHAT),
         ("no_match", dumps({"answer": BAD}), JSON, {}),
@@ -236,3 +238,20 @@ def test_bad_options_name_the_fix(options, advice):
 @pytest.mark.parametrize("value", [{"a": {"b": 0}}, {"a": [{"b": 1}]}, {"a": "b"}, {}, [], None, "a"])
 def test_a_dotted_path_means_what_jmespath_means(value):
     assert Selector("a.b")(value) == Selector('"a"."b"')(value)
+
+
+@pytest.mark.parametrize("signal", [b"[END]", b"END_OF_STREAM", b"</s>", b"keep-alive", b""])
+def test_a_signal_among_json_events_is_not_text(signal):
+    reply = read(sse({"t": "Go"}, signal), SSE, response="t")
+    assert (reply.response, reply.problem) == ("Go", None)
+
+
+@pytest.mark.parametrize(("response", "facts"), [("reply", "@"), ("data.text", "data"), ("text", "text")])
+def test_facts_may_not_take_in_the_reply_itself(response, facts):
+    with pytest.raises(ConfigError, match="takes in the reply itself"):
+        ReplyReader(response=response, facts=facts)
+
+
+def test_facts_may_have_a_key_that_begins_like_the_replys():
+    body = dumps({"data_text": "Go", "data": CLINIC})
+    assert read(body, response="data_text", facts="data").facts == CLINIC
