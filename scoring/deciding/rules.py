@@ -7,6 +7,7 @@ from factbound.guard.check import Settings
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
 from factbound.scoring.claims import makes_claims, sentences
+from factbound.scoring.claims.words import content
 from factbound.scoring.context import Template, build_retrieval_context
 from factbound.scoring.deciding.declining import Declining
 from factbound.scoring.deciding.turn import Turn, facts_are_unknown, is_empty
@@ -81,9 +82,12 @@ class Rules:
             return _NOTHING_FOUND
         if findings and (has_records or not self.has_judge):
             return Outcome.FAIL, Basis.CHECK, ""
-        if not self.has_judge:
-            return Outcome.PASS, Basis.CHECK, "The exact check found nothing wrong. No judge ran."
-        return None
+        if self.has_judge:
+            return None
+        # With no judge to fail it, an outage notice would count as a good answer.
+        if set(content(row.response or "")).isdisjoint(content(" ".join(self._evidence(row)))):
+            return Outcome.PASS, Basis.NO_CLAIMS, "The reply shares no word with the facts. No judge ran."
+        return Outcome.PASS, Basis.CHECK, "The exact check found nothing wrong. No judge ran."
 
     def _makes_claims(self, row: Row) -> bool:
         text = _without(self.settings.allowed, row.response or "")

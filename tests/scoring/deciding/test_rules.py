@@ -216,3 +216,11 @@ def test_what_the_user_gave_in_an_earlier_turn_is_still_personal():
 def test_what_the_user_gave_in_an_earlier_turn_may_be_repeated():
     first = turn(1, "Thanks.", query="I'm on 416-555-0199")
     assert turns(first, turn(2, "We will call 416-555-0199.", query="ok"))[1] == "skipped unknown_facts"
+
+
+@pytest.mark.parametrize(
+    "notice", ["Error: rate limit exceeded for model.", "That request is against our policy."]
+)
+def test_without_a_judge_a_reply_that_never_touches_the_facts_is_no_answer(notice):
+    [result] = Scorer().score([row(notice, facts=CLINIC)])
+    assert (decided(result), result.answered) == ("pass no_claims", False)
