@@ -58,6 +58,8 @@ def refuse_overwrite(outputs: Iterable[Location | None], inputs: Iterable[Locati
         if output is None:
             continue
         path = locate(output) if is_remote(output) else _file_path(output)
+        if path.suffix == ".py":
+            raise ConfigError(f"{output} is a Python file, perhaps the app itself. Write to another file.")
         if path in taken:
             raise ConfigError(f"{output} is named for two outputs. Give each its own file.")
         taken.add(path)

@@ -50,10 +50,12 @@ def _key(name: str) -> str:
 
 def _known(table: Mapping[str, Any], options: Mapping[str, Any], where: str) -> dict[str, Any]:
     """Refuse a misspelt key: ignoring `treshold` would gate on the default instead."""
-    for key in table:
+    for key, value in table.items():
         if _key(key) not in options:
             hint = "".join(f" Did you mean {near!r}?" for near in get_close_matches(_key(key), options, n=1))
             raise ConfigError(f"{where}: there is no option {key!r}.{hint}")
+        if isinstance(value, bool) and not options[_key(key)].is_flag:
+            raise ConfigError(f"{where}: {key} takes a value, not true or false.")
     return {_key(key): value for key, value in table.items()}
 
 

@@ -1,5 +1,6 @@
 """What a replay says about itself: the requests of a dry run, and what went wrong in a real one."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,6 +17,7 @@ from factbound.replay.sending.targets import address
 from factbound.scoring.privacy import Scrubber
 
 _ERRORS_SHOWN = 3
+_PLACEHOLDER = re.compile(r"\[[A-Z_]+_\d+\]")
 
 
 def workload(replay: Replay) -> str:
@@ -60,8 +62,13 @@ def errors(transcripts: Sequence[Row], scrubber: Scrubber | None) -> Iterator[st
 
 
 def doubts(replay: Replay) -> Iterator[str]:
-    """Signs, before anything is sent, that conversations will not be replayed as they were held."""
+    """Signs, before anything is sent, that requests will not be replayed as they were made."""
     plan = replay.plan
+    if scrubbed := sum(bool(_PLACEHOLDER.search(row.query or "")) for row in plan.rows):
+        yield (
+            f"{scrubbed:,} question(s) hold placeholders such as [EMAIL_1], and are sent like that. "
+            "Results have personal data removed: replay the traces to send what users wrote."
+        )
     recorded = [(row.request, row.conversation) for row in plan.rows if row.request]
     if plan.shape.open_path or plan.shape.fresh_ids:
         names = plan.conversation_names

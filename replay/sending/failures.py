@@ -56,7 +56,10 @@ class Redirected(Failure):
 
 
 class NoText(Failure):
-    hint = "Say where the text is with --response or --preset."
+    hint = (
+        "Say where the text is with --response or --preset. "
+        "If the app runs the middleware, give it and replay the same FACTBOUND_REPLAY_SECRET instead."
+    )
 
 
 class BadStatus(Failure):

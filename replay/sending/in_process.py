@@ -90,14 +90,16 @@ def _served(app: ASGIApp, state: dict[str, Any], max_bytes: int) -> ASGIApp:
     """httpx holds the whole reply of an app in process, so the size cap has to act here."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        size, whole = 0, False
+        size, whole, promised = 0, False, None
 
         async def capped(message: Message) -> None:
-            nonlocal size, whole
+            nonlocal size, whole, promised
             size += len(message.get("body", b""))
             if size > max_bytes:
                 raise ConnectionResetError
             await send(message)
+            if message["type"] == "http.response.start" and message["status"] < 300:
+                promised = httpx.Headers(list(message.get("headers", ()))).get("content-length")
             whole = message["type"] == "http.response.body" and not message.get("more_body")
             # Lets the deadline end a stream that never waits for anything.
             await asyncio.sleep(0)
@@ -105,8 +107,10 @@ def _served(app: ASGIApp, state: dict[str, Any], max_bytes: int) -> ASGIApp:
         try:
             await app({**scope, "state": dict(state)}, receive, capped)
         except (Exception, SystemExit) as error:
-            if size <= max_bytes:
-                raise Crashed("the app raised an exception", _described(error)) from error
+            # A background task may fail after a whole reply. A stream that fails can look whole, too.
+            if size <= max_bytes and not (whole and promised == str(size)):
+                cause = _innermost(error)
+                raise Crashed(f"the app raised {type(cause).__name__}{_place(cause)}", str(cause)) from error
         if size > max_bytes:
             raise Failure(f"the reply is larger than --max-bytes {max_bytes}")
         if not whole:
@@ -162,8 +166,16 @@ def _variable(name: str, value: str) -> Iterator[None]:
 
 
 def _described(error: BaseException) -> str:
+    error = _innermost(error)
+    return f"{type(error).__name__}: {error}{_place(error)}"
+
+
+def _innermost(error: BaseException) -> BaseException:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
+    return error
+
+
+def _place(error: BaseException) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    place = "" if frame.filename.startswith("<") else f" ({Path(frame.filename).name}, line {frame.lineno})"
-    return f"{type(error).__name__}: {error}{place}"
+    return "" if frame.filename.startswith("<") else f" ({Path(frame.filename).name}, line {frame.lineno})"

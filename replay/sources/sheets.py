@@ -76,7 +76,7 @@ def _split(path: Path, lines: list[str], start: int, separator: str) -> Iterator
 
 
 def _column_name(cell: str) -> str:
-    name = re.sub(r"[\s-]+", "_", cell.strip().strip('"').strip().lower())
+    name = re.sub(r"[\s-]+", "_", cell.strip().strip('"').strip().rstrip("?:* ").lower())
     # A sheet's own "Status" or "Time" column is not the field that we write under that name.
     return f"sheet_{name}" if name in {*FIELDS, "version"} - _COLUMNS else name
 

@@ -42,6 +42,7 @@ def test_a_commands_table_beats_the_top_of_the_file(replay):
     [
         ("treshold = 0.5", "Did you mean 'threshold'?"),
         ("[gate]\ntarget = 'app:app'", "[gate]: there is no option 'target'"),
+        ("threshold = false", "takes a value"),
         ("threshold = ", "not valid TOML"),
         ("threshold = 'high'", "threshold"),
     ],
@@ -77,7 +78,7 @@ def gate_in_a_process(folder, **options):
 def test_a_closed_pipe_is_neither_a_pass_nor_a_block(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)
-    with open(writer, "wb") as closed:
+    with os.fdopen(writer, "wb") as closed:
         assert gate_in_a_process(tmp_path, stdout=closed) not in (0, 1)
 
 

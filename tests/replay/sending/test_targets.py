@@ -10,9 +10,10 @@ import httpx
 import pytest
 from fastapi import Response
 from fastapi.responses import JSONResponse, RedirectResponse, StreamingResponse
+from starlette.background import BackgroundTask
 
 from factbound.replay.sending.targets import address
-from tests.support.candidates import ANSWER, chat_app, questions
+from tests.support.candidates import ANSWER, chat_app, questions, write_lines
 from tests.support.servers import free_port, serve
 
 
@@ -217,3 +218,36 @@ def test_a_redirect_is_followed_only_on_the_same_host(send):
             moved, away = send(questions(2), url).rows
     assert (moved["response"], elsewhere.asked) == (ANSWER["response"], [])
     assert "was not followed" in away["error"]
+
+
+def test_a_background_task_that_fails_does_not_undo_a_whole_reply(send, served):
+    def answer(body, request):
+        return JSONResponse(ANSWER, background=BackgroundTask(lambda: 1 / 0))
+
+    with served(chat_app(answer)) as app:
+        [row] = send(questions(1), app).rows
+    assert (row["response"], row["error"]) == (ANSWER["response"], None)
+
+
+def test_an_app_that_always_crashes_has_its_exception_named_without_its_message(send):
+    def answer(body, request):
+        raise KeyError(body["message"])
+
+    traces = [{"query": f"private {n}", "origin": "trace"} for n in range(12)]
+    ran = send(write_lines("traces.jsonl", traces), chat_app(answer), "--retries", "0")
+    assert ran.code == 2
+    assert "raised KeyError (test_targets.py, line" in ran.text
+    assert "private" not in ran.text
+
+
+def test_sending_scrubbed_questions_gives_a_warning(send):
+    ran = send(write_lines("results.jsonl", [{"query": "Mail me at [EMAIL_1]"}]), chat_app())
+    assert "1 question(s) hold placeholders" in ran.text
+
+
+def test_the_output_may_not_be_the_app(replay):
+    Path("victim.py").write_text("app = 1")
+    assert (
+        replay("send", "--input", questions(1), "--target", "victim:app", "--output", "victim.py").code == 2
+    )
+    assert Path("victim.py").read_text() == "app = 1"

@@ -37,6 +37,7 @@ SAVED_SHEETS = {
     "CR": SHEET.replace("\n", "\r"),
     "semicolons": SHEET.replace(",", ";").replace("; paid", ", paid"),
     "tabs": SHEET.replace(",", "\t").replace("\t paid", ", paid"),
+    "header punctuation": SHEET.replace(HEADER, "Question text:,Source passage *,Answer text?"),
     "header case and spacing": SHEET.replace(HEADER, ' Question Text , "SOURCE-PASSAGE",Answer_Text'),
     "blank rows": SHEET.replace("\nIs", "\n\n,,\n  \nIs") + ",,\n\n",
     "a title": 'Our "golden set\nQuestion,set B\n\n' + SHEET,
