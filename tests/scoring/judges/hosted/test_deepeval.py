@@ -46,7 +46,7 @@ def test_the_plain_threshold_still_counts_an_invention_against_the_score():
         ([TRUE], ["unsupported"]),
         ([TRUE, TRUE], ["yes", "idk"]),
         ([""], ["yes"]),
-        (["Drink plenty of water."], ["borderline"]),
+        (["Sorry to hear that."], ["borderline"]),
     ],
 )
 def test_anything_but_one_known_verdict_per_claim_is_retried_then_an_error(server, claims, words):
