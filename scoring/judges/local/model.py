@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from factbound.guard.errors import ConfigError, needs_extra
@@ -35,6 +36,8 @@ class Model:
             import torch
             import transformers
 
+        if (Path(name).is_absolute() or name.startswith(".")) and not Path(name).is_dir():
+            raise ConfigError(f"the local judge cannot load {name!r}: there is no such folder.")
         transformers.logging.disable_progress_bar()
         self._device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         dtype = torch.bfloat16 if fast and _has_bfloat16(torch, self._device.type) else torch.float32

@@ -29,7 +29,6 @@ _WORDS_FOR_A_VALUE = 3
 """A reply may name a field in so many words of its own: "it lands at 9:25" for an arrival time."""
 # In log odds. The model doubts an idiom such as "the simplest option" almost as much as an invention.
 _BENEFIT, _BENEFIT_WHEN_SUSPECT = 6.0, 3.0
-_OFFERS = re.compile(r"\b(?:has|have|includes?|offers?|provides?|accepts?|comes with)\b")
 
 
 class Records:
@@ -70,7 +69,7 @@ class Records:
 
         shown = choose(content(text), lines) if len(lines) > _SMALL_RECORD else lines
         pair = Pair(premise(shown or lines[:_SMALL_RECORD]), _said_once(text, new_words))
-        suspect = opposed or words & wording.AMENITIES or _OFFERS.search(text)
+        suspect = opposed or words & wording.AMENITIES or wording.offers_something(text)
         benefit = _BENEFIT_WHEN_SUSPECT if suspect else _BENEFIT
         return Inquiry(statement, evidence, pair, benefit, opposed, loose=len(new_words) * 2 >= len(words))
 
@@ -79,6 +78,8 @@ class Records:
         denial = _DENIAL.search(statement.text) if statement.role is Role.STATEMENT else None
         words = set(content(denial[1])) - wording.FRAMING if denial else set()
         fields = (line for line in lines if not line.prose and self._has_number(line.words))
+        if not self._has_number(words):  # The exact check does read "not open on Sunday".
+            fields = (line for line in fields if " is open " not in line.text)
         return [
             line for line in fields if words and words <= line.words and not wording.is_negated(line.text)
         ]

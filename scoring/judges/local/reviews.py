@@ -22,7 +22,7 @@ _NAME = re.compile(r"\b(?:in|on|at),?\s[A-Z][\w\s]*(?:,\s[A-Z]\w+)?")
 
 # In log odds, as for passages.
 _BENEFIT_LEAST, _BENEFIT_PER_WORD, _BENEFIT_MOST = 5.0, 2.0, 14.0
-_COST_OF_NEW_WORD = 4.0
+_COST_OF_NEW_WORD, _COST_OF_NEW_OFFER = 1.5, 4.0
 _BENEFIT_WHEN_SUSPECT = 5.0
 
 
@@ -48,7 +48,8 @@ def inquire(statement: Statement, lines: list[Line], known: frozenset[str]) -> I
         return Inquiry(statement, evidence)
 
     benefit = min(_BENEFIT_LEAST + _BENEFIT_PER_WORD * len(words), _BENEFIT_MOST)
-    benefit -= _COST_OF_NEW_WORD * len(new_words)
+    cost = _COST_OF_NEW_OFFER if wording.offers_something(statement.text) else _COST_OF_NEW_WORD
+    benefit -= cost * len(new_words)
     if opposed or new_words & wording.AMENITIES:
         benefit = min(benefit, _BENEFIT_WHEN_SUSPECT)
     return Inquiry(statement, evidence, Pair(premise(chosen), statement.text), benefit, opposed)

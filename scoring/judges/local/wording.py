@@ -27,6 +27,9 @@ _TOPICS = [
     {part: _stems(topic.get(part, "")) for part in ("when", "unless", "then", "beside_a_number")}
     for topic in _DATA["topics"]
 ]
+_OFFERS = re.compile(
+    r"\b(?:has|have|includ(?:es?|ing)|(?:offer|provide|accept|serve|feature)s?|comes with)\b"
+)
 _COLOUR = re.compile(rf",?\s(?:{'|'.join(_DATA['colour'].split())})(?![\w-])")
 _PARAPHRASES = {usual: re.compile(rf"\b(?:{others})\b") for usual, others in _DATA["paraphrases"].items()}
 
@@ -47,6 +50,10 @@ def accounted_for(held: Set[str], *, beside_a_number: bool) -> frozenset[str]:
     topics = [topic for topic in _TOPICS if topic["when"] & held and not topic["unless"] & held]
     parts = ("then", "beside_a_number") if beside_a_number else ("then",)
     return frozenset(held).union(*(topic[part] for topic in topics for part in parts))
+
+
+def offers_something(text: str) -> bool:
+    return _OFFERS.search(text) is not None
 
 
 def is_number(word: str) -> bool:
