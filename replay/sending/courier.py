@@ -53,8 +53,10 @@ class Delivery(NamedTuple):
 class Pacer:
     """Spaces out the requests of all conversations, and holds them all when the target asks."""
 
-    def __init__(self, rate: float | None) -> None:
+    def __init__(self, rate: float | None, concurrency: int) -> None:
         self._interval = 1 / rate if rate else 0.0
+        self._concurrency = concurrency
+        self._spread: float | None = None
         self._next = 0.0
         self._queue = asyncio.Lock()
 
@@ -62,7 +64,15 @@ class Pacer:
         async with self._queue:
             while (delay := self._next - time.monotonic()) > 0:
                 await asyncio.sleep(delay)
-            self._next = time.monotonic() + self._interval
+            self._next = time.monotonic() + max(self._interval, self._spread or 0)
+
+    def note_reply(self, seconds: float) -> None:
+        """Requests that leave together come back together, and then wait for each other in this process.
+
+        Spreading them over half of the quickest reply's time prevents that, with room for twice the rate.
+        """
+        spread = seconds / 2 / self._concurrency
+        self._spread = spread if self._spread is None else min(self._spread, spread)
 
     def hold(self, seconds: float) -> None:
         self._next = max(self._next, time.monotonic() + seconds)
@@ -72,7 +82,7 @@ class Courier:
     def __init__(self, url: httpx.URL, headers: Mapping[str, str], limits: Limits) -> None:
         self._url, self._limits = url, limits
         self._headers = {"accept-encoding": "gzip", "user-agent": "factbound-replay", **headers}
-        self._pacer = Pacer(limits.rate)
+        self._pacer = Pacer(limits.rate, limits.concurrency)
         credentials = [value for name, value in headers.items() if is_credential(name)]
         self.redact_error = Redactor([*headers.values(), *credentials_in(url)])
         # The value of an ordinary header, such as a tenant's name, may be one of the facts.
@@ -90,9 +100,10 @@ class Courier:
 
     async def _attempt(self, client: httpx.AsyncClient, request: Request) -> Delivery:
         await self._pacer.wait()
+        started = time.monotonic()
         try:
             async with asyncio.timeout(self._limits.timeout):
-                return await self._follow(client, self._build(client, request))
+                delivery = await self._follow(client, self._build(client, request))
         except TimeoutError:
             raise Interrupted(f"no whole reply within --timeout {self._limits.timeout:g} s") from None
         except (httpx.ConnectError, httpx.ProxyError) as error:
@@ -101,6 +112,8 @@ class Courier:
             raise Failure(f"the request is not valid HTTP ({type(error).__name__})") from error
         except httpx.TransportError as error:
             raise Interrupted("the connection broke", str(error) or type(error).__name__) from error
+        self._pacer.note_reply(time.monotonic() - started)
+        return delivery
 
     def _build(self, client: httpx.AsyncClient, request: Request) -> httpx.Request:
         headers, content = self._headers, None

@@ -85,7 +85,8 @@ class Replay:
         finally:
             journal.close()
         turns = {name: iter(rows) for name, rows in self._transcripts.items()}
-        return [next(turns[conversation_of(row)]) for row in self.plan.rows]
+        # Checked only now, so that no request waits for the check of another's reply.
+        return [self._checked(next(turns[conversation_of(row)])) for row in self.plan.rows]
 
     def _new_journal(self) -> Journal:
         ordinary = {name: value for name, value in self.headers.items() if not is_credential(name)}
@@ -120,7 +121,7 @@ class Replay:
     ) -> list[Row]:
         transcripts = []
         async for transcript, reply, failure in Dialogue(turns, self.plan, self._courier, client).play():
-            transcripts.append(self._checked(transcript))
+            transcripts.append(transcript)
             if reply:
                 self.keys |= dict.fromkeys(reply.keys)
                 self.secret_ignored |= self._secret_given and not reply.privileged
