@@ -104,6 +104,13 @@ def _phrases(key: Key, drop_prefix: bool) -> tuple[list[tuple[Words, bool]], fro
     if len(words) == 2:
         forms.append(words[::-1])
     phrases = [(form, True) for form in forms] + [pair for form in forms for pair in _SYNONYMS.get(form, ())]
+    if not lead and (last.endswith("able") or own[-1] in ("allowed", "permitted")):
+        stem = last.removesuffix("able")
+        phrases += [
+            ((modal, "be", *split(stem + ending)), modal == "can")
+            for modal in ("can", "cant", "cannot")
+            for ending in ("ed", f"{stem[-1:]}ed")
+        ]
     return list(dict.fromkeys(phrases)), _TOPICS.get(key.words[: -len(own)][-1:], frozenset())
 
 

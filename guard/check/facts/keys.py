@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from factbound.guard.check import lexicon
-from factbound.guard.check.text.amounts import UNITS
+from factbound.guard.check.text.amounts import CURRENCIES, UNITS
 from factbound.guard.check.text.cleaning import clean
 from factbound.guard.check.text.words import Words, canonical_set, split
 
@@ -14,6 +14,7 @@ _TYPE_OF = lexicon.headings(_LISTS["types"])
 _NEUTRAL = lexicon.word_set(_LISTS["neutral"])
 _PERIODS = lexicon.word_set(_LISTS["periods"])
 _NOT_UNITS_ALONE = frozenset(("day", "week", "month", "year", "second", "h", "w", "l", "m", "g"))
+_TIMED = lexicon.word_set(_LISTS["timed"])
 _GENERAL = canonical_set(_LISTS["general"])
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z])(?=\d)|[\W_]+")
 _TWO_WORD_ROLE = re.compile(r"\b(check|pick|drop|take)(?:s|ing)?[ -](in|out|up|off)\b")
@@ -81,10 +82,17 @@ def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
 
 def _unit(words: Words, type_: str | None) -> str | None:
     """The last word if it is a unit (`distance_km`), or a unit spelled out anywhere (`days_left`)."""
+    if currency := next((word for word in words if len(word) == 3 and word in CURRENCIES), None):
+        return words[-1] if words[-1] == "cents" else currency
     for word in reversed(words):
-        if word in UNITS and (word == words[-1] or (len(word) > 3 and word.endswith("s"))):
-            is_ambiguous = word == "min" or (len(words) == 1 and word in _NOT_UNITS_ALONE)
-            if type_ == UNITS[word][0] or (type_ in (None, "count", "hours") and not is_ambiguous):
+        is_plural = len(word) > 3 and word.endswith("s")
+        if word in UNITS and (word == words[-1] or is_plural):
+            is_minimum = word == "min" and _TIMED.isdisjoint(words)
+            is_ambiguous = is_minimum or (len(words) == 1 and word in _NOT_UNITS_ALONE)
+            outranks_type = type_ in (None, "count", "hours", "category") or (
+                is_plural and words[-1] in (word, "balance")
+            )
+            if type_ == UNITS[word][0] or (outranks_type and not is_ambiguous):
                 return word
     return None
 
@@ -103,6 +111,6 @@ def _type(words: Words) -> str | None:
         return "link" if "link" in types else "address"
     if words[-1] in ("number", "no", "num") and not {"phone", "address"}.intersection(types):
         return "id"
-    if not types and (words[-1] == "total" or "amount" in words):
+    if not types and (words[-1] in ("total", "shipping", "postage") or "amount" in words):
         return "money"
     return types[-1] if types else None

@@ -19,7 +19,7 @@ _MAX_SHARING = 4
 """Words that more records than this share name none of them."""
 _MAX_IN_VIEW = 12
 
-_LISTED_TOGETHER = re.compile(r"[ ,]*(?:(?:and|or|&|/) )?(?:the |an? )?| ?\(")
+_LISTED_TOGETHER = re.compile(r"[ ,]*(?:(?:and|or|&|/|not|rather than|instead of) )?(?:the |an? )?| ?\(")
 _LEADS_TO_NAME = re.compile(
     r"""(?: (?:\ (?!and\ )[a-z']+){0,3}
               \ (?:at|for|to|from|with|on|in|of|called|named) (?:\ the|\ an?|\ your)?
@@ -30,7 +30,8 @@ _LEADS_TO_NAME = re.compile(
 _IN_STREET = re.compile(rf" (?i:{any_of(lexicon.load('spelling')['streets']['suffixes'])})\b")
 _ITEM = re.compile(r" *[-•+|]|  |[a-z ]{1,25}: ")
 _BOUND = re.compile(r"\b(?:less|more|fewer) than (?=[$€£]?\d)")
-_OPENING = re.compile(r"\W*(?:the |at )?")
+_NEW_SUBJECT = re.compile(r"\b(?:so|but|while|whereas)\b|;")
+_OPENING = re.compile(r"(?:^\W*|(?:\b(?:but|while|whereas)|;) )(?P<article>the )?$|^\W*at $")
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -70,13 +71,10 @@ def find_mentions(
 
 
 def find_subject_values(reply: Reply, values: Iterable[Field]) -> Iterator[Mention]:
-    """Any value of just one record names it too, when it opens a sentence: "Brightloom pays"."""
+    """Any value of just one record names it too, when it opens a clause: "Brightloom pays"."""
     for start, end, fields in reply.phrases(Phrases((field.words, field) for field in values)):
-        if (
-            len(fields) == 1
-            and not COMMON.issuperset(fields[0].words)
-            and _OPENING.fullmatch(reply.before(start))
-        ):
+        opening = _OPENING.search(reply.before(start)) if len(fields) == 1 else None
+        if opening and (opening["article"] or not COMMON.issuperset(fields[0].words)):
             yield Mention(start, end, [fields[0].record], certain=True)
 
 
@@ -93,6 +91,8 @@ def _mention(
     whole = [field for name, field in shared if _is_whole(run, name)]
     if not whole and len(run) == 1 and run[0].isdigit() and len(run[0]) < 3:
         return None
+    if not whole and len(run) == 1 and _IN_STREET.match(reply.text, start - 1):
+        return None  # the "Street" of an address is not the "St" of a name
     opens_name = any(
         field.key.type != "id" and run[0] in name[: 1 + (name[0] == "the")] for name, field in shared
     )
@@ -100,6 +100,9 @@ def _mention(
     is_capitalised = reply.text[start].isupper()
     if whole:
         certain = is_capitalised or len(run) > 1 or run[0] not in COMMON
+    elif len(shared) == 1 and reply.previous_word(start) == "the" and not is_capitalised:
+        ((name, field),) = shared  # "the stove" among an order's lines
+        certain = field.record.parent is not None and name[-1] == run[-1] and run[-1] not in _TELLS_NOTHING
     else:
         certain = is_short_name and is_capitalised and not _IN_STREET.match(reply.text, end)
     records = {field.record for field in whole or (field for _, field in shared)}
@@ -140,7 +143,8 @@ class Subjects:
         if not _ANY_RECORD.isdisjoint(words):
             return None
         earlier, open_to_facts = self._carried_over(opening)
-        return _records(earlier + after[:1] + hinted), open_to_facts and bool(earlier or not after)
+        stands_alone = not after or _NEW_SUBJECT.search(reply.lower, end, after[0].start)
+        return _records(earlier + after[:1] + hinted), open_to_facts and bool(earlier or stands_alone)
 
     def _last_together(self, mentions: list[Mention]) -> list[Mention]:
         first = len(mentions) - 1

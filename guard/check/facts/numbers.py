@@ -114,7 +114,7 @@ def _typed(field: Field, number: float) -> Iterator[tuple[str, Known]]:
             yield dimension, Known(number * UNITS[usual][1], field)
     elif dimension != "count":
         yield dimension if dimension in _DIMENSIONS else PLAIN, Known(number, field)
-        if dimension in (None, "percentage") and 0 < number < 1:
+        if dimension in (None, "hours", "percentage") and 0 < number < 1:
             yield "percentage", Known(number * 100, field)
 
 

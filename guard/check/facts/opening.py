@@ -4,16 +4,17 @@ import re
 
 from factbound.guard.check.facts.fields import Field
 from factbound.guard.check.lexicon import any_of
-from factbound.guard.check.text.calendar import WEEKDAYS, on_the_24_hour_clock
+from factbound.guard.check.text.calendar import DAY, WEEKDAYS, on_the_24_hour_clock
 from factbound.guard.check.text.schedules import GROUP_WORDS, WEEK, Hours, read_hours
 
 DAY_WORDS = frozenset(WEEKDAYS) | GROUP_WORDS
 ALWAYS = ({0}, {0})
 """Opening and closing at midnight."""
 
-_ALWAYS_KEY = re.compile(r"24 (?:h|7)|always open")
+_ALWAYS_KEY = re.compile(r"24 ?(?:h|7)|always open")
 _CLOSING_KEY = re.compile(r"\bclos|\bend|\bto$|\buntil$")
 _DAYS_THEN_TIMES = re.compile(rf"{any_of(WEEKDAYS)}\b\D{{1,30}}\d[\d:]*(?: ?[ap]m)? ?- ?\d")
+_DATED = re.compile(r"\d{4}-\d\d-\d\d")
 _DAY_KEYS = ("day", "days", "weekday", "day_of_week", "dayOfWeek")
 _LAST_MINUTE = 24 * 60 - 1
 
@@ -32,6 +33,8 @@ class Schedule:
 
     def agrees(self, stated: Hours, day: int) -> bool:
         known = self.days.get(day)
+        if stated.during:
+            return any(_is_open(minute, known) != stated.closed for minute in stated.opens or ())
         if stated.closed:
             # Sources write 0:00-0:00 both for a closed day and for one without a break.
             return known is None or (known == ALWAYS and any(other != ALWAYS for other in self.days.values()))
@@ -64,7 +67,17 @@ class Schedule:
                     self.days.pop(day, None)
 
 
+def _is_open(minute: int, known: tuple[set[int], set[int]] | None) -> bool:
+    if known is None:
+        return False
+    opens, closes = known
+    since_opening = min(((minute - opening) % DAY for opening in opens), default=0)
+    return all((minute - closing) % DAY >= since_opening for closing in closes)
+
+
 def may_hold_hours(field: Field) -> bool:
+    if _DATED.match(field.text):
+        return False  # a deadline, such as `closes_at`, comes once and not every week
     if field.key.type == "hours" or not DAY_WORDS.isdisjoint(field.key.written):
         return True
     return not field.is_prose and _DAYS_THEN_TIMES.match(field.text) is not None

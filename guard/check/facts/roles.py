@@ -18,7 +18,8 @@ _PHRASE_BREAK = re.compile(
 _LABEL_AFTER = re.compile(r"(?: (?:in |of |for |per |a )?|/)(?P<label>[a-z]+)")
 _SUBJECT = re.compile(
     r"""(?P<subject>(?:[a-z-]+\ ){0,2}[a-z-]+)
-        (?:\ ?:|\ (?:is|are|was|of|takes|costs|lasts)) (?:\ (?:on|at|from|until|about|only))? \ ?$""",
+        (?:\ ?:|\ (?:is|are|was|of|takes|costs|lasts|opens?|closes?))
+        (?:\ (?:on|at|from|until|about|only))? \ ?$""",
     re.VERBOSE,
 )
 _WORDS_IN_VIEW = 8

@@ -14,6 +14,7 @@ from factbound.guard.check.kinds import (
     quantities,
     routes,
     times,
+    weekdays,
 )
 
 # Each rule marks what it has read, so the more particular shapes come first.
@@ -31,5 +32,5 @@ RULES: tuple[Rule, ...] = (
     attributes.find,
     names.find,
     routes.find,
-    dates.find_weekdays,
+    weekdays.find,
 )

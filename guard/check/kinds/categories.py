@@ -43,6 +43,9 @@ _IS_A = re.compile(
        | (?:type|category):\ $""",
     re.VERBOSE,
 )
+_ADVISED = re.compile(
+    r"\b(?:(?:bet|step|stop|alternative|(?:another|other) option) is|unlike [^,]+,) an? (?:[a-z]+ )?$"
+)
 _OF_A_NAME = re.compile(r" (?:at|called|named) (?:the )?[A-Z0-9]")
 _NOT_THE_HEAD = re.compile(r" (?:care|visit|number|appointment|referral|supply|and|or)\b|-")
 _IS_NOW = re.compile(
@@ -102,6 +105,8 @@ def _classifies(reply: Reply, start: int, end: int) -> bool:
     """As in "it is a hospital" and "the ER at Elm", but not "a hospital visit"."""
     if _OF_A_NAME.match(reply.text, end):
         return True
+    if reply.preceded_by(_ADVISED, start):
+        return False
     return not _NOT_THE_HEAD.match(reply.lower, end) and reply.preceded_by(_IS_A, start, reach=60) is not None
 
 

@@ -1,4 +1,4 @@
-"""Calendar dates, and the weekdays that they fall on."""
+"""Calendar dates."""
 
 import re
 from collections.abc import Iterator
@@ -9,17 +9,17 @@ from itertools import product
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field, words_held
 from factbound.guard.check.facts.roles import Roles, rightful_field, roles_among
-from factbound.guard.check.text.calendar import MONTHS, WEEKDAY_NAMES, Date, read_dates
+from factbound.guard.check.text.calendar import MONTHS, Date, read_dates
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.wording import is_advice, is_excused
+from factbound.guard.check.text.wording import clause_before, has_negation, is_excused, is_hypothetical
 from factbound.guard.verdict import Finding
 
 _HINT = re.compile(r"\d(?:[-.]\d\d?[-.]\d|/\d|st|nd|rd|th)")
 _RANGE = re.compile(r"(?<![\d-])\d\d?(?:st|nd|rd|th)?(?: ?- ?| to | and )\d\d?(?![\d-])")
 _CODE_PREFIX = re.compile(r"(?:[a-z]-|#)$")
 _MONTH_WORDS = frozenset(MONTHS)
-_WEEKDAY_WORDS = frozenset(WEEKDAY_NAMES)
 _RECENT_SECONDS = range(10**9, 4 * 10**9)
+_DAYS_AND_MONTHS = {"days": (1, 0), "nights": (1, 0), "weeks": (7, 0), "months": (0, 1), "years": (0, 12)}
 _MAX_TERMS = 6
 
 Parts = tuple[int | None, int | None, int | None]
@@ -49,25 +49,10 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
         rivals = (field for dates in known for _, field in dates.whole[:FEW] if not field.is_prose)
         rival = rightful or next(rivals, None)
         echoed = bool(_holding(evidence.user.index(dates_in), readings))
+        if _is_a_limit(reply, start, echoed=echoed):
+            continue
         if not is_excused(reply, start, end, echoed=echoed, contradicted=rival is not None):
             yield reply.finding("date", start, end, rival.shown if rival else None)
-
-
-def find_weekdays(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
-    """A weekday by itself must be that of a date in the facts, unless the facts name weekdays themselves."""
-    for index in reply.indexes(_WEEKDAY_WORDS):
-        name, start, end = reply.written[index], reply.starts[index], reply.ends[index]
-        if reply.read[start] or evidence.text_only or evidence.everything.index(_names_weekdays):
-            continue
-        dated = [pair for dates in evidence.about(start, end, dates_in) for pair in dates.whole[:FEW]]
-        if not dated or any(WEEKDAY_NAMES[day.weekday()] == name for day, _ in dated):
-            continue
-        echoed = name in evidence.user.index(words_held)
-        if not is_advice(reply, start, end) and not is_excused(
-            reply, start, end, echoed=echoed, contradicted=True
-        ):
-            day, _ = dated[-1]
-            yield reply.finding("date", start, end, f"{WEEKDAY_NAMES[day.weekday()].title()}, {day}")
 
 
 def moment(field: Field) -> datetime | None:
@@ -123,20 +108,37 @@ def _follows_from(stated: Date, evidence: Evidence) -> bool:
         months = {spelling for spelling, number in MONTHS.items() if number == stated.month}
         numbers = {str(part) for part in (stated.year, stated.day) if part}
         return numbers <= words and (not months or not months.isdisjoint(words))
-    starts = [day for day, _ in evidence.everything.index(dates_in).whole[:_MAX_TERMS] if day.year < 9000]
-    ends = (day + term for day in starts for term in evidence.everything.index(_terms))
+    starts = [day for day, _ in evidence.everything.index(dates_in).whole[:_MAX_TERMS] if day.year < 8000]
+    ends = (end for day in starts for term in evidence.everything.index(_terms) for end in _ends(day, *term))
     return any(
-        (end.month, end.day) == (stated.month, stated.day) and stated.year in (None, end.year) for end in ends
+        end.month == stated.month and stated.day in (None, end.day) and stated.year in (None, end.year)
+        for end in ends
     )
 
 
-def _terms(fields: list[Field]) -> list[timedelta]:
-    counts = (field.as_text for field in fields if field.key.unit in ("days", "nights"))
-    return [timedelta(int(count)) for count in counts if count.isdecimal() and len(count) < 4][:_MAX_TERMS]
-
-
-def _names_weekdays(fields: list[Field]) -> bool:
-    return any(
-        field.key.type == "hours" or not _WEEKDAY_WORDS.isdisjoint(field.words + field.key.words)
+def _terms(fields: list[Field]) -> list[tuple[int, int]]:
+    """Lengths of time, in days and in months."""
+    terms = [
+        (int(field.as_text), *_DAYS_AND_MONTHS[field.key.unit])
         for field in fields
-    )
+        if field.key.unit in _DAYS_AND_MONTHS and field.as_text.isdecimal() and len(field.as_text) < 4
+    ]
+    return [(count * days, count * months) for count, days, months in terms[:_MAX_TERMS]]
+
+
+def _ends(start: date, days: int, months: int) -> tuple[date, ...]:
+    """A term of months may be said to end on its last day, or on the next."""
+    if not months:
+        return (start + timedelta(days),)
+    year, month = divmod(start.year * 12 + start.month - 1 + months, 12)
+    end = date(year, month + 1, 1) + timedelta(start.day - 1)
+    return end, end - timedelta(1)
+
+
+def _is_a_limit(reply: Reply, start: int, *, echoed: bool) -> bool:
+    """A date to compare with: "if it hasn't come by March 11", or the user's own "before March 12"."""
+    if reply.previous_word(start) not in ("by", "before", "after"):
+        return False
+    if echoed:
+        return len(list(read_dates(reply.lower[slice(*reply.sentence(start))]))) > 1
+    return is_hypothetical(reply, start) and has_negation(clause_before(reply, start))

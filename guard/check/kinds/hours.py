@@ -7,9 +7,11 @@ from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.facts.opening import ALWAYS, DAY_WORDS, Schedule, may_hold_hours
+from factbound.guard.check.facts.topic import is_general_knowledge
+from factbound.guard.check.kinds.phones import EMERGENCY_NUMBERS
 from factbound.guard.check.kinds.times import times_in
 from factbound.guard.check.text.calendar import WEEKDAYS
-from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.text.reply import NAME, Reply
 from factbound.guard.check.text.schedules import WEEK, Hours, read_hours
 from factbound.guard.check.text.wording import clause_before, has_negation, is_advice, is_unsure
 from factbound.guard.verdict import Finding
@@ -24,6 +26,11 @@ _ABOUT_OPENING = re.compile(
 _SAYS_OPEN = re.compile(r"\b(?:open|operates|operating)\b")
 _EXCEPTION = re.compile(rf"\b{lexicon.any_of(lexicon.load('wording')['exceptions'])}\b")
 _VAGUE = re.compile(rf"\b{lexicon.any_of(lexicon.load('wording')['vague'])}\b")
+_ANOTHER_SERVICE = re.compile(
+    rf"""\b(?:{lexicon.any_of(EMERGENCY_NUMBERS)}|(?:help|hot|life)?line)\b(?!.*\b(?:it|they)\b)
+       | (?<!\bis\ )(?<!'s\ )(?<!\bhas\ )\b(?:a|any|nearest)\ $""",
+    re.VERBOSE,
+)
 _NO_DAYS: frozenset[int] = frozenset()
 
 
@@ -48,6 +55,9 @@ def _check_sentence(reply: Reply, evidence: Evidence, start: int, end: int) -> I
             about_opening or (stated.days and stated.opens and stated.closes)
         ):
             continue
+        if (stated.opens, stated.closes) == ALWAYS and _is_of_another_service(reply, evidence, stated):
+            reply.take(*span)
+            continue
         schedules = [schedule for schedule in evidence.about(*span, Schedule) if schedule.sources]
         if schedules:
             wrong = _wrong_days(reply, stated, sentence, schedules)
@@ -59,6 +69,16 @@ def _check_sentence(reply: Reply, evidence: Evidence, start: int, end: int) -> I
             reply.take(*span)
             if _is_invented(reply, evidence, stated):
                 yield reply.finding("hours", *span)
+
+
+def _is_of_another_service(reply: Reply, evidence: Evidence, stated: Hours) -> bool:
+    """Replies often add what is there at any hour: a help line, or "a 24-hour pharmacy"."""
+    opening, _ = reply.sentence(stated.start)
+    since_name = max(reply.read.rfind(NAME, opening, stated.start), opening)
+    return bool(
+        _ANOTHER_SERVICE.search(reply.lower, since_name, stated.start)
+        or is_general_knowledge(reply, evidence, stated.start, stated.end)
+    )
 
 
 def _wrong_days(

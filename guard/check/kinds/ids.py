@@ -7,6 +7,7 @@ from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.facts.roles import rightful_field, roles_among
+from factbound.guard.check.kinds.phones import EMERGENCY_NUMBERS
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.amounts import UNITS
 from factbound.guard.check.text.reply import Reply
@@ -28,6 +29,8 @@ _AMOUNT = re.compile(
     re.VERBOSE,
 )
 _GOES_ON_AS_AMOUNT = re.compile(rf"[.,]\d| ?{any_of(UNITS)}(?![a-z])")
+_SERVICE = re.compile(rf"[A-Z][a-z]+{any_of(EMERGENCY_NUMBERS)}")
+_GRADE = re.compile(r"[a-z]+\d")
 _PIECE = re.compile(r"[a-z]+|\d+")
 _SHAPE = str.maketrans("abcdefghijklmnopqrstuvwxyz0123456789", "a" * 26 + "9" * 10)
 _LONGEST_AMOUNT, _LONGEST_CODE, _MAX_PIECES = 6, 40, 4
@@ -102,6 +105,8 @@ def _is_lettered_code(reply: Reply, token: re.Match[str], labelled: bool) -> boo
 
 def _stands_out(reply: Reply, evidence: Evidence, start: int, end: int) -> bool:
     """Short codes such as B12 and 4K are everyday words, unless they end a name: "Corvid X2"."""
+    if _SERVICE.fullmatch(reply.text, start, end):
+        return False
     if end - start > 4 and sum(map(str.isdigit, reply.lower[start:end])) > 2:
         return True
     return evidence.continues_a_value(start)
@@ -127,7 +132,10 @@ def _squash(text: str) -> str:
 def _is_code_field(field: Field) -> bool:
     if field.key.type == "id":
         return 0 < len(field.as_text) < _LONGEST_CODE
-    return field.key.type is None and not field.text.isalpha() and _TOKEN.fullmatch(field.text) is not None
+    may_be_code = field.key.type is None or (
+        field.key.type in ("rating", "category") and _GRADE.match(field.text)
+    )
+    return bool(may_be_code) and not field.text.isalpha() and _TOKEN.fullmatch(field.text) is not None
 
 
 def _forms(field: Field) -> set[str]:

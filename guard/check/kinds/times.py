@@ -3,30 +3,37 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field
+from factbound.guard.check.facts.numbers import Numbers
+from factbound.guard.check.facts.opening import Schedule
 from factbound.guard.check.facts.roles import Roles, rightful_field, roles_among
 from factbound.guard.check.kinds.dates import moment
-from factbound.guard.check.text.calendar import on_the_24_hour_clock, read_times
+from factbound.guard.check.text.amounts import all_amounts
+from factbound.guard.check.text.calendar import BARE_HOUR, DAY, minutes_of, on_the_24_hour_clock, read_times
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.wording import is_excused
+from factbound.guard.check.text.schedules import WEEK, Hours
+from factbound.guard.check.text.wording import clause_before, is_advice, is_excused
 from factbound.guard.verdict import Finding
 
 _HINT_WORDS = lexicon.word_set(
     "am pm noon midday midnight o'clock past quarter morning afternoon evening night tonight"
 )
 _HINT = re.compile(r":\d|\.m\b|s at \d")
-_ZONE = re.compile(
-    r" \(?(?:[ecmp][sd]?t|cest|cet|bst|ist|jst|aest|local|your time|eastern|pacific|central)\b"
-)
-_ZONED = re.compile(r"\d(?:z|[+-]\d\d:?\d\d)$|\butc\b")
+_OFFSETS = lexicon.headings(lexicon.load("numbers")["zones"])
+_ZONE = re.compile(rf" \(?(?:(?P<named>{lexicon.any_of(_OFFSETS)})|local|your time)\b")
+_ZONED = re.compile(r"\d(?:z|(?P<sign>[+-])(?P<hours>\d\d):?(?P<minutes>\d\d))$|\butc\b")
+_BARE_HOUR = re.compile(rf"\b(?:at|by|until|till|around|after|before|it's|is) ({BARE_HOUR})")
+_MAX_TERMS = 4
 _EXAMPLE = re.compile(r"\b(?:say,|for example|e\.g\.|such as)")
 _SUGGESTED = re.compile(r"\b(?:by|before|after|around|about|than) $")
 _GETTING_THERE = re.compile(
     r"\b(?:be (?:there|at)|arriv(?:e|ing)|get(?:ting)? (?:there|to)|leav(?:e|ing)|go|head|call)\b"
 )
+_ENDING = re.compile(r"\b(?:end|finish|done|wrap|until|arriv|land|ready)|\d(?: ?[ap]m)? ?(?:-|to) ?$")
 _PREDICTING = re.compile(r"(?<!you )\b(?:should|will|expected to|due to|scheduled to) (?:arrive|leave)")
 
 
@@ -57,10 +64,19 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
             continue
         if _in_another_zone(reply, end, readings, known) or _is_suggestion(reply, start):
             continue
+        if rightful is None and _follows_from(reply, evidence, start, end, readings):
+            continue
         rivals = (fields[0] for times in known for fields in times.holders.values() if not fields[0].is_prose)
         rival = rightful or next(rivals, None)
-        echoed = not readings.isdisjoint(evidence.user.index(times_in).holders)
+        echoed = not readings.isdisjoint(evidence.user.index(times_said))
         contradicted = rival is not None and rival.key.type != "hours"
+        if (
+            rival
+            and not contradicted
+            and is_advice(reply, start, end)
+            and _is_open(evidence, start, end, readings)
+        ):
+            continue
         if not is_excused(reply, start, end, echoed=echoed, contradicted=contradicted):
             yield reply.finding("time", start, end, rival.shown if rival else None)
 
@@ -77,13 +93,59 @@ def times_in(fields: list[Field]) -> Times:
 
 
 def _in_another_zone(reply: Reply, end: int, readings: set[int], known: list[Times]) -> bool:
-    """A time with a named zone may be a whole number of hours from one that is stored with its offset."""
-    return _ZONE.match(reply.lower, end) is not None and any(
-        _ZONED.search(fields[0].text)
+    """A time that is stored with its offset may be given in a named zone. "Local time" may be any."""
+    zone = _ZONE.match(reply.lower, end)
+    if zone is None:
+        return False
+    hours = map(float, _OFFSETS[zone["named"].replace("-", " ")].split()) if zone["named"] else range(24)
+    in_utc = {(minute - 60 * offset) % DAY for offset in hours for minute in readings}
+    return any(
+        (minute - _offset(stored)) % DAY in in_utc
         for times in known
         for minute, fields in times.holders.items()
-        if minute % 60 == min(readings) % 60
+        if (stored := _ZONED.search(fields[0].text))
     )
+
+
+def _offset(stored: re.Match[str]) -> int:
+    minutes = 60 * int(stored["hours"] or 0) + int(stored["minutes"] or 0)
+    return -minutes if stored["sign"] == "-" else minutes
+
+
+def _follows_from(reply: Reply, evidence: Evidence, start: int, end: int, readings: set[int]) -> bool:
+    """A start plus its length, or a time moved by a span that the sentence states: "15 minutes early"."""
+    if evidence.text_only:
+        return False
+    lengths = [
+        known.value / 60
+        for numbers in evidence.about(start, end, Numbers)
+        for known in numbers.listed.get("duration", ())[:_MAX_TERMS]
+    ]
+    shifts = lengths if _ENDING.search(clause_before(reply, start)) else []
+    for amount in all_amounts(reply.lower[slice(*reply.sentence(start))]):
+        if amount.dimension == "duration":
+            shifts += [sign * amount.number * amount.size / 60 for sign in (1, -1)]
+    origins = {
+        minute
+        for times in (*evidence.about(start, end, times_in), evidence.user.index(times_in))
+        for minute in islice(times.holders, _MAX_TERMS)
+    }
+    return any(
+        (origin + shift) % DAY in readings for origin in origins for shift in shifts if abs(shift) < DAY
+    )
+
+
+def _is_open(evidence: Evidence, start: int, end: int, readings: set[int]) -> bool:
+    stated = Hours(start, end, opens=readings, during=True)
+    return any(
+        schedule.agrees(stated, day) for schedule in evidence.about(start, end, Schedule) for day in WEEK
+    )
+
+
+def times_said(fields: list[Field]) -> set[int]:
+    """Users write "at 3" for three o'clock."""
+    bare = (minutes_of(hour) for field in fields for hour in _BARE_HOUR.findall(field.text))
+    return set(times_in(fields).holders).union(*bare)
 
 
 def _is_suggestion(reply: Reply, start: int) -> bool:

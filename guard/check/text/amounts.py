@@ -32,20 +32,22 @@ _WORD, _SCALE = any_of(_WORDS), any_of(set(_SCALES) - {"k", "bn"})
 _AND = r"(?:(?:(?<=hundred\ )|(?<=thousand\ ))and\ )?"
 _SPELLED = rf"{_WORD}(?:[ -]{_AND}(?:{_WORD}|{_SCALE})\b){{0,7}}(?:\ point\ {_WORD})?\b"
 _AMOUNT = re.compile(
-    rf"""(?: (?P<digits>{_DIGITS}) | (?P<spelled>{_SPELLED})
+    rf"""(?P<between>(?<=between\ )|(?<=between\ [$€£]))?
+         (?: (?P<digits>{_DIGITS}) | (?P<spelled>{_SPELLED})
            | (?P<fraction>half|quarter)(?:\ of)?(?:\ an?\b)? | an?(?=\ {any_of(ARTICLE_UNITS)}\b) )
          (?P<half>[ -]and[ -]a[ -]half|[ -]1/2)?
-         (?: (?:\ ?-\ ?|\ to\ |\ or\ )[$€£]?(?P<upper>{_DIGITS}|{_WORD}\b)(?![:/-]\d) )?
+         (?: (?(between)\ and\ |(?:\ ?-\ ?|\ to\ |\ or\ ))[$€£]?(?P<upper>{_DIGITS}|{_WORD}\b)(?![:/-]\d) )?
          (?: \ ?(?P<scale>{any_of(_SCALES)})\b )?
          (?P<plus>\+)?
          (?: (?:\ ?/\ ?|\ out\ of\ )(?P<out_of>5|10|five|ten)(?:\.0)?(?![\d/]) )?
-         (?: [ -]?(?P<unit>{any_of(UNITS)})(?![a-z]) (?P<half_after>\ and\ a\ half)? )?
+         (?: (?:\ more|\ extra)? [ -]?(?![$€£¥₹]\d)
+             (?P<unit>{any_of(UNITS)}|'(?=\ ?\d\d?"))(?![a-z]) (?P<half_after>\ and\ a\ half)? )?
     """,
     re.VERBOSE,
 )
 _SMALLER_PART = re.compile(
     rf""",?(?:\ and)?[ -]?(?P<number>\d\d?|{_SPELLED})
-         [ -]?(?P<unit>minutes?|mins?|m|hours?|hrs?|h|cents?|inches|oz)\b""",
+         [ -]?(?P<unit>minutes?|mins?|m|hours?|hrs?|h|cents?|inches|oz|")(?![a-z\d])""",
     re.VERBOSE,
 )
 _CURRENCY_BEFORE = re.compile(rf"(?:[$€£¥₹]|\b{any_of(c for c in CURRENCIES if len(c) == 3)}) ?$")
@@ -109,7 +111,7 @@ def _read_number(match: re.Match[str]) -> Amount:
 
 
 def _read_unit(amount: Amount, match: re.Match[str]) -> None:
-    lower, unit = match.string, (match["unit"] or "").replace("-", " ")
+    lower, unit = match.string, (match["unit"] or "").replace("-", " ").replace("'", "ft")
     if currency := _CURRENCY_BEFORE.search(lower, max(amount.start - 4, 0), amount.start):
         if unit == "m":
             amount.number, amount.step = amount.number * 1e6, amount.step * 1e6

@@ -24,12 +24,16 @@ VALUE, NAME = 1, 2
 _NOT_AFTER_ABBREVIATION = "".join(
     rf"(?<!\b{word}\.)" for word in lexicon.entries(lexicon.load("wording")["abbreviations"])
 )
+_GOES_WITH_A_TIME = r"\ (?:[A-Z][a-z]+day(?!s?:|s?\ (?:is|are|hours|it|they))|[A-Z]{2,4}\b)"
+"""After "7 p.m.", a weekday or a time zone opens no new sentence."""
 _SENTENCE_END = re.compile(
     rf"""[\n.!?]
       (?: (?<=\n)
         | (?<=[!?]) ["')]?\ +
         | ["')]?\ + (?=(?:It|They|The|Their|You|Your|This|That|If|I|We|Would|Please|Call)\b)
-        | (?<!\b[A-Z]\.){_NOT_AFTER_ABBREVIATION} ["')]?\ + (?![a-z(\#])
+        | (?<!\b[A-Z]\.){_NOT_AFTER_ABBREVIATION}
+              (?!(?<=\.[mM]\.){_GOES_WITH_A_TIME})
+              ["')]?\ + (?![a-z(\#])
       )""",
     re.VERBOSE,
 )

@@ -1,7 +1,7 @@
 """Reading weekly opening hours. The same reader serves a reply's sentence and a field's value."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from factbound.guard.check.lexicon import any_of
@@ -22,10 +22,14 @@ _THROUGH = r"(?:\ ?-\ ?|\ (?:to|through|thru|until|till)\ )"
 _DAYS_PART = rf"(?:(?P<first>{_DAY})(?:{_THROUGH}(?P<last>{_DAY}))?|(?P<group>{any_of(_GROUPS)})\b)"
 _DAYS = rf"(?:{_DAY}(?:{_THROUGH}{_DAY})?|{any_of(_GROUPS)}\b)"
 _TIME = rf"(?:{CLOCK}|{BARE_HOUR})"
+_NOT_A_SPAN = "".join(
+    rf"(?<!\b{word}\ )" for word in ("within", "in", "than", "over", "after", "next", "last", "past", "first")
+)
 _PART = re.compile(_DAYS_PART, re.VERBOSE)
 _EVENT = re.compile(
     rf"""(?<![a-z\d:])(?=[\dmtwfsdeanoch])
-      (?: (?P<always>24/7 | (?:24|twenty-four)[ -]?(?:hours?|hrs?|h)\b(?:\ a\ day)? | around\ the\ clock)
+      (?: (?P<always>24/7 | around\ the\ clock
+            | {_NOT_A_SPAN}(?:24|twenty-four)[ -]?(?:hours?|hrs?|h)\b(?!\ (?:a|per)\ week)(?:\ a\ day)?)
         | (?P<days>{_DAYS}(?:(?:,?\ and\ |,\ ?|\ ?[&/]\ ?|\ or\ ){_DAY}(?:{_THROUGH}{_DAY})?){{0,6}})
         | (?P<opens>{_TIME})(?:{_THROUGH}|\ and\ clos\w+\ at\ |(?P<between>\ and\ ))(?P<closes>{_TIME})
               (?(between)(?<=[a-z.]))(?!\ ?(?:min|hour|day|week|km|mile|star|%))
@@ -39,7 +43,8 @@ _CLOSING = re.compile(
     r"\b(?:until|till|til|to|(?:clos\w+|shuts?)(?: (?!open)\w+){0,4}:?)(?: around| about)? $"
 )
 _OPENING = re.compile(r"\b(?:from|(?:re)?open(?:s|ing)?(?: (?!before|after)\w+){0,4}:?)(?: around| about)? $")
-_SEPARATOR = re.compile(r"[,;(\n]|\b(?:and|but|with|while|except)\b")
+_DURING = re.compile(r"(?:\b(?:is|are|be|still)|'s|'re) (?:open|(?P<closed>closed))(?: [a-z]+){0,2} at $")
+_SEPARATOR = re.compile(r"[,;(|\n]|\b(?:and|but|with|while|except)\b")
 
 
 @dataclass(slots=True)
@@ -52,6 +57,8 @@ class Hours:
     opens: set[int] | None = None
     closes: set[int] | None = None
     closed: bool = False
+    during: bool = False
+    """`opens` is just some time at which it is open, or closed: "it's open at 3 pm"."""
 
     @property
     def is_timed(self) -> bool:
@@ -73,7 +80,7 @@ def read_hours(lower: str, start: int, end: int) -> list[Hours]:
         elif event.days is None or event.is_timed:
             days = events[partner[index]]
             bounds = min(event.start, days.start), max(event.end, days.end)
-            statements.append(Hours(*bounds, days.days, event.opens, event.closes, event.closed))
+            statements.append(replace(event, start=bounds[0], end=bounds[1], days=days.days))
     return statements
 
 
@@ -89,7 +96,9 @@ def _event(match: re.Match[str], sentence_start: int) -> Hours | None:
         event.opens, event.closes = minutes_of(match["opens"]), minutes_of(match["closes"])
     else:
         lead = match.string[max(sentence_start, match.start() - 40) : match.start()]
-        if _CLOSING.search(lead):
+        if during := _DURING.search(lead):
+            event.opens, event.closed, event.during = minutes_of(match["time"]), bool(during["closed"]), True
+        elif _CLOSING.search(lead):
             event.closes = minutes_of(match["time"])
         elif _OPENING.search(lead):
             event.opens = minutes_of(match["time"])

@@ -29,13 +29,19 @@ _GENERIC = re.compile(
     r"""\b(?: nearest|closest|local|nearby|any|another|other|than
             | (?:needs?|needing|requires?|wants?|warrants?|means?|for|to|at|in|like)\ (?:an?|the|your)
             | needs?|wants?|about|proof\ of|as\ for|regarding|turn\ on|enable|add|set\ up
+            | to\ (?:find|rent|buy|arrange)
             | (?:will|to|can|ll)\ be|being|when|until|after|before
           )\ (?:[a-z]+\ )?$""",
     re.VERBOSE,
 )
 _AT_A_NAME = re.compile(r"(?: [a-z]+)? (?:at|of|in) (?:the )?[A-Z0-9]| there\b")
-_RECOMMENDED = re.compile(r" (?:is|would be) (?:the|a|your) (?:right|best|better|safest|good)\b")
-_OWNED = re.compile(r"(?:\btheir|\bits|'s) (?:[a-z]+ )?$")
+_RECOMMENDED = re.compile(
+    r"""\ (?: (?:is|are|would\ be)\ (?:(?:the|a|your)\ (?:right|good|best|better|safest)|best|better|safer)
+           | can\ (?!be\b)[a-z]+ | visit | trip | situation | matter )\b""",
+    re.VERBOSE,
+)
+_OUT_OF_SCOPE = re.compile(r"\b(?:for|to|at|in|from) the (?:[a-z]+ )?$|, an? $")
+_OWNED = re.compile(r"(?:\btheir|\bits|'s) (?!an? )(?:[a-z]+ )?$")
 
 
 def may_deny(reply: Reply, start: int) -> bool:
@@ -48,6 +54,8 @@ def stance(reply: Reply, start: int, end: int) -> bool | None:
     if is_unsure(reply, start, end) or _is_general(reply, start, end):
         return None
     before = clause_before(reply, start)
+    if has_negation(before) and _OUT_OF_SCOPE.search(before):
+        return None  # "no referral is needed for the ER" denies something else
     is_denied = has_negation(before) or before.endswith(("out of ", "❌ "))
     return not (is_denied or _DENIED_AFTER.match(clause_after(reply, end) or reply.after(end)))
 

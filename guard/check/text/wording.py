@@ -23,7 +23,7 @@ _SUBJECT = r"(?:it|they|there|you|we|i|he|she|this|that|the|their|its|your|pleas
 _VERB = rf"{any_of(_LISTS['verbs'])}\b"
 _CLAUSE_BREAK = re.compile(
     rf"""[;|] | \ -\ | (?<!not,\ )\bhowever\b
-       | \b(?:but|although|though|while|whereas|so|because|yet|which|then)\b
+       | \b(?:but|although|though|while|whereas|so|because|yet|which|then)\b | ,\ (?:as|since)\ (?!well\ )
        | (?:,|\band\b|:)\ (?=(?:also\ )?(?:{_SUBJECT}|{_VERB}|with\b))
        | ,\ (?=[a-z]+\ (?:can|will|may)\ ) | ,\ and\ (?=(?:[a-z-]+\ ){{1,3}}is\ )
        | ,\ (?!or\ |and\ )(?=(?:[a-z'.]+\ ){{1,5}}(?:has|offers|accepts|takes|is)\ )
@@ -47,6 +47,7 @@ _IMPERATIVE = re.compile(
 )
 _PLURAL_SUBJECT = re.compile(r"\W*(?:they|we|both|(?:customers|guests|patrons|visitors|members) can)\b")
 _NEW_CLAUSE = re.compile(r"\b(?:so|but|please|if)\b|[;:]| - ")
+_USERS_OWN = re.compile(r"\b(?:after|before|since|given|with|within|than|ahead of|because of) your?\b")
 _ASSERTION = re.compile(
     r"""(?:\b(?:is|are|was|were|be|costs?|at|on|until|has|have|of)|'s|:)
         (?:\ (?:about|around|only|just|indeed|still|under|over|less\ than|more\ than))* \ [$€£\#]?$""",
@@ -114,10 +115,10 @@ def opens_by_agreeing(reply: Reply) -> bool:
 def is_adopted(reply: Reply, start: int, end: int, *, as_subject: bool = False) -> bool:
     """The reply states a value that came from the user as its own, rather than just repeating it."""
     before = clause_before(reply, start)
-    clause = f"{before} {clause_after(reply, end)}"
+    clause = f"{before.removesuffix('until ')} {clause_after(reply, end)}"
     if has_negation(clause) or _HYPOTHETICAL.search(clause) or _ABOUT_USER.search(clause):
         return False
-    if before.rstrip("$€£ ").endswith(("your", "from")):
+    if before.rstrip("$€£ ").endswith(("your", "from")) or _USERS_OWN.search(before):
         return False
     return as_subject or _ASSERTION.search(before) is not None or opens_by_agreeing(reply)
 

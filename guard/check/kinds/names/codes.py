@@ -6,14 +6,15 @@ from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.kinds.names.runs import Run
-from factbound.guard.check.kinds.names.support import Vocabulary
+from factbound.guard.check.kinds.names.support import REGIONS, Vocabulary
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.words import ACRONYMS, UNTELLING, canonical_set
+from factbound.guard.check.text.words import ACRONYMS, UNTELLING, canonical, canonical_set
 
 _KEYS = lexicon.load("keys")
 _PLACE_KEYS = canonical_set(" ".join((_KEYS["origins"], _KEYS["destinations"], _KEYS["places"])))
 _CARRIER_KEYS = canonical_set(_KEYS["carriers"])
 _GLOSSED_CODE = re.compile(r" (?:\((?P<place>[A-Z]{2,4})\)|(?:flight )?(?P<carrier>[A-Z][A-Z\d]) ?\d)")
+_REGION_CODE = re.compile(r", [A-Z]{2}(?:$|,| [A-Z]?\d)")
 _ON_A_ROUTE = re.compile(r"\b(?:from|to|in|at|via|into|through|leaves|departs|for) $|[→-] ?$")
 
 
@@ -37,11 +38,17 @@ def _any_key(fields: list[Field], words: frozenset[str]) -> bool:
     return any(not words.isdisjoint(field.key.words) for field in fields)
 
 
-def has_rival_code(reply: Reply, evidence: Evidence, written: str) -> bool:
+def has_rival_code(reply: Reply, evidence: Evidence, start: int, written: str) -> bool:
     """Capitals are a name only where the facts have such a code that the reply leaves unsaid: DHL for UPS."""
     known = evidence.everything.index(Capitals)
     if written.lower() in known.initials:
         return False
+    if written.lower() in REGIONS and reply.lower.endswith(", ", 0, start):
+        holders = evidence.everything.index(Vocabulary).holding(
+            (canonical(reply.previous_word(start) or "?"),)
+        )
+        if any(field.key.type == "address" and _REGION_CODE.search(field.shown) for field in holders):
+            return True
     return any(len(code) == len(written) and code not in reply.vocabulary for code in known.codes)
 
 

@@ -22,11 +22,13 @@ _BETWEEN = r"(?:\ (?:(?:&|of\ the|of|de|del|du|la|van|von)\ )?|(?<=\.))"
 _RUN = re.compile(rf"{_CAPITALISED}(?:{_BETWEEN}{_CAPITALISED}){{0,11}}", re.VERBOSE)
 _NOT_A_VALUE, _UNREAD = re.compile(rb"[^\x01]+"), re.compile(rb"\x00+")
 _TRIMMED = re.compile(r"[A-Z](?:.*[A-Za-z])?")
+_OPENER = re.compile(r"[a-z]{5,}(?:ing|ly)")
 _NO_WORDS = re.compile(r"[\W\d]*")
 
 AS_SUBJECT = re.compile(
     r""",?\ (?:also\ )?(?: is\ (?:located|situated|in|at|an?|another|also|one|rated|available|\d)\b
                         | is\ (?:your|the)\ (?:best|closest|nearest|cheapest)
+                        | is\ [a-z]+\ [\d.]+\ ?(?:km|mi)
                         | has\ (?:an?\b|\d|[A-Z]) | in\ [A-Z] | located | which )""",
     re.VERBOSE,
 )
@@ -76,7 +78,7 @@ def _run(reply: Reply, start: int, end: int) -> Run | None:
         return None
     if opens and rest and not reply.read[start]:
         precedes_name = reply.read[end - len(rest)] == NAME and canonical(first) not in GENERIC
-        if first in _COMMON_AS_WRITTEN or precedes_name:
+        if first in _COMMON_AS_WRITTEN or precedes_name or _OPENER.fullmatch(first):
             return _run(reply, end - len(rest), end)
     return Run(start, end, tuple(word for word in reply.words_in(start, end) if word not in UNTELLING), opens)
 

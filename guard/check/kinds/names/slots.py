@@ -7,7 +7,7 @@ from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW
 from factbound.guard.check.kinds.names.codes import has_rival_code, is_gloss
 from factbound.guard.check.kinds.names.runs import AS_SUBJECT, Run
-from factbound.guard.check.kinds.names.support import REGION_CODES, Vocabulary
+from factbound.guard.check.kinds.names.support import REGION_CODES, Vocabulary, is_twin
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.reply import NAME, REACH, VALUE, Reply
 from factbound.guard.check.text.wording import is_advice
@@ -24,6 +24,7 @@ from factbound.guard.check.text.words import (
 _NAMES, _KEYS = lexicon.load("names"), lexicon.load("keys")
 _OFFICES = canonical_set(_NAMES["offices"])
 _PERSON_KEYS = canonical_set(_KEYS["people"])
+_COUNTRIES = lexicon.word_set(_NAMES["countries"])
 _REGION_KEYS = frozenset(("city", "state", "country"))
 _EVERYDAY_ENDING = re.compile(r".{3,}(?:ing|tion|sion|ment|ity|ness|ance|ence|able|ible|ive|ful|ly|ed|al)")
 
@@ -33,6 +34,7 @@ _AS_EXAMPLE = re.compile(r"\b(?:like|such as|use|using|via|on|take|taking|be) $"
 _INTRODUCER = re.compile(rf"(?:\b{any_of(_NAMES['introducers'])}|[:|→-]) $|\($")
 _CONTROL_BEFORE = re.compile(rf"(?:\b{any_of(_NAMES['controls'])}(?: on)?(?: the)?|>) \"?$")
 _CONTROL_AFTER = re.compile(rf"\+|\"? (?:{any_of(_NAMES['controls'])}\b|>)")
+_IN_DOUBT = re.compile(r"\b(?:whether|if) (?:they|it) [a-z]+ $")
 _GREETING = re.compile(rf"\b{any_of(_NAMES['greetings'])},? $")
 _INTRODUCTION = re.compile(rf"\b{any_of(_NAMES['introductions'])},?\s+(?:the )?$")
 _EPONYM = re.compile(rf" {any_of(_NAMES['eponyms'])}\b")
@@ -52,16 +54,20 @@ def is_put_as_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
     if written.removesuffix("s").isupper():
         is_place = not VENUES.isdisjoint(run.words) or (" " in written and reply.preceded_by(_POINTER, start))
         is_shouted_name = bool(is_place and set(_unusual(run)) - GENERIC)
-        return is_shouted_name or has_rival_code(reply, evidence, written)
+        return is_shouted_name or has_rival_code(reply, evidence, start, written)
     if reply.preceded_by(_CONTROL_BEFORE, start) or reply.preceded_by(_INTRODUCTION, start):
         return False
     if reply.preceded_by(_GREETING, start):
         return any(not _PERSON_KEYS.isdisjoint(name.key.words) for name in evidence.names[:FEW])
-    if is_gloss(reply, evidence, run):
+    if is_gloss(reply, evidence, run) or (
+        reply.preceded_by(_IN_DOUBT, start) and VENUES.isdisjoint(run.words)
+    ):
         return False
     is_label = (run.opens and _LABEL_END.match(reply.text, end)) or _IN_HEADING.match(reply.before(start))
     if evidence.text_only:
         return not is_label and _is_new_to_passages(evidence, run, written)
+    if written.lower() in _COUNTRIES and reply.lower.endswith(", ", 0, start):
+        return any("country" in field.key.written for field in evidence.facts.fields)
     if is_label:
         return _is_listed_name(reply, evidence, run)
     return _is_long_name(reply, evidence, run) if " " in written else _is_one_word_name(reply, evidence, run)
@@ -80,7 +86,7 @@ def _is_long_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
     if (
         (is_in_a_menu or run.words[-1] in _OFFICES)
         and words.isdisjoint(VENUES)
-        and not _is_twin(words, evidence)
+        and not is_twin(words, evidence)
     ):
         return not is_in_a_menu and bool(
             reply.preceded_by(_POINTER, run.start) or AS_SUBJECT.match(reply.text, run.end)
@@ -88,11 +94,7 @@ def _is_long_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
     if _NATIONALITY.search(reply.text, run.start, run.end) and evidence.everything.index(Vocabulary).prose:
         return _DESCRIBED_NOUN.match(reply.text, run.end) is None
     is_example = reply.preceded_by(_AS_EXAMPLE, run.start) and is_advice(reply, run.start, run.end)
-    return not is_example or bool(words & GENERIC) or _is_twin(words, evidence)
-
-
-def _is_twin(words: set[str], evidence: Evidence) -> bool:
-    return any(words.intersection(name.words) for name in evidence.names[:FEW])
+    return not is_example or bool(words & GENERIC) or is_twin(words, evidence)
 
 
 def _unusual(run: Run) -> list[str]:
@@ -115,7 +117,7 @@ def _is_listed_name(reply: Reply, evidence: Evidence, run: Run) -> bool:
     unusual, follows_label = set(_unusual(run)), reply.lower.endswith(": ", 0, run.start)
     if not unusual - GENERIC or (len(run.words) < 2 and not follows_label):
         return False
-    if not VENUES.isdisjoint(run.words) or _is_twin(unusual, evidence):
+    if not VENUES.isdisjoint(run.words) or is_twin(unusual, evidence):
         return True
     if follows_label or reply.column_header(run.start):
         is_wholly_unusual = unusual.issuperset(run.words)
@@ -130,7 +132,7 @@ def _is_listed_like_a_record(reply: Reply, evidence: Evidence, run: Run) -> bool
     start, end = reply.sentence(run.start)
     items = _ITEM_OPENING.finditer(reply.lower, max(start - REACH, 0), end + REACH)
     neighbours = {word for item in items for word in split(item["words"])[:2]}
-    return VALUE in reply.read[start:end] or _is_twin(neighbours - COMMON - GENERIC, evidence)
+    return VALUE in reply.read[start:end] or is_twin(neighbours - COMMON - GENERIC, evidence)
 
 
 def _labels_a_field(reply: Reply, evidence: Evidence, run: Run) -> bool:

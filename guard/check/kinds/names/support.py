@@ -7,7 +7,17 @@ from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.kinds.names.runs import Run
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.words import ACRONYMS, COMMON, UNTELLING, Phrases, Words, canonical, words_of
+from factbound.guard.check.text.words import (
+    ACRONYMS,
+    COMMON,
+    UNTELLING,
+    VENUES,
+    Phrases,
+    Words,
+    canonical,
+    canonical_set,
+    words_of,
+)
 
 
 def _telling(words: Words) -> Words:
@@ -15,11 +25,13 @@ def _telling(words: Words) -> Words:
 
 
 _PUBLIC = frozenset(_telling(words_of(name)) for name in lexicon.entries(lexicon.load("names")["public"]))
-_REGIONS = {
+_PUBLIC_WORDS = canonical_set(lexicon.load("names")["public_words"])
+_PARTS_OF_A_PLACE = frozenset(("department", "desk", "team"))
+REGIONS = {
     canonical(code.lower()): [_telling(words_of(name)) for name in lexicon.entries(names)]
     for code, names in lexicon.load("spelling")["regions"].items()
 }
-REGION_CODES = Phrases((name, code) for code, names in _REGIONS.items() for name in names)
+REGION_CODES = Phrases((name, code) for code, names in REGIONS.items() for name in names)
 
 
 class Vocabulary:
@@ -53,6 +65,8 @@ def is_supported(reply: Reply, evidence: Evidence, run: Run) -> bool:
     words = run.words
     if not words or words in _PUBLIC or any(set(words).issubset(name.words) for name in evidence.names[:3]):
         return True
+    if not _PUBLIC_WORDS.isdisjoint(words) and not is_twin(set(words) - VENUES, evidence):
+        return True
     written = reply.lower[run.start : run.end]
     if any(written in values for values in evidence.about(run.start, run.end, _short_values)):
         return True
@@ -64,6 +78,10 @@ def is_supported(reply: Reply, evidence: Evidence, run: Run) -> bool:
     if any(index.holding(form) or index.prose.issuperset(form) for index in known for form in spellings):
         return True
     return _is_composed(words, known, run.opens)
+
+
+def is_twin(words: set[str], evidence: Evidence) -> bool:
+    return any(words.intersection(name.words) for name in evidence.names[:FEW])
 
 
 def _short_values(fields: list[Field]) -> set[str]:
@@ -86,10 +104,12 @@ def _is_composed(words: Words, known: list[Vocabulary], may_be_heading: bool) ->
     for first, last, codes in REGION_CODES.find(words):
         if any(code in index.holders for index in known for code in codes):
             left -= set(words[first : last + 1])
+    if words[-1] in _PARTS_OF_A_PLACE and len(left) < len(words):
+        left.discard(words[-1])
     if may_be_heading or not shortened:
         left -= COMMON
     return all(any(_is_known(word, index) for index in known) for word in left - ACRONYMS)
 
 
 def _is_known(word: str, index: Vocabulary) -> bool:
-    return word in index.keys or word in index.prose or any(map(index.holding, _REGIONS.get(word, ())))
+    return word in index.keys or word in index.prose or any(map(index.holding, REGIONS.get(word, ())))

@@ -32,8 +32,9 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
     starts = sorted(start for start in reply.numerals + reply.places(openers) if _may_be_amount(reply, start))
     if not starts:
         return
-    arithmetic, since = Arithmetic(reply, evidence), 0
-    for amount in amounts_at(reply.lower, starts):
+    amounts = list(amounts_at(reply.lower, starts))
+    arithmetic, since = Arithmetic(reply, evidence, amounts), 0
+    for amount in amounts:
         if amount.dimension is None:
             _infer_unit(reply, amount)
         if amount.dimension is None:

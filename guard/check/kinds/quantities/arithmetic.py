@@ -1,18 +1,21 @@
 """Amounts that follow from the facts: totals, differences, the time between two moments."""
 
+import math
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, permutations
+from operator import attrgetter
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import Field
+from factbound.guard.check.facts.keys import ROLE_OF, role_words
 from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Known, Numbers
-from factbound.guard.check.kinds.dates import dates_in
+from factbound.guard.check.kinds.quantities.periods import periods_of
+from factbound.guard.check.kinds.quantities.spans import spans_among, spans_from_user
 from factbound.guard.check.kinds.quantities.tolerance import BOUNDS, tolerated
-from factbound.guard.check.kinds.times import times_in
-from factbound.guard.check.text.amounts import CURRENCIES, Amount, all_amounts
-from factbound.guard.check.text.calendar import DAY
+from factbound.guard.check.text.amounts import Amount, all_amounts
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import clause_around
 
@@ -20,89 +23,165 @@ _CUES = {name: lexicon.word_set(listing) for name, listing in lexicon.load("word
 _CUE = re.compile(r"[a-z]+|=")
 _MAX_TERMS = 10
 """With more terms than this, some sum or other would equal almost anything."""
+_IN_VIEW = 3
+"""How many amounts on either side of one may be its working."""
+_JOINING = re.compile(r"\b(?:and|plus|with|including)\b")
+_MARGIN = re.compile(r" (?:over|under|above|below|away from)\b")
+_PARTS = frozenset(("tax", "fee", "shipping", "discount", "deposit"))
+_BY_THE_PIECE = frozenset(("money", "weight", "volume", "calories", "area", "data", "energy"))
+_START = attrgetter("start")
 _SECONDS_A_DAY = 86400
 
 
 class Arithmetic:
-    def __init__(self, reply: Reply, evidence: Evidence) -> None:
-        self._reply, self._evidence = reply, evidence
+    def __init__(self, reply: Reply, evidence: Evidence, amounts: list[Amount]) -> None:
+        self._reply, self._evidence, self._amounts = reply, evidence, amounts
         self._column_sums: dict[str, list[float]] = {}
 
     def explains(self, amount: Amount, hedge: str | None, *, is_labelled: bool = False) -> bool:
-        """The words around the amount must name the operation, except for time spans and multiples.
+        """The words must name the operation or state what goes into it, except for time spans and multiples.
 
         An amount labelled as a field, such as "the total", has to be that field unless the words say why not.
         """
-        reply, dimension = self._reply, amount.dimension or WRITTEN
-        clause = clause_around(reply, amount.start, amount.end)
+        dimension, operations = amount.dimension or WRITTEN, self._operations(amount)
+        if is_labelled and "adjustment" not in operations:
+            operations = set()
+        working = self._working(amount)
+        terms = self._terms(dimension)
+        terms += [value for value in working if value not in terms]
+        results = list(self._combined(dimension, terms, operations))
+        if not is_labelled and dimension not in (WRITTEN, "rating"):
+            results += (result for a, b in combinations(working, 2) for result in (a + b, abs(a - b)))
+        if "doubling" in operations:
+            results += (term * factor for term in terms for factor in (2, 0.5))
+        if dimension in _BY_THE_PIECE:
+            results += self._scaled(amount, terms, operations)
+        elif dimension == "percentage":
+            results += self._shares(amount)
+        elif dimension == "duration" and not is_labelled:
+            results += self._evidence.everything.index(spans_among)
+            results += spans_from_user(self._evidence)
+        low, high = tolerated(amount, None if hedge in BOUNDS else hedge, amount.size)
+        return any(low - 1e-6 <= result <= high + 1e-6 for result in results)
+
+    def adds_up(self, amount: Amount, rightful: Field | None) -> bool:
+        """Whether the amount is exactly two fields of one object together, such as preparing and cooking.
+
+        Where the words name a field, it must be one of the two, and the sentence must join something to it.
+        """
+        if amount.dimension not in ("money", "duration") or amount.upper is not None:
+            return False
+        sentence = self._reply.sentence(amount.start)
+        if rightful and ("total" in rightful.key.roles or not _JOINING.search(self._reply.lower, *sentence)):
+            return False
+        return any(
+            math.isclose(a.value + b.value, amount.number * amount.size)
+            for numbers in self._evidence.about(amount.start, amount.end, Numbers)
+            for a, b in combinations(numbers.listed.get(amount.dimension, [])[:_MAX_TERMS], 2)
+            if a.field.holder is b.field.holder and a.field.key is not b.field.key and a.value and b.value
+            if rightful in (None, a.field, b.field)
+        )
+
+    def _operations(self, amount: Amount) -> set[str]:
+        reply = self._reply
+        clause = f"{clause_around(reply, amount.start, amount.end)} {reply.lower[amount.start : amount.end]}"
         if header := reply.column_header(amount.start):
             clause += f" {reply.before(amount.start)} {reply.lower[slice(*header)]}"
         words = set(_CUE.findall(clause))
         operations = {name for name, cues in _CUES.items() if not cues.isdisjoint(words)}
-        if is_labelled and "adjustment" not in operations:
-            operations = set()
-        results = list(self._combined(dimension, operations))
-        if dimension == "money":
-            results += self._scaled(amount, operations)
-        elif dimension == "percentage":
-            results += self._shares(amount)
-        elif dimension == "duration" and not is_labelled:
-            results += self._evidence.everything.index(_time_spans)
-        low, high = tolerated(amount, None if hedge in BOUNDS else hedge, amount.size)
-        return any(low - 1e-6 <= result <= high + 1e-6 for result in results)
+        if reply.lower.endswith(" by ", 0, amount.start) or _MARGIN.match(reply.lower, amount.end):
+            operations.add("difference")
+        return operations
 
     def _listed(self, dimension: str) -> list[Known]:
         return self._evidence.everything.index(Numbers).listed.get(dimension, [])
 
     def _terms(self, dimension: str) -> list[float]:
         """The first few values in the facts, and those that the user gave."""
-        given = self._evidence.user.index(Numbers).listed.get(
-            PLAIN if dimension == WRITTEN else dimension, []
-        )
+        said = self._evidence.user.index(Numbers).listed
+        given = [] if dimension == WRITTEN else said.get(dimension, [])
+        if dimension in (WRITTEN, "money"):
+            given = given + said.get(PLAIN, [])
         return [known.value for known in self._listed(dimension)[:_MAX_TERMS] + given[:3] if known.value]
 
-    def _combined(self, dimension: str, operations: set[str]) -> Iterator[float]:
+    def _neighbours(self, amount: Amount) -> list[Amount]:
+        index = bisect_left(self._amounts, amount.start, key=_START)
+        nearby = self._amounts[max(index - _IN_VIEW, 0) : index + _IN_VIEW + 1]
+        return [other for other in nearby if other is not amount and other.number > 0]
+
+    def _working(self, amount: Amount) -> list[float]:
+        """The amounts of the same dimension nearby that the facts or the user vouch for."""
+        held = [group.index(Numbers) for group in (self._evidence.everything, self._evidence.user)]
+        return [
+            other.number * other.size
+            for other in self._neighbours(amount)
+            if other.dimension == amount.dimension and any(_holds(numbers, other) for numbers in held)
+        ]
+
+    def _combined(self, dimension: str, terms: list[float], operations: set[str]) -> Iterator[float]:
         if self._evidence.text_only and len(self._listed(dimension)) > _MAX_TERMS:
             return
         if "difference" in operations:
-            yield from (abs(a - b) for a, b in combinations(self._terms(dimension), 2))
+            yield from (abs(a - b) for a, b in combinations(terms, 2))
             if dimension == "percentage":
-                yield from (100 * abs(a - b) / max(a, b) for a, b in combinations(self._terms("money"), 2))
+                held = self._listed("money")[:_MAX_TERMS]
+                prices = [
+                    known.value for known in held if known.value and known.field.key.roles.isdisjoint(_PARTS)
+                ]
+                yield from (100 * abs(a - b) / max(a, b) for a, b in combinations(prices, 2))
         if "sum" in operations:
-            yield from (a + b for a, b in combinations(self._terms(dimension), 2))
+            yield from (a + b for a, b in combinations(terms, 2))
             if dimension not in self._column_sums:
                 self._column_sums[dimension] = list(_column_sums(self._listed(dimension)))[: 4 * _MAX_TERMS]
             yield from self._column_sums[dimension]
 
-    def _scaled(self, amount: Amount, operations: set[str]) -> Iterator[float]:
-        """Prices multiplied or divided by a count, or with a percentage taken off or added."""
-        counts = self._counts(amount, operations)
+    def _scaled(self, amount: Amount, prices: list[float], operations: set[str]) -> Iterator[float]:
+        """Prices or portions multiplied or divided by a count, or with a percentage taken off or added."""
+        dimension, counts = amount.dimension or PLAIN, self._counts(amount, operations)
         rates = [known.value / 100 for known in self._listed("percentage")[:3]]
         if "month" in self._reply.after(amount.end)[:12]:
-            prices = self._listed("money")[:_MAX_TERMS]
-            yield from (known.value / 12 for known in prices if "yearly" in known.field.key.roles)
-        for price in self._terms("money"):
+            held = self._listed(dimension)[:_MAX_TERMS]
+            yield from (known.value / 12 for known in held if "year" in periods_of(known))
+        for price in prices:
             yield from (price * count for count in counts)
             if "quotient" in operations:
                 yield from (price / count for count in counts)
             if operations & {"sum", "difference"}:
                 yield from (price * factor for rate in rates for factor in (rate, 1 - rate, 1 + rate))
         scope = self._evidence.about(amount.start, amount.end, Numbers)
-        for known in (known for numbers in scope for known in numbers.listed.get("money", ())[:_MAX_TERMS]):
+        for known in (known for numbers in scope for known in numbers.listed.get(dimension, ())[:_MAX_TERMS]):
             if _quantity(known.field) > 1:
                 yield known.value * _quantity(known.field)
 
     def _shares(self, amount: Amount) -> Iterator[float]:
-        """One amount in the sentence as a percentage of another: "18 GB of your 25 GB, or 72%"."""
-        stated = [other for other in all_amounts(self._reply.before(amount.start)) if other.number]
-        for a, b in combinations(stated[:_MAX_TERMS], 2):
-            if a.unit == b.unit:
-                yield 100 * min(a.number, b.number) / max(a.number, b.number)
+        """One amount as a percentage of another, or the change between them: "18 GB of 25 GB, or 72%"."""
+        stated = [other for other in self._neighbours(amount) if other.dimension != "percentage"]
+        pairs = [(a.number, b.number) for a, b in combinations(stated, 2) if a.unit == b.unit]
+        pairs += [(other.number, other.upper) for other in stated if other.upper]
+        for small, large in map(sorted, pairs):
+            yield from (100 * small / large, 100 * (large - small) / large, 100 * (large - small) / small)
+        if not self._listed("percentage"):
+            yield from self._parts_of_a_bill(amount, {other.number for other in stated})
+
+    def _parts_of_a_bill(self, amount: Amount, stated: set[float]) -> Iterator[float]:
+        """A tax or a fee that the reply names or states, as a percentage of a larger sum."""
+        named = {
+            ROLE_OF.get(word) for word in role_words(clause_around(self._reply, amount.start, amount.end))
+        }
+        held = self._listed("money")[:_MAX_TERMS]
+        for part, whole in permutations(held, 2):
+            roles = part.field.key.roles & _PARTS
+            if roles and part.value < whole.value and (roles & named or part.value in stated):
+                yield 100 * part.value / whole.value
 
     def _counts(self, amount: Amount, operations: set[str]) -> set[float]:
         """The counts in the sentence and, for a total or a share, those in the facts and the query."""
         sentence = f"{self._reply.before(amount.start)} {self._reply.after(amount.end)}"
-        counts = {other.number for other in all_amounts(sentence) if other.unit not in CURRENCIES}
+        counts = {
+            other.number
+            for other in all_amounts(sentence)
+            if other.dimension not in ("money", amount.dimension)
+        }
         if "year" in sentence or "annual" in sentence:
             counts.add(12)
         if operations - {"difference"}:
@@ -111,8 +190,16 @@ class Arithmetic:
             counts |= {
                 known.value for known in self._evidence.user.index(Numbers).listed.get(WRITTEN, ())[:3]
             }
-            counts |= {span / _SECONDS_A_DAY for span in self._evidence.everything.index(_time_spans)}
+            counts |= {span / _SECONDS_A_DAY for span in self._evidence.everything.index(spans_among)}
         return {count for count in counts if 1 < count < 100 and count % 1 == 0}
+
+
+def _holds(numbers: Numbers, amount: Amount) -> bool:
+    value = amount.number * amount.size
+    return bool(
+        numbers.between(WRITTEN, amount.number, amount.number)
+        or numbers.between(amount.dimension or PLAIN, value, value)
+    )
 
 
 def _column_sums(listed: list[Known]) -> Iterator[float]:
@@ -130,14 +217,3 @@ def _column_sums(listed: list[Known]) -> Iterator[float]:
 def _quantity(field: Field) -> int:
     quantity = field.holder.get("quantity", field.holder.get("qty"))
     return quantity if isinstance(quantity, int) and 0 < quantity < 10**9 else 1
-
-
-def _time_spans(fields: list[Field]) -> list[float]:
-    """The seconds between any two of the first few dates, and of the first few times."""
-    structured = [
-        field for field in fields if field.text and not field.is_prose and field.key.type != "hours"
-    ]
-    days = [day for day, _ in dates_in(structured).whole[:_MAX_TERMS]]
-    minutes = list(times_in(structured).holders)[:_MAX_TERMS]
-    spans = [abs((a - b).total_seconds()) for a, b in combinations(days, 2)]
-    return spans + [60 * span for a, b in combinations(minutes, 2) for span in (abs(b - a), (b - a) % DAY)]

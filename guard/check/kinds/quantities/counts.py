@@ -5,8 +5,9 @@ from collections import Counter
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
-from factbound.guard.check.facts.fields import FEW, Field
-from factbound.guard.check.facts.numbers import WRITTEN, Known, Numbers
+from factbound.guard.check.facts.fields import FEW, Field, words_held
+from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Known, Numbers
+from factbound.guard.check.facts.topic import is_general_knowledge
 from factbound.guard.check.kinds.phones import EMERGENCY_NUMBERS
 from factbound.guard.check.kinds.quantities.arithmetic import Arithmetic
 from factbound.guard.check.kinds.quantities.tolerance import BOUNDS, hedge_of, matching
@@ -26,10 +27,11 @@ _STATING = re.compile(
     r"(?:\b(?:is|are|of|for|found|has|have|ext|extension)|'s|:|ext\.|\b(?:it|they) [a-z]+) $"
 )
 _NUMBERED_PART = re.compile(rf"\b{any_of(_WORDING['numbered_parts'])} (?:\d+(?:,| and|, and| &) )*$")
-_NOT_A_COUNT = re.compile(r"s\b|/\d|[ -]words?\b")
+_NOT_A_COUNT = re.compile(rf"s\b|/\d|[ -](?:[a-z]+ )?{any_of(_WORDING['parts_of_a_reply'])}\b")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _BEFORE_A_NAME = re.compile(r" [A-Z]")
 _DIGITS = re.compile(r"\d+")
+_EXTENSION = ("ext", "extension")
 _MEASURES = frozenset(("rating", "money", "distance"))
 
 
@@ -81,12 +83,20 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount) -> bool:
         return False
     if evidence.text_only:
         return amount.number > 5 or amount.step < 1
+    if reply.previous_word(start) in _EXTENSION:
+        return True
     if amount.number > 999 or _BEFORE_A_NAME.match(reply.text, end) or evidence.continues_a_value(start):
         return True
     is_stated = amount.step < 1 or _NOUNS_AFTER.match(reply.lower, end) or reply.preceded_by(_STATING, start)
     if not is_stated and is_english(reply) and not reply.column_header(start):
         return False
-    return not is_advice(reply, start, end)
+    if is_advice(reply, start, end):
+        return False
+    return _has_bare_numbers(evidence) or not is_general_knowledge(reply, evidence, start, end)
+
+
+def _has_bare_numbers(evidence: Evidence) -> bool:
+    return PLAIN in evidence.everything.index(Numbers).listed or bool(evidence.everything.index(_counted))
 
 
 def _is_supported(
@@ -103,6 +113,8 @@ def _is_supported(
             return True
         counters = {known.field for known in counted}
         return any(known.field in counters or len(known.field.words) > 2 for known in matched)
+    if reply.previous_word(start) in _EXTENSION:
+        return reply.lower[start:end] in evidence.everything.index(_extensions)
     if amount.number in evidence.everything.index(_sizes):
         return True
     noun = (_NOUNS_AFTER if amount.number < 100 else _PLURAL_AFTER).match(reply.text, end)
@@ -142,6 +154,10 @@ def _sizes(fields: list[Field]) -> set[float]:
     return {*lists.values(), *(size for size in values.values() if size > 1), top, top - 1}
 
 
+def _extensions(fields: list[Field]) -> set[str]:
+    return words_held([field for field in fields if field.key.type != "address"])
+
+
 def _digits(fields: list[Field]) -> set[str]:
     """Every run of digits, those in addresses, dates and codes included."""
-    return {digits.lstrip("0") for field in fields for digits in _DIGITS.findall(field.as_text)}
+    return {digits.lstrip("0") for field in fields for digits in _DIGITS.findall(field.text)}

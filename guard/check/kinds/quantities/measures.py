@@ -7,7 +7,9 @@ from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW
 from factbound.guard.check.facts.numbers import PLAIN, Known, Numbers
 from factbound.guard.check.facts.roles import rightful_field
+from factbound.guard.check.facts.topic import is_general_knowledge
 from factbound.guard.check.kinds.quantities.arithmetic import Arithmetic
+from factbound.guard.check.kinds.quantities.periods import for_the_period
 from factbound.guard.check.kinds.quantities.tolerance import hedge_of, matching, tolerated
 from factbound.guard.check.text.amounts import CURRENCIES, Amount
 from factbound.guard.check.text.reply import Reply
@@ -25,6 +27,10 @@ _NAMED_KINDS = frozenset(("distance", "duration", "money", "percentage", "rating
 _TIMED = canonical_set(lexicon.load("wording")["timed"])
 _NOT_A_DURATION = re.compile(r"[ -]old\b| ago\b| of age| a (?:week|day)\b")
 _ON_THE_WAY = re.compile(r"'? ?(?:away|wait|drive|walk|from (?:you|here))\b")
+_IN_GOOD_TIME = re.compile(r" (?:early|beforehand|ahead of time|to spare)\b")
+_COMING = canonical_set("arrive arriving there come leave leaving")
+_UNRELATED = 20
+"""The user's amount is of something else, such as an income, if it is this many times any in the facts."""
 _OF_THE_BODY = frozenset(("distance", "volume"))
 """Wounds and glasses of water are measured in these."""
 
@@ -35,7 +41,7 @@ def check_measure(
     """`since` is where the previous amount ended."""
     span, dimension = (amount.start, amount.end), amount.dimension or PLAIN
     known, hedge = evidence.about(*span, Numbers), hedge_of(reply, amount)
-    matched = _supporting(amount, hedge, known)
+    matched = for_the_period(reply, amount, _supporting(amount, hedge, known))
     if matched and all(numbers.listed.get(dimension, []) in ([], matched) for numbers in known):
         return None
     rivals = [
@@ -52,13 +58,16 @@ def check_measure(
         return None
     if arithmetic.explains(amount, hedge, is_labelled=rightful is not None):
         return None
+    if not matched and arithmetic.adds_up(amount, rightful):
+        return None
     user = evidence.user.index(Numbers)
     echoed = bool(
         matching(amount, None, user, dimension) or user.between(PLAIN, amount.number, amount.number)
     )
-    if is_excused(reply, *span, echoed=echoed, contradicted=bool(rivals)):
-        return None
     value = amount.number * amount.size
+    contradicted = any(rival.value * _UNRELATED >= value or not rival.value for rival in rivals)
+    if is_excused(reply, *span, echoed=echoed, contradicted=contradicted):
+        return None
     nearest = min(
         rivals, key=lambda rival: (rival.field is not rightful, abs(rival.value - value)), default=None
     )
@@ -93,13 +102,25 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Kno
         return False  # the scale itself
     if evidence.text_only:
         return not amount.spelled or amount.number > 2
-    if dimension in ("money", "rating") or _ON_THE_WAY.match(reply.lower, end):
+    if dimension == "money" or _ON_THE_WAY.match(reply.lower, end):
         return True
     if dimension == "distance" and amount.size > 100:
+        return True
+    if _may_be_general(reply, amount, rivals) and is_general_knowledge(reply, evidence, start, end):
+        return False
+    if dimension == "rating":
         return True
     if dimension == "percentage":
         return amount.number != 100 and (bool(rivals) or not is_advice(reply, start, end))
     return not _NOT_A_DURATION.match(reply.lower, end) and _is_about_a_field(reply, amount, rivals)
+
+
+def _may_be_general(reply: Reply, amount: Amount, rivals: list[Known]) -> bool:
+    """Anything may last a while, so a duration needs more than a field of its dimension to be a claim."""
+    if amount.dimension != "duration":
+        return not rivals and "star" not in reply.lower[amount.start : amount.end]
+    timed = _TIMED.intersection(split(clause_around(reply, amount.start, amount.end)))
+    return not timed or (timed == {"take"} and all(rival.field.key.roles for rival in rivals))
 
 
 def _is_about_a_field(reply: Reply, amount: Amount, rivals: list[Known]) -> bool:
@@ -117,6 +138,8 @@ def _is_about_a_field(reply: Reply, amount: Amount, rivals: list[Known]) -> bool
             "should" in words and not _TIMED.isdisjoint(words) and not is_general_truth(reply, start, end)
         )
         return is_forecast and amount.dimension == "duration" and bool(rivals)
+    if _IN_GOOD_TIME.match(reply.lower, end) and not _COMING.isdisjoint(words):
+        return False
     return _is_on_topic(amount, set(words), rivals)
 
 

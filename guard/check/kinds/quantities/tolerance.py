@@ -79,10 +79,20 @@ def matching(amount: Amount, hedge: str | None, numbers: Numbers, dimension: str
         bound = amount.number * size
         near = numbers.between(dimension, max(low, bound * (1 - _JUST)), min(high, bound * (1 + _JUST)))
         found = near or [known for known in found if not is_bare and not known.field.is_prose]
+        # "At least $70" is no fair account of a $75 minimum.
+        limit = "minimum" if hedge == "over" else "maximum"
+        found = [
+            known for known in found if limit not in known.field.key.roles or math.isclose(known.value, bound)
+        ]
     if amount.upper is None:
         return found
     return _in_range(
-        found, amount.number * size, amount.upper * size, amount.step * size / 2, numbers, dimension
+        found or numbers.between(PLAIN, amount.number, amount.number),
+        amount.number * size,
+        amount.upper * size,
+        amount.step * size / 2,
+        numbers,
+        dimension,
     )
 
 
