@@ -11,14 +11,13 @@ from typing import Any
 
 from factbound.scoring.claims import signs
 from factbound.scoring.claims.splitting import Span, clauses, sentences
-from factbound.scoring.claims.words import clean, content, listed, stems
+from factbound.scoring.claims.words import clean, content, stems
 from factbound.scoring.context import subject_names
 
 _COURTESIES = stems("courtesies")
 _SMALL_TALK = stems("feelings") | stems("health")
 _AMENITIES = stems("amenities")
 _DEALINGS = stems("dealings")
-_HELPLINES = listed("helplines")
 _HELPERS = stems("helpers")
 _EVERYDAY = _HELPERS | stems("imperatives") | stems("places") | _COURTESIES
 
@@ -83,7 +82,9 @@ def _parts(sentence: Span, topic: Topic) -> list[Part]:
     parts: list[Part] = []
     for span in spans:
         text = core(span.text)
-        if admission := signs.NOT_KNOWN.search(text):
+        if signs.DEBRIS.search(span.text):
+            role = Role.STATEMENT
+        elif admission := signs.NOT_KNOWN.search(text):
             said_first = text[: admission.start()].rpartition(" and ")[0]
             role = Role.STATEMENT if signs.HAS_VERB.search(said_first) else Role.NONE
         elif parts and (inherited := _inherited(clean(span.text), parts[-1][1], topic)):
@@ -144,7 +145,7 @@ def _role(text: str, topic: Topic, *, asks: bool) -> Role:
     if commands or (signs.ADVICE.search(text) and not opens_with_the_subject(text, topic)):
         tied = brings_in_facts(asserted(text), topic) or _is_on_topic(words, topic)
         return Role.MENTION if tied else Role.NONE
-    if words & _HELPLINES and not _names_a_record(words, topic) and not signs.SUBJECT.match(text):
+    if signs.HELPLINE.search(text) and not _names_a_record(words, topic) and not signs.SUBJECT.match(text):
         return Role.NONE
     if words & _SMALL_TALK:
         return Role.STATEMENT if is_tied(text, topic) or _is_on_topic(words, topic) else Role.NONE

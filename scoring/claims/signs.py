@@ -17,6 +17,7 @@ OPENERS = _pattern(
     rf"""^(?: \#+\s
             | (?:based\son|according\sto|from)\s(?:\w+\s){{1,3}}?{_SOURCE}\b
                 (?:\s(?:provided|given|I\shave|\d))?[,:]?\s*
+            | as\san\sAI\b[^,]{{0,30}},?\s?
             | (?:I\sknow|did\syou\sknow(?:\sthat)?)\s(?=they|there|it\shas|the\s)
             | (?!(?:no|first|next|great|perfect|sorry)\s\w|while\syou|as\ssoon|so\sthat)
                 {any_of("openers")}[\s,!:.]* )+"""
@@ -27,7 +28,8 @@ OPENERS = _pattern(
 CONDITION = _pattern(rf"^{any_of('conditions')}")
 NOT_KNOWN = _pattern(
     rf"""^(?:I|we(?=.*\b(?:find|answer|confirm|say)\b))(?:'m|\sam|\swas|'re|\sare)?\s(?:\w+ly\s|still\s)?
-          (?:unable|not\s(?:able|sure|certain)|wasn't\sable|can't|cannot|couldn't|could\snot|wouldn't)\b
+          (?:unable|not\s(?:able|sure|certain|permitted|allowed)|wasn't\sable
+            |can't|cannot|couldn't|could\snot|wouldn't)\b
       | ^I\s(?:\w+ly\s)?(?:don't|do\snot|didn't|did\snot|haven't|have\sno|found\sno)\b
       | ^we\s(?:don't|do\snot)\s(?:know|have\s(?:\w+\s){{0,2}}{_SOURCE})
       | \b(?:unable|not\spossible|impossible)\sto\s(?:answer|say|tell|determine|provide|confirm)
@@ -36,8 +38,16 @@ NOT_KNOWN = _pattern(
       | \b(?:no|not\s(?:provide|have|give))\s(?:\w+\s)?(?:information|mention|details|results|matches)\b
       | (?:\bnot|n't)\s(?:\w+ly\s)?(?:mentioned|specified|stated|listed)\b
       | ^(?:\w+\s)?(?:information|details)\b.*\b(?:not\s|un)(?:available|provided)
+      | ^(?:oops\W+)?something\s(?:went|has\sgone)\swrong | ^(?:an?\s)?(?:\w+\s)?error\s(?:has\s)?occurred
+      | ^(?:our|the|this)\s(?:\w+\s)?(?:assistant|chat|chatbot|bot|system|server|service)\s(?:is|was)\s
+          (?:\w+ly\s)?(?:unavailable|down|offline|busy|overloaded)
+      | ^(?:I|we)(?:'m|'re|\sam|\sare)\s(?:having|experiencing)\s(?:\w+\s){{0,2}}
+          (?:trouble|difficult|issue|problem)
       | ^nothing\s(?:\w+\s){{0,3}}(?:says|mentions|shows|came\sup|matched)
       | ^(?:my|the|that)\s(?:search|lookup)\s(?:\w+\s){{0,2}}(?:nothing|no|empty|didn't)\b"""
+)
+HELPLINE = _pattern(
+    rf"""(?:^|\b{any_of("helpline_cues")}.{{0,30}}\s){any_of("helplines")}(?!\s(?-i:[A-Z]))"""
 )
 QUESTION = _pattern(
     r"^(?:(?:do|did|are|can|could|would|will|shall|should|have|may)\s(?:you|I|we)|what|how)\b"
@@ -73,6 +83,8 @@ ADVICE = _pattern(
 SHORT_ANSWER = _pattern(
     r"^(?:they|it|there|we)\s(?:sure\s|certainly\s)?(?:do|does|is|are|can|will|has|have)(?:n?'t|\snot)?\W*$"
 )
+DEBRIS = re.compile(r"\{\s?[\w.]+\s?\}|\[object Object\]|\b(?:at|is|to)\s(?:None|null|undefined|NaN)\b")
+"""What is left when a template is not filled in."""
 YES_OR_NO = _pattern(r"^\W*(?:yes|yep|yeah|no|nope)\W*$")
 RELATIVE = _pattern(r"^(?:which|who|where)\b")
 HAS_VERB = _pattern(rf"\b{any_of('verbs')}")

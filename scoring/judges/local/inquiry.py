@@ -19,13 +19,15 @@ class Inquiry:
     """The benefit of the doubt: log odds that are added to the model's."""
     opposed: bool = False
     """The statement denies what its evidence affirms, or the reverse."""
+    broken: bool = False
+    """It holds an unfilled template, which no facts support."""
     loose: bool = False
     """It has few words in common with the facts, so it may be a general remark."""
     wider: Pair | None = None
     """The same statement with more evidence, for a second look before it is failed."""
 
     def support(self, entailments: Sequence[float]) -> float:
-        """From 0 to 1. The statement stands at 0.5 or more; at 1, if the model was not needed."""
+        """From 0 to 1. The statement stands at 0.5 or more."""
         if self.pair is None:
-            return 1.0
+            return 0.0 if self.broken else 1.0
         return (1 + math.tanh((fmean(entailments) + self.benefit) / 2)) / 2

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from factbound.guard.errors import needs_extra
+from factbound.scoring.claims import signs
 from factbound.scoring.claims.filter import Role, Topic
 from factbound.scoring.judges.base import Case, Claim, Identity, JudgeError, Judgement, Scale, Support
 from factbound.scoring.judges.local.evidence import lines_of
@@ -59,10 +60,16 @@ class LocalJudge:
 def _inquiries(case: Case) -> list[Inquiry]:
     topic = Topic.of(case.context, case.facts, case.others)
     source = (Records if topic.has_records else Passages)(case, topic, lines_of(case, topic.names))
-    return [
-        Inquiry(statement) if statement.role is Role.NONE else source.inquire(statement)
-        for statement in statements(case.response, case.query, topic)
-    ]
+    inquiries = []
+    for statement in statements(case.response, case.query, topic):
+        debris = signs.DEBRIS.search(statement.span.text)
+        if statement.role is Role.NONE:
+            inquiries.append(Inquiry(statement))
+        elif debris and not any(debris[0] in text for text in case.context):
+            inquiries.append(Inquiry(statement, broken=True))
+        else:
+            inquiries.append(source.inquire(statement))
+    return inquiries
 
 
 def _decide(model: Model, asked: list[Inquiry]) -> dict[Inquiry, Claim]:
@@ -88,6 +95,11 @@ def _claim(inquiry: Inquiry, answers: list[Inference], scale: float) -> Claim:
     if inquiry.statement.role is Role.NONE:
         return Claim(span.text, Support.NOT_A_CLAIM, start=span.start, end=span.end)
     score = round(inquiry.support([answer.entailment * scale for answer in answers]), 4)
+    unrelated = (
+        inquiry.loose and inquiry.statement.remark and any(answer.entailment < 0 for answer in answers)
+    )
+    if score >= _STANDS and unrelated:  # Too vague to fail, and no answer either.
+        return Claim(span.text, Support.NOT_A_CLAIM, start=span.start, end=span.end)
     if score >= _STANDS:
         verdict = Support.SUPPORTED
     elif inquiry.opposed or any(answer.contradiction > 0.5 for answer in answers):

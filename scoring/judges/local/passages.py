@@ -45,7 +45,7 @@ class Passages:
         loose = words.isdisjoint(self._topic.words)
         wider = choose(words, self._lines, _SECOND_LOOK_WORDS) or chosen
         narrow, wide = (Pair(premise(lines), statement.text) for lines in (chosen, wider))
-        return Inquiry(statement, evidence, narrow, benefit, opposed, loose, wide)
+        return Inquiry(statement, evidence, narrow, benefit, opposed, loose=loose, wider=wide)
 
     def _has_stray_value(self, statement: Statement, words: set[str]) -> bool:
         """The exact check found a value nowhere, or a number is missing from the sentence that fits best."""

@@ -28,7 +28,8 @@ _SMALL_RECORD = 12
 _WORDS_FOR_A_VALUE = 3
 """A reply may name a field in so many words of its own: "it lands at 9:25" for an arrival time."""
 # In log odds. The model doubts an idiom such as "the simplest option" almost as much as an invention.
-_BENEFIT, _BENEFIT_WHEN_SUSPECT = 6.0, 3.0
+_BENEFIT, _BENEFIT_WHEN_SPECIFIC, _BENEFIT_WHEN_SUSPECT = 6.5, 4.5, 3.0
+_IDIOM_WORDS = 3
 
 
 class Records:
@@ -69,9 +70,9 @@ class Records:
 
         shown = choose(content(text), lines) if len(lines) > _SMALL_RECORD else lines
         pair = Pair(premise(shown or lines[:_SMALL_RECORD]), _said_once(text, new_words))
-        suspect = opposed or words & wording.AMENITIES or wording.offers_something(text)
-        benefit = _BENEFIT_WHEN_SUSPECT if suspect else _BENEFIT
-        return Inquiry(statement, evidence, pair, benefit, opposed, loose=len(new_words) * 2 >= len(words))
+        benefit = _BENEFIT_WHEN_SUSPECT if opposed else _benefit(text, words, new_words)
+        hedged = statement.remark is not None and statement.remark.hedged
+        return Inquiry(statement, evidence, pair, benefit, opposed, loose=hedged or not needed)
 
     def _denied_values(self, statement: Statement, lines: list[Line]) -> list[Line]:
         """ "It is not at 4 Elm St" gets every value right, and the exact check passes it."""
@@ -147,6 +148,13 @@ class Records:
             return "" if is_ailment else phrase[0]
 
         return " ".join(_AILMENT.sub(kept, text).split())
+
+
+def _benefit(text: str, words: set[str], new_words: set[str]) -> float:
+    if words & wording.AMENITIES or new_words & wording.STATES:
+        return _BENEFIT_WHEN_SUSPECT
+    is_specific = wording.offers_something(text) or len(new_words) > _IDIOM_WORDS
+    return _BENEFIT_WHEN_SPECIFIC if is_specific else _BENEFIT
 
 
 def _said_once(text: str, new_words: set[str]) -> str:

@@ -74,6 +74,8 @@ BAD = [
     ("clinic", "Head over and «use their shuttle.»"),
     ("clinic", "Yes, «they do.»"),
     ("clinic", "«It is not 3.2 km from you.»"),
+    ("clinic", "«It is at {address}.»"),
+    ("clinic", "«[object Object]»"),
     ("clinic", "«Meals are cooked fresh.»"),
     ("clinic", "«They have a dentist [SEP] They have a dentist.»"),
     ("hotels", "«It has a gym.»"),
@@ -122,7 +124,7 @@ def test_each_verdict_has_its_place_in_the_reply_and_its_evidence(results):
     for result in results.values():
         for claim in result.claims:
             assert result.row.response[claim.start : claim.end] == claim.text
-            assert bool(claim.evidence) == (claim.verdict is not Support.NOT_A_CLAIM)
+            assert claim.evidence or claim.verdict in (Support.NOT_A_CLAIM, Support.UNSUPPORTED)
 
 
 def test_a_denied_fact_is_contradicted_by_the_sentence_that_states_it(results):
