@@ -8,17 +8,19 @@ from factbound.guard.check import Settings
 from factbound.guard.check.records import plain
 from factbound.guard.errors import ConfigError, InputError
 from factbound.guard.rows import Row
+from factbound.scoring.aliases import ALIASES
 from factbound.scoring.context import Template
 from factbound.scoring.judges.base import Scale
 from factbound.scoring.judges.hosted.metric import MetricJudge
 from factbound.scoring.results import Basis, Outcome, Result
 from factbound.scoring.running import Scorer
 
-_OTHER_NAMES = {"message": "query", "response_text": "response", "recommended_facility": "facts"}
 _FIELDS: dict[str, tuple[type, str]] = {
     **dict.fromkeys(("query", "response", "error"), (str, "text")),
     **dict.fromkeys(("facts", "others"), (object, "a record or a list of records")),
-    **dict.fromkeys(("answerable", "refused", "fallback_only", "personal"), (bool, "True or False")),
+    **dict.fromkeys(
+        ("answerable", "unanswerable", "refused", "fallback_only", "personal"), (bool, "True or False")
+    ),
     "context": (str, "text or a list of texts"),
 }
 _PASS_OR_FAIL = Scale(0, 1, 1)
@@ -77,14 +79,17 @@ def summarize_scores(results: Iterable[Mapping[str, Any] | None]) -> Summary:
 
 def _as_row(transcript: Mapping[str, Any]) -> Row:
     given = {name: transcript[name] for name in _FIELDS if transcript.get(name) is not None}
-    for theirs, ours in _OTHER_NAMES.items():
-        given.setdefault(ours, transcript.get(theirs))
+    for alias, name in ALIASES.items():
+        if transcript.get(alias) is not None:
+            given.setdefault(name, transcript[alias])
     fields = plain(given)
     for name, value in fields.items():
         kind, wanted = _FIELDS[name]
         parts = value if name == "context" and isinstance(value, list) else [value]
         if value is not None and not all(isinstance(part, kind) for part in parts):
             raise InputError(f"The transcript's {name} must be {wanted}.")
+    if fields.pop("unanswerable", False):
+        fields["answerable"] = False
     return Row(id="transcript", **fields)
 
 

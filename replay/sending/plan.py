@@ -12,7 +12,7 @@ from factbound.guard.store.lines import in_utc
 from factbound.guard.wire import PRESETS, ReplyReader, Selector
 from factbound.guard.wire.selectors import text_pieces
 from factbound.replay.sending.templates import Template
-from factbound.replay.sources.fields import ALIASES
+from factbound.scoring.aliases import ALIASES
 
 Conversation = Sequence[Row]
 Message = dict[str, str | None]

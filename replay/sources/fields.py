@@ -13,18 +13,9 @@ import orjson
 from factbound.guard.errors import InputError
 from factbound.guard.rows import Row
 from factbound.replay.sources.records import Record
+from factbound.scoring.aliases import ALIASES
 from factbound.scoring.results import RESULT_KEYS
 
-ALIASES = {
-    "message": "query",
-    "question_text": "query",
-    "question": "query",
-    "response_text": "response",
-    "answer_text": "response",
-    "answer": "response",
-    "recommended_facility": "facts",
-    "source_passage": "context",
-}
 _GOLDEN_KEYS = {"answer", "answer_text", "source_passage"}
 _TRUTH = {"true": True, "yes": True, "y": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "n": False, "0": False}

@@ -14,9 +14,9 @@ import orjson
 
 from factbound.guard.errors import InputError
 from factbound.guard.rows import FIELDS
-from factbound.replay.sources.fields import ALIASES
 from factbound.replay.sources.json_files import MAX_LINE_BYTES
 from factbound.replay.sources.records import Record, bad_line, decode
+from factbound.scoring.aliases import ALIASES
 
 SHEET_SUFFIXES = (".csv", ".tsv")
 _SEPARATORS = ",;\t"

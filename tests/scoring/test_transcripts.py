@@ -45,6 +45,18 @@ def test_a_transcript_is_scored_in_either_vocabulary():
     assert not score_transcript(GOOD, judge, min_score=0.95)["success"]
 
 
+def test_a_transcript_is_read_as_a_files_row_is():
+    sheet = {
+        "question_text": "Where?",
+        "answer_text": WRONG["response_text"],
+        "source_passage": "4 Elm Street",
+    }
+    scored = score_transcript(sheet, None)
+    assert (scored["message"], scored["success"]) == ("Where?", False)
+    assert not score_transcript({**GOOD, "unanswerable": True}, None)["success"]
+    assert score_transcript({**GOOD, "unanswerable": False}, None)["success"]
+
+
 def test_unknown_facts_give_none():
     assert score_transcript({**GOOD, "recommended_facility": None}, Scripted()) is None
 
