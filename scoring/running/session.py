@@ -7,7 +7,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from factbound.guard.errors import FactboundError
-from factbound.scoring.judges.base import Answer, Case, Judge, JudgeError, Judgement, JudgeUnusable, NoReply
+from factbound.scoring.judges.base import (
+    Answer,
+    Case,
+    Judge,
+    JudgeError,
+    Judgement,
+    JudgeUnusable,
+    NoReply,
+    OverBudget,
+)
 from factbound.scoring.judges.hosted.chat import Chat
 from factbound.scoring.judges.hosted.judge import HostedJudge
 from factbound.scoring.judges.hosted.money import Meter
@@ -47,9 +56,11 @@ class Session:
         async with self._throttle.rows:
             cached = [self._cache.get(case) if self._cache else None for case in cases]
             new = [case for case, found in zip(cases, cached, strict=True) if found is None]
-            self._rows.update(cache_hits=len(cases) - len(new), judged=len(new))
-            answers = iter(await self._ask_in_turn(new) if new else ())
-            return [found or next(answers) for found in cached]
+            answers = await self._ask_in_turn(new) if new else []
+            judged = sum(not isinstance(answer, OverBudget) for answer in answers)
+            self._rows.update(cache_hits=len(cases) - len(new), judged=judged)
+            fresh = iter(answers)
+            return [found or next(fresh) for found in cached]
 
     async def sign_in(self) -> None:
         """Any answer will do, even one that is cut off. Only a refusal of the whole run is raised."""

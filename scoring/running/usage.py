@@ -10,7 +10,7 @@ THROTTLING_LIMIT = 0.01
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Usage:
     judged: int = 0
-    """Rows put to the judge, not counting cache hits."""
+    """Rows put to the judge, not counting cache hits and rows that the cost cap stopped."""
     cache_hits: int = 0
     calls: int = 0
     throttled: int = 0
@@ -27,7 +27,7 @@ class Usage:
         return self.throttled / self.calls if self.calls else 0.0
 
     def summary(self) -> str | None:
-        if not (self.judged or self.cache_hits):
+        if not (self.judged or self.cache_hits or self.calls):
             return None
         rows = f"Judge: {self.judged:,} rows sent, {self.cache_hits:,} from the cache."
         if not self.calls:

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import Any
 
-from factbound.guard.errors import ConfigError
+from factbound.guard.errors import ConfigError, FactboundError
 from factbound.scoring.judges.base import Case, Identity, Judgement, Scale
 from factbound.scoring.judges.hosted.chat import Chat
 from factbound.scoring.judges.hosted.endpoint import (
@@ -70,6 +70,7 @@ class DeepEvalJudge(HostedJudge):
         self.identity = Identity("deepeval", where.model, version("deepeval"), options)
 
     async def assess(self, case: Case, chat: Chat) -> Judgement:
+        from deepeval.errors import DeepEvalError
         from deepeval.metrics import FaithfulnessMetric
 
         from factbound.scoring.judges.hosted.deepeval_model import ChatModel
@@ -78,7 +79,13 @@ class DeepEvalJudge(HostedJudge):
         model = ChatModel(chat, self.sampling(self._max_tokens), self._format, test_case.retrieval_context)
         # A metric keeps its row's state, so rows cannot share one.
         metric = FaithfulnessMetric(model=model, eval_mode="llm", include_reason=False)
-        await metric.a_measure(test_case, _show_indicator=False)
+        try:
+            await metric.a_measure(test_case, _show_indicator=False)
+        except DeepEvalError as error:
+            # It wraps any error that speaks of a long prompt. Ours say whether the row or the run has failed.
+            if isinstance(error.__cause__, FactboundError):
+                raise error.__cause__ from None
+            raise
         return weigh_claims(case, metric.claims, metric.verdicts)
 
     def expected_calls(self, case: Case) -> list[Tokens]:

@@ -70,6 +70,7 @@ def test_a_cap_of_nothing_still_serves_the_cache(make_judge, tmp_path):
     scorer = scorer_for(make_judge(**PRICES), cache=tmp_path, max_cost=0)
     assert [result.outcome for result in scorer.score(rows)] == ["error", "pass"]
     assert scorer.usage.calls == 0
+    assert scorer.usage.summary() == "Judge: 0 rows sent, 1 from the cache."
 
 
 @pytest.mark.parametrize("query", [None, "How long is leave?"])

@@ -40,6 +40,7 @@ def test_concurrent_rows_keep_their_own_verdicts(make_judge, server):
         (says(None, finish="content_filter"), 1, "filtered", "content filter"),
         (failure(400, "content_filter"), 1, "filtered", "content filter"),
         (failure(400, "context_length_exceeded", "Too long."), 1, "judge", "400: Too long."),
+        (failure(400, message="The prompt is too long."), 1, "judge", "400: The prompt is too long."),
         (failure(500), 3, "judge", "500"),
         (HANG_UP, 3, "judge", "broke"),
     ],
