@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from factbound.guard.rows import Row
 from factbound.scoring.deciding.turn import Turn, facts_are_unknown
+from factbound.scoring.running.nesting import within_depth
 
 _LATEST = """
     SELECT facts FROM turns WHERE conversation = ? AND turn <= ? AND facts IS NOT NULL
@@ -23,7 +24,7 @@ def as_turns(rows: Iterable[Row]) -> Iterator[Turn]:
     with closing(sqlite3.connect("", check_same_thread=False)) as history:
         history.execute("CREATE TABLE turns (conversation, turn, query, facts)")
         history.execute("CREATE INDEX by_conversation ON turns (conversation, turn)")
-        for row in rows:
+        for row in map(within_depth, rows):
             yield Turn(row) if row.conversation is None else _follow(row, history)
 
 

@@ -263,3 +263,13 @@ def test_the_summary_keeps_its_keys(gate):
         *("GroundednessPassRate", "GroundednessDropFromBaseline"),
         *("ProductionSampledGroundedness", "JudgeModelThrottlingRate"),
     }
+
+
+@pytest.mark.parametrize(("field", "first"), [("facts", "error"), ("others", "error"), ("notes", "pass")])
+def test_deep_nesting_in_one_row_does_not_stop_the_run(replay, field, first):
+    rows = transcripts(good=2, conversation="c")
+    rows[0][field] = "DEEP"
+    file = write_lines("rows.jsonl", rows)
+    file.write_text(file.read_text().replace('"DEEP"', '{"a":[' * 450 + "1" + "]}" * 450))
+    replay("gate", "--input", file, "--mock", "--output", "out.jsonl", "--report", "report")
+    assert [result["groundedness_result"] for result in read_lines("out.jsonl")] == [first, "pass"]
