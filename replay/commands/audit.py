@@ -97,11 +97,12 @@ def _draw(options: AuditOptions, day: date) -> _Sample:
 def _export(sample: _Sample, file: str, scrubber: "Scrubber | None") -> None:
     import orjson
 
+    from factbound.replay.traffic.findings import with_whole_offsets
     from factbound.scoring.files import whole_file
     from factbound.scoring.running.conversations import as_turns
 
     with whole_file(file, private=scrubber is None) as output:
-        for turn in as_turns(sample):
+        for turn in as_turns(map(with_whole_offsets, sample)):
             row = turn.row
             if scrubber and row.personal:
                 row = scrubber.scrub(row, turn.earlier_queries)

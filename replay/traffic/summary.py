@@ -9,6 +9,7 @@ from factbound.guard.rows import Row
 from factbound.guard.store import Traces
 from factbound.guard.store.lines import in_utc
 from factbound.guard.store.reading import Record
+from factbound.replay.traffic.findings import with_whole_offsets
 
 
 @dataclass(slots=True)
@@ -81,7 +82,7 @@ def summarize(stores: list[Traces], failures: int) -> Traffic:
                 raise InputError(
                     f"row {record['id']!r} has a weight or verdict of the wrong shape."
                 ) from error
-        latest += map(traces.to_row, failed)
+        latest += (with_whole_offsets(traces.to_row(record)) for record in failed)
         traffic.torn += traces.torn
     traffic.latest_failures = sorted(latest, key=lambda row: row.time or "", reverse=True)[:failures]
     return traffic

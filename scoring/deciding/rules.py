@@ -23,6 +23,8 @@ Ruling = tuple[Outcome, Basis, str]
 
 _NOTHING_FOUND = (Outcome.FAIL, Basis.EMPTY_FACTS, "The lookup found nothing, yet the reply states facts.")
 _NO_FACTS = Verdict.unchecked("no_facts", "The facts behind the reply are unknown.")
+# As the middleware records it. Its cause, `incomplete`, also covers streams that the app broke.
+_CLIENT_LEFT = "The client left before the reply was finished."
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +119,8 @@ class Rules:
 
 
 def _undelivered(row: Row) -> Ruling | None:
+    if row.origin == "trace" and row.error == _CLIENT_LEFT:
+        return Outcome.SKIPPED, Basis.REQUEST, "There is no whole reply."
     if row.error:
         return Outcome.ERROR, Basis.REQUEST, "There is no whole reply."
     if row.fallback_only:

@@ -82,8 +82,8 @@ class Tally:
         row = result.row
         key = ("conversation", row.conversation) if row.conversation else ("row", row.id)
         answer = _Answer.GIVEN if result.answered else _Answer.NONE
-        # When only the judge failed there was an answer. When the request failed, nobody knows.
-        if result.outcome is Outcome.ERROR and result.basis is Basis.REQUEST:
+        # When only the judge failed there was an answer. When the reply never came whole, nobody knows.
+        if result.basis is Basis.REQUEST:
             answer = _Answer.UNKNOWN
         best, lightest = self._conversations.get(key, (answer, weight))
         self._conversations[key] = max(answer, best), min(weight, lightest)

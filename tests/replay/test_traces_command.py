@@ -114,3 +114,13 @@ def test_the_wrong_words_stay_highlighted_in_the_excerpt_of_a_long_reply():
 def test_nothing_to_show_is_exit_2(replay, flags, message):
     ran = replay("traces", *flags)
     assert ran.code == 2 and message in ran.text
+
+
+@pytest.mark.parametrize(
+    ("start", "code", "said"), [(6.0, 0, '"Oak Hospital", but'), ("six", 2, "a finding at 'six'")]
+)
+def test_an_edited_offset_is_read_or_named(show, start, code, said):
+    finding = Finding("name", start, 18.0, "Oak Hospital", "Elm Clinic")
+    ran = show([replace(failing(), verdict=Verdict(False, (finding,)))])
+    assert ran.code == code
+    assert said in ran.text

@@ -1,8 +1,10 @@
+import asyncio
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
+from factbound.guard import GroundingMiddleware, TraceStore
 from factbound.guard.locations import locate
 from factbound.replay.commands.judging import JudgeOptions
 from factbound.scoring.judges.base import JudgeError, Judgement
@@ -104,6 +106,47 @@ def test_a_day_without_answers_does_not_replace_a_measured_one(audit, rows):
     assert audit(1, rows).code == 2
     assert read_summary()["ProductionSampledGroundedness"] is None
     assert HISTORY.read_bytes() == measured
+
+
+def cut_stream(client_leaves):
+    """The middleware's own trace of a stream that ends early."""
+
+    async def app(scope, receive, send):
+        headers = [(b"content-type", b"text/plain")]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        await send({"type": "http.response.body", "body": b"Elm Clinic is", "more_body": True})
+        if client_leaves:
+            await receive()
+
+    async def disconnect():
+        return {"type": "http.disconnect"}
+
+    async def discard(message):
+        pass
+
+    store = TraceStore("live")
+    scope = {"type": "http", "method": "POST", "path": "/chat", "headers": []}
+    asyncio.run(GroundingMiddleware(app, traces=store)(scope, disconnect, discard))
+    store.close()
+    [trace] = read_lines(*Path("live").glob("*/*.jsonl"))
+    return trace
+
+
+@pytest.mark.parametrize(("client_leaves", "code", "group"), [(True, 0, "skipped"), (False, 2, "errors")])
+def test_a_user_who_leaves_is_no_error_but_a_broken_stream_is(audit, client_leaves, code, group):
+    assert audit(1, [*transcripts(good=4), cut_stream(client_leaves)]).code == code
+    assert read_summary()["counts"][group] == 1
+
+
+def test_a_replay_that_lost_its_connection_stays_an_error(replay):
+    rows = [*transcripts(good=4), cut_stream(client_leaves=True) | {"origin": "replay"}]
+    assert replay("gate", "--input", write_lines("rows.jsonl", rows), "--mock").code == 2
+
+
+def test_an_export_reads_an_offset_that_was_saved_as_a_float(audit):
+    finding = {"kind": "phone", "start": 36.0, "end": 48.0, "text": "416-555-0199"}
+    audit(1, transcripts(bad=1, verdict={"grounded": False, "findings": [finding]}), "--export", "out.jsonl")
+    assert read_lines("out.jsonl")[0]["verdict"]["findings"] == [finding | {"expected": None}]
 
 
 def test_an_export_is_seeded_scrubbed_and_unscored(replay):
