@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import orjson
@@ -76,7 +76,7 @@ def check(
 
 def _decide(reply: Reply, evidence: Evidence, settings: Settings, required: Sequence[str]) -> Verdict:
     rules: tuple[Rule, ...] = (*settings.kinds, *RULES)
-    findings = list(islice((finding for rule in rules for finding in rule(reply, evidence)), MAX_FINDINGS))
+    findings = list(islice(chain.from_iterable(rule(reply, evidence) for rule in rules), MAX_FINDINGS))
     wanted = {name: required_fields(evidence, name) for name in required}
     findings += find_omissions(reply, evidence, wanted.values())
     if findings:
@@ -102,7 +102,10 @@ def check_facility_groundedness(response_text: str | None, facility: Any) -> dic
     """`check` with the name required, as `{"grounded": bool | None, "facility_name": str | None}`."""
     record = _decoded(facility)
     name = record.get("name") if isinstance(record, dict) else None
+    grounded = check(response_text, facts=record, must_mention=["name"]).grounded
+    if grounded and record and isinstance(record, dict) and not str(name or "").strip():
+        grounded = None  # there was no name to look for
     return {
-        "grounded": check(response_text, facts=record, must_mention=["name"]).grounded,
+        "grounded": grounded,
         "facility_name": name if isinstance(name, str) else None,
     }

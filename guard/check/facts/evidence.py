@@ -37,15 +37,15 @@ class Evidence:
         reader.add(others)
         self._records, self._fields = reader.records[:], reader.fields[:]
         self.passages = reader.add(passages)
-        has_text = any(field.text for field in reader.fields)
+        self.text_only = not self._records and any(field.text for field in reader.fields)
+        """There are passages and no records. A reply then paraphrases freely, so less counts as a fault."""
         if allowed:
             self.passages.fields += reader.add(allowed).fields
         self.everything = Group(reader.fields[:])
         self.user = reader.add(query)
         self.aliases, self.known_names = aliases, known_names
         self.names = [field for field in self._fields if field.key.type == "name" and field.words]
-        self.text_only = not self._records and has_text
-        """There are passages and no records. A reply then paraphrases freely, so less counts as a fault."""
+        self.types = {field.key.type for field in self.everything.fields}
         self._reply = reply
         self._subjects: Subjects | None = None
         self._groups: dict[tuple[int, int], Group] = {}

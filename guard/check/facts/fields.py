@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from factbound.guard.check.facts.keys import IGNORE, FieldTypes, Key, Path, read_key
 from factbound.guard.check.records import MAX_DEPTH, unwrap
@@ -81,12 +81,13 @@ class Group:
 
     def __init__(self, fields: list[Field]) -> None:
         self.fields = fields
-        self._indexes: dict[object, object] = {}
+        self._indexes: dict[object, Any] = {}
 
     def index(self, build: Callable[[list[Field]], T]) -> T:
         if build not in self._indexes:
             self._indexes[build] = build(self.fields)
-        return cast("T", self._indexes[build])
+        index: T = self._indexes[build]
+        return index
 
 
 def words_held(fields: list[Field]) -> set[str]:
@@ -106,7 +107,9 @@ class Flattener:
     def add(self, value: Any) -> Group:
         """Add a record, a text, or a list of either."""
         start = len(self.fields)
-        if value is not None:
+        if isinstance(value, str):
+            self._add_item(value, (), {}, None, 0)
+        elif value is not None:
             self._walk([value], (), {}, None, 0)
         return Group(self.fields[start:])
 

@@ -54,11 +54,13 @@ def _truth(field: Field, affirms: bool) -> bool | None:
 
 
 def _is_flag(field: Field) -> bool:
+    if field.text:
+        return field.text in _ANSWERS
     if field.value is None:
         return bool(field.key.written) and _is_unknown_flag(field)
-    if isinstance(field.value, int):
-        return isinstance(field.value, bool) or field.key.words[-1:] in _SYNONYMS
-    return field.text in _ANSWERS
+    return isinstance(field.value, bool) or (
+        isinstance(field.value, int) and field.key.words[-1:] in _SYNONYMS
+    )
 
 
 def _is_unknown_flag(field: Field) -> bool:

@@ -15,6 +15,7 @@ _WORDING = lexicon.load("wording")
 _ANY_RECORD = lexicon.word_set(_WORDING["any_record"])
 _SEVERAL = lexicon.word_set(_WORDING["comparisons"]) | {"respectively", "both", "former", "latter", "other"}
 _TELLS_NOTHING = UNTELLING | COMMON | GENERIC
+_LEADING = UNTELLING | GENERIC
 _MAX_SHARING = 4
 """Words that more records than this share name none of them."""
 _MAX_IN_VIEW = 12
@@ -93,9 +94,7 @@ def _mention(
         return None
     if not whole and len(run) == 1 and _IN_STREET.match(reply.text, start - 1):
         return None  # the "Street" of an address is not the "St" of a name
-    opens_name = any(
-        field.key.type != "id" and run[0] in name[: 1 + (name[0] == "the")] for name, field in shared
-    )
+    opens_name = any(field.key.type != "id" and _opens(run[0], name) for name, field in shared)
     is_short_name = (opens_name or len(run) > 1) and not _TELLS_NOTHING.issuperset(run) and run not in places
     is_capitalised = reply.text[start].isupper()
     if whole:
@@ -107,6 +106,11 @@ def _mention(
         certain = is_short_name and is_capitalised and not _IN_STREET.match(reply.text, end)
     records = {field.record for field in whole or (field for _, field in shared)}
     return Mention(start, end, sorted(records, key=lambda record: record.start), certain)
+
+
+def _opens(word: str, name: Words) -> bool:
+    """Whether the name begins with the word, leaving aside a first word such as "The" or "Hotel"."""
+    return word in name[: 1 + (name[0] in _LEADING)]
 
 
 def _is_whole(run: Words, name: Words) -> bool:

@@ -49,7 +49,7 @@ class Numbers:
         self._sorted: dict[str, list[Known]] = {}
         self._roles: dict[str, Roles] = {}
         for field in fields:
-            if field.key.type not in _NOT_AMOUNTS or field.is_prose:
+            if _may_hold_amounts(field):
                 for dimension, known in _amounts(field):
                     self.listed.setdefault(dimension, []).append(known)
 
@@ -70,13 +70,20 @@ class Numbers:
         return self._roles[dimension]
 
 
+def _may_hold_amounts(field: Field) -> bool:
+    if field.key.type in _NOT_AMOUNTS and not field.is_prose:
+        return False
+    if not field.text:
+        return field.is_number
+    return bool(_DIGIT.search(field.text)) or not NUMBER_WORDS.isdisjoint(
+        field.text.replace("-", " ").split()
+    )
+
+
 def _amounts(field: Field) -> Iterator[tuple[str, Known]]:
     text = field.text
     if not text:
-        if field.is_number:
-            yield from _typed(field, field.value)
-    elif not _DIGIT.search(text) and NUMBER_WORDS.isdisjoint(text.replace("-", " ").split()):
-        return
+        yield from _typed(field, field.value)
     elif _NUMBER.fullmatch(text):
         yield from _typed(field, float(text))
     elif match := _ISO_DURATION.fullmatch(text):

@@ -22,9 +22,13 @@ def is_general_knowledge(reply: Reply, evidence: Evidence, start: int, end: int)
     opening, closing = reply.sentence(start)
     if NAME in reply.read[opening:closing] or _REFERS_BACK.search(reply.lower, opening, start):
         return False
-    around = reply.words_in(opening, start) + reply.words_in(end, closing)
-    if not _PARTICULAR.isdisjoint(around) or not evidence.everything.index(_telling_words).isdisjoint(around):
+    if not _has_general_subject(reply, start, end):
         return False
+    around = reply.words_in(opening, start) + reply.words_in(end, closing)
+    return _PARTICULAR.isdisjoint(around) and evidence.everything.index(_telling_words).isdisjoint(around)
+
+
+def _has_general_subject(reply: Reply, start: int, end: int) -> bool:
     if reply.lower.endswith("%", 0, end) and _SHARE_OF_A_KIND.match(reply.lower, end):
         return True
     subjects = filter(None, map(_OPENING.match, (reply.before(start), clause_before(reply, start))))

@@ -11,6 +11,7 @@ from factbound.guard.check.kinds import (
     links,
     names,
     phones,
+    placeholders,
     quantities,
     routes,
     times,
@@ -21,6 +22,7 @@ from factbound.guard.check.kinds import (
 RULES: tuple[Rule, ...] = (
     links.find,
     names.mark_whole_names,
+    placeholders.find,
     dates.find,
     phones.find,
     hours.find,

@@ -8,7 +8,7 @@ from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.streets import DIRECTIONS, Part, address_parts
 from factbound.guard.check.text.wording import is_excused
-from factbound.guard.check.text.words import Words
+from factbound.guard.check.text.words import Words, split
 from factbound.guard.verdict import Finding
 
 _TOKEN = re.compile(r"[a-z0-9]+")
@@ -67,7 +67,9 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
     for part in address_parts(reply):
         start, end = part.start, part.end
         reply.take(start, end)
-        if any(reply.lower[start:end] in lines for lines in evidence.about(start, end, _lines)):
+        if any(
+            _is_copied(part, reply.lower[start:end], lines) for lines in evidence.about(start, end, _lines)
+        ):
             continue
         known = evidence.about(start, end, _in_address_fields)
         if any(addresses.holds(part) for addresses in known):
@@ -80,9 +82,19 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
             yield reply.finding("address", start, end, ", ".join(field.shown for field in first[:6]) or None)
 
 
-def _lines(fields: list[Field]) -> set[str]:
-    """Most replies copy a line as it stands, which needs no comparing of words."""
-    return {line for field in fields if field.key.type == "address" for line in field.text.split(", ")}
+def _lines(fields: list[Field]) -> list[str]:
+    return [line for field in fields if field.key.type == "address" for line in field.text.split(", ")]
+
+
+def _is_copied(part: Part, written: str, lines: list[str]) -> bool:
+    """Most replies give a line as it stands or abbreviated, which needs no index of the addresses."""
+    first = lines[:FEW]
+    if written in first:
+        return True
+    words = split(first[0]) if first and part.street else ()
+    return bool(words) and (
+        words == part.number + part.street or (not part.number and words[1:] == part.street)
+    )
 
 
 def _in_address_fields(fields: list[Field]) -> Addresses:

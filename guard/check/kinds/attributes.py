@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import words_held
 from factbound.guard.check.facts.flags import Flag, Flags
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.stance import may_deny, stance
+from factbound.guard.check.text.stance import is_attributed, may_deny, stance
 from factbound.guard.check.text.words import Words
 from factbound.guard.verdict import Finding
 
@@ -15,7 +16,35 @@ _CELL = re.compile(r" *(?:(?P<yes>yes|✓|✔|✅)|(?P<no>no\b|✗|✘|❌))")
 _CELL_START = re.compile(r"\|")
 
 
+class Statement(NamedTuple):
+    phrase: Words
+    span: tuple[int, int]
+    stated: bool | None
+    known: list[Flag]
+
+    @property
+    def is_right(self) -> bool:
+        return self.stated is not None and any(flag.value is self.stated for flag in self.known)
+
+
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
+    """Once a reply has said that there is no parking, the bare word "parking" does not take that back."""
+    statements = list(_statements(reply, evidence))
+    denied = {
+        flag.field
+        for statement in statements
+        if statement.is_right
+        for flag in statement.known
+        if len(statement.known) == 1 and not flag.field.value
+    }
+    for statement in statements:
+        if statement.stated is None or not statement.known or statement.is_right:
+            continue
+        if statement.known[0].field not in denied or is_attributed(reply, *statement.span):
+            yield from _report(reply, evidence, statement)
+
+
+def _statements(reply: Reply, evidence: Evidence) -> Iterator[Statement]:
     for start, end, _ in reply.phrases(evidence.everything.index(Flags).phrases):
         if reply.read[start]:
             continue
@@ -24,12 +53,12 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
         if cells is None:
             known = _flags_for(reply, evidence, phrase, start, end)
             if known and (may_deny(reply, start) or not all(flag.value for flag in known)):
-                yield from _compare(reply, evidence, phrase, (start, end), stance(reply, start, end), known)
+                yield Statement(phrase, (start, end), stance(reply, start, end), known)
         for cell in cells or ():
             if answer := _CELL.match(reply.lower, cell):
                 span = answer.span(answer.lastgroup or 0)
                 known = _flags_for(reply, evidence, phrase, *span)
-                yield from _compare(reply, evidence, phrase, span, answer.lastgroup == "yes", known)
+                yield Statement(phrase, span, answer.lastgroup == "yes", known)
 
 
 def _answer_cells(reply: Reply, start: int, end: int) -> list[int] | None:
@@ -51,17 +80,9 @@ def _flags_for(reply: Reply, evidence: Evidence, phrase: Words, start: int, end:
     ]
 
 
-def _compare(
-    reply: Reply,
-    evidence: Evidence,
-    phrase: Words,
-    span: tuple[int, int],
-    stated: bool | None,
-    known: list[Flag],
-) -> Iterator[Finding]:
+def _report(reply: Reply, evidence: Evidence, statement: Statement) -> Iterator[Finding]:
     """Where the field does not know, a description or a review may."""
-    if stated is None or not known or any(flag.value is stated for flag in known):
-        return
+    phrase, span, _, known = statement
     if all(flag.value is None for flag in known) and evidence.everything.index(words_held).issuperset(phrase):
         return
     field = known[0].field

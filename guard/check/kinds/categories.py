@@ -71,7 +71,7 @@ class Categories:
 
 
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
-    if not any(field.key.type == "category" for field in evidence.everything.fields):
+    if "category" not in evidence.types:
         return
     for start, end, terms in reply.phrases(_TERMS):
         if not reply.read[start] and (rival := _rival_category(reply, evidence, start, end, terms)):

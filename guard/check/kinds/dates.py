@@ -9,12 +9,12 @@ from itertools import product
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field, words_held
 from factbound.guard.check.facts.roles import Roles, rightful_field, roles_among
-from factbound.guard.check.text.calendar import MONTHS, Date, read_dates
+from factbound.guard.check.text.calendar import DATE_OPENERS, MONTHS, Date, read_dates
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import clause_before, has_negation, is_excused, is_hypothetical
 from factbound.guard.verdict import Finding
 
-_HINT = re.compile(r"\d(?:[-.]\d\d?[-.]\d|/\d|st|nd|rd|th)")
+_HINT = re.compile(r"[0-9](?:[-.]\d\d?[-.]\d|/\d|st|nd|rd|th)")
 _RANGE = re.compile(r"(?<![\d-])\d\d?(?:st|nd|rd|th)?(?: ?- ?| to | and )\d\d?(?![\d-])")
 _CODE_PREFIX = re.compile(r"(?:[a-z]-|#)$")
 _MONTH_WORDS = frozenset(MONTHS)
@@ -36,8 +36,8 @@ class Dates:
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
     if not reply.numerals or (reply.vocabulary.isdisjoint(_MONTH_WORDS) and not _HINT.search(reply.lower)):
         return
-    since = 0
-    for start, end, readings in [stated for stated in read_dates(reply.lower) if _is_date(reply, *stated)]:
+    since, found = 0, read_dates(reply.lower, reply.numerals + reply.places(DATE_OPENERS))
+    for start, end, readings in [stated for stated in found if _is_date(reply, *stated)]:
         reply.take(start, end)
         known = evidence.about(start, end, dates_in)
         holders = [field for dates in known for field in _holding(dates, readings)]

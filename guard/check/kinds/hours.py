@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
@@ -13,7 +14,13 @@ from factbound.guard.check.kinds.times import times_in
 from factbound.guard.check.text.calendar import WEEKDAYS
 from factbound.guard.check.text.reply import NAME, Reply
 from factbound.guard.check.text.schedules import WEEK, Hours, read_hours
-from factbound.guard.check.text.wording import clause_before, has_negation, is_advice, is_unsure
+from factbound.guard.check.text.wording import (
+    clause_around,
+    clause_before,
+    has_negation,
+    is_advice,
+    is_unsure,
+)
 from factbound.guard.verdict import Finding
 
 _OPENING_WORDS = lexicon.word_set(
@@ -95,6 +102,10 @@ def _wrong_days(
             return _NO_DAYS
     if (stated.is_timed and has_negation(clause)) or (stated.closed and stated.days is None):
         return _NO_DAYS
+    if stated.opens and stated.closes and "closed" in clause_around(reply, stated.start, stated.end):
+        reopening = replace(stated, opens=stated.closes, closes=stated.opens)  # "closed from 8 pm to 8 am"
+        if any(schedule.agrees(reopening, day) for schedule in schedules for day in stated.days or WEEK):
+            return _NO_DAYS
     days = _without_exceptions(stated, sentence)
     wrong = frozenset(day for day in days if not any(schedule.agrees(stated, day) for schedule in schedules))
     means_some_day = stated.days is None or _VAGUE.search(reply.lower, *reply.sentence(stated.start))

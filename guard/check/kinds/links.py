@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import Field
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import is_excused
 from factbound.guard.verdict import Finding
 
+_PUBLIC = lexicon.word_set(lexicon.load("names")["public_sites"])
 _HINT = re.compile(r"\.[a-z]{2}")
 _HOST = r"(?:[a-z0-9-]{1,63}\.){1,6}"
 _REST = r"(?:[/?\#][!#-'*-;=?-Z\\^-z~]{0,2000})?(?<![.,;:!?'])"
@@ -32,7 +34,7 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
             continue
         reply.take(start, end)
         link, known = _normal(match[0]), evidence.about(start, end, _links)
-        if any(link in links for links in known):
+        if link in _PUBLIC or any(link in links for links in known):
             continue
         is_email = bool(match["email"])
         alike = (shown for links in known for other, shown in links.items() if ("@" in other) == is_email)

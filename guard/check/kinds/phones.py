@@ -66,9 +66,9 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
 
 
 def _compare(reply: Reply, evidence: Evidence, start: int, end: int, digits: str) -> Iterator[Finding]:
-    known = evidence.about(start, end, Phones)
     if reply.preceded_by(_PART_OF_A_CODE, start, reach=2):
         return
+    known = evidence.about(start, end, Phones)
     if any(phones.holds(digits) for phones in known):
         reply.take(start, end)
     elif _PLAINLY_A_PHONE.fullmatch(reply.lower, start, end) or _is_cued(reply, start):

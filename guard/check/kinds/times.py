@@ -13,7 +13,14 @@ from factbound.guard.check.facts.opening import Schedule
 from factbound.guard.check.facts.roles import Roles, rightful_field, roles_among
 from factbound.guard.check.kinds.dates import moment
 from factbound.guard.check.text.amounts import all_amounts
-from factbound.guard.check.text.calendar import BARE_HOUR, DAY, minutes_of, on_the_24_hour_clock, read_times
+from factbound.guard.check.text.calendar import (
+    BARE_HOUR,
+    DAY,
+    TIME_OPENERS,
+    minutes_of,
+    on_the_24_hour_clock,
+    read_times,
+)
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.schedules import WEEK, Hours
 from factbound.guard.check.text.wording import clause_before, is_advice, is_excused
@@ -27,6 +34,13 @@ _OFFSETS = lexicon.headings(lexicon.load("numbers")["zones"])
 _ZONE = re.compile(rf" \(?(?:(?P<named>{lexicon.any_of(_OFFSETS)})|local|your time)\b")
 _ZONED = re.compile(r"\d(?:z|(?P<sign>[+-])(?P<hours>\d\d):?(?P<minutes>\d\d))$|\butc\b")
 _BARE_HOUR = re.compile(rf"\b(?:at|by|until|till|around|after|before|it's|is) ({BARE_HOUR})")
+_HEDGE = re.compile(
+    r"""\b(?: (?P<about>about|around|roughly|approximately)
+            | (?:just|shortly|a\ little|a\ bit)\ (?:(?P<before>before)|(?P<after>after|past)) )\ $""",
+    re.VERBOSE,
+)
+_GAPS = {"about": range(-10, 11), "before": range(-20, 0), "after": range(1, 21)}
+"""How many minutes from a hedged time the true one may lie."""
 _MAX_TERMS = 4
 _EXAMPLE = re.compile(r"\b(?:say,|for example|e\.g\.|such as)")
 _SUGGESTED = re.compile(r"\b(?:by|before|after|around|about|than) $")
@@ -48,7 +62,7 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
     if _HINT_WORDS.isdisjoint(reply.vocabulary) and not _HINT.search(reply.lower):
         return
     since = 0
-    for start, end, readings in read_times(reply.lower):
+    for start, end, readings in read_times(reply.lower, reply.numerals + reply.places(TIME_OPENERS)):
         if reply.read[start]:
             continue
         reply.take(start, end)
@@ -61,6 +75,8 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
             end,
         )
         if holders and rightful is None:
+            continue
+        if not holders and _is_rounded(reply, start, readings, rightful, known):
             continue
         if _in_another_zone(reply, end, readings, known) or _is_suggestion(reply, start):
             continue
@@ -90,6 +106,21 @@ def times_in(fields: list[Field]) -> Times:
             for minute in on_the_24_hour_clock(readings) if is_stored else readings:
                 holders.setdefault(minute, []).append(field)
     return Times(holders, roles_among(field for fields in holders.values() for field in fields))
+
+
+def _is_rounded(
+    reply: Reply, start: int, readings: set[int], rightful: Field | None, known: list[Times]
+) -> bool:
+    """As in "around 9:40" and "just before 10", for 9:42."""
+    hedge = reply.preceded_by(_HEDGE, start)
+    if hedge is None or hedge.lastgroup is None:
+        return False
+    near = {(minute + gap) % DAY for minute in readings for gap in _GAPS[hedge.lastgroup]}
+    return any(
+        rightful is None or rightful in times.holders[minute]
+        for times in known
+        for minute in near & times.holders.keys()
+    )
 
 
 def _in_another_zone(reply: Reply, end: int, readings: set[int], known: list[Times]) -> bool:

@@ -59,7 +59,7 @@ def _is_affirmed(reply: Reply, evidence: Evidence, name: str, start: int, end: i
     if has_negation(sentence) or _RULES_OUT.search(sentence) or is_unsure(reply, start, end):
         return False
     if not evidence.everything.index(_has_hours):
-        return True
+        return start > reply.sentence(start)[0]
     return name not in WEEKDAY_NAMES or (opens_by_agreeing(reply) and reply.sentence(start)[0] == 0)
 
 

@@ -36,7 +36,8 @@ _AMOUNT = re.compile(
          (?: (?P<digits>{_DIGITS}) | (?P<spelled>{_SPELLED})
            | (?P<fraction>half|quarter)(?:\ of)?(?:\ an?\b)? | an?(?=\ {any_of(ARTICLE_UNITS)}\b) )
          (?P<half>[ -]and[ -]a[ -]half|[ -]1/2)?
-         (?: (?(between)\ and\ |(?:\ ?-\ ?|\ to\ |\ or\ ))[$€£]?(?P<upper>{_DIGITS}|{_WORD}\b)(?![:/-]\d) )?
+         (?P<range> (?(between)\ and\ |(?:\ ?-\ ?|\ to\ |\ or\ ))
+                    [$€£]?(?P<upper>{_DIGITS}|{_WORD}\b)(?![:/-]\d) )?
          (?: \ ?(?P<scale>{any_of(_SCALES)})\b )?
          (?P<plus>\+)?
          (?: (?:\ ?/\ ?|\ out\ of\ )(?P<out_of>5|10|five|ten)(?:\.0)?(?![\d/]) )?
@@ -84,9 +85,22 @@ def amounts_at(lower: str, starts: Iterable[int]) -> Iterator[Amount]:
     for start in starts:
         if start >= free and (match := _AMOUNT.match(lower, start)):
             amount = _read_number(match)
+            if _is_no_range(amount, match):
+                match = _AMOUNT.match(lower, start, match.start("range")) or match
+                amount = _read_number(match)
             _read_unit(amount, match)
             free = amount.end
             yield amount
+
+
+def _is_no_range(amount: Amount, match: re.Match[str]) -> bool:
+    """A spaced hyphen also parts a label from its value: "Lamp x2 - $49", "Unit 4 - 2.3 km"."""
+    if amount.upper is None or not match["range"].startswith(" - "):
+        return False
+    is_priced_once = match["range"][3] in "$€£" and not match.string.endswith(
+        ("$", "€", "£"), 0, match.start()
+    )
+    return is_priced_once or amount.upper < amount.number
 
 
 def _read_number(match: re.Match[str]) -> Amount:

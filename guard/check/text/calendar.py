@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from factbound.guard.check.lexicon import any_of
+from factbound.guard.check.text.words import matches_at
 
 DAY = 24 * 60
 _MONTH_NAMES = "january february march april may june july august september october november december"
@@ -20,6 +21,9 @@ WEEKDAYS = {
 } | {"tues": 1, "weds": 2, "thur": 3, "thurs": 3}
 _HOUR_NAMES = "one two three four five six seven eight nine ten eleven twelve"
 _HOURS = {name: number for number, name in enumerate(_HOUR_NAMES.split(), 1)}
+DATE_OPENERS = frozenset((*MONTHS, *WEEKDAYS))
+TIME_OPENERS = frozenset((*_HOURS, "noon", "midday", "midnight", "half", "quarter"))
+"""Besides numerals, the words with which a date or a time can begin."""
 
 _MONTH, _TH = any_of(MONTHS), r"(?:st|nd|rd|th)"
 _DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])"
@@ -58,7 +62,8 @@ _AFTER_A_VERB_OF_TIME = "(?:{})".format(
     )
 )
 _TIME = re.compile(
-    rf"""(?<![\d:+$]) (?<![a-su-z]) (?<!:\d\d:\d\d-)         # not a time zone's offset, though after ISO's T
+    rf"""(?=\d|\b[efhmnoqst])                                   # spares trying each branch at each character
+         (?<![\d:+$]) (?<![a-su-z]) (?<!:\d\d:\d\d-)         # not a time zone's offset, though after ISO's T
          (?:(?P<first>{BARE_HOUR})(?:\ ?-\ ?|\ to\ |\ or\ |\ and\ ))?
          (?P<clock>{CLOCK}|{_AFTER_A_VERB_OF_TIME}{BARE_HOUR}(?=[.,;]|$|\ on\b))""",
     re.VERBOSE,
@@ -83,9 +88,9 @@ class Date:
             return None
 
 
-def read_dates(lower: str) -> Iterator[tuple[int, int, list[Date]]]:
+def read_dates(lower: str, starts: list[int] | None = None) -> Iterator[tuple[int, int, list[Date]]]:
     """Each date's bounds and its readings: 3/4/2025 has two. A range gives both of its ends."""
-    for match in _DATE.finditer(lower):
+    for match in matches_at(_DATE, lower, starts):
         weekday = WEEKDAYS.get(match["weekday"])
         if written := match["iso"] or match["numeric"]:
             a, b, c = map(int, re.split(r"\D", written))
@@ -108,9 +113,9 @@ def read_dates(lower: str) -> Iterator[tuple[int, int, list[Date]]]:
             weekday = None
 
 
-def read_times(lower: str) -> Iterator[tuple[int, int, set[int]]]:
+def read_times(lower: str, starts: list[int] | None = None) -> Iterator[tuple[int, int, set[int]]]:
     """Each time's bounds and its readings."""
-    for match in _TIME.finditer(lower):
+    for match in matches_at(_TIME, lower, starts):
         if match["first"] and not match["clock"][-1].isdigit():
             yield *match.span("first"), minutes_of(match["first"])
         if readings := minutes_of(match["clock"]):

@@ -22,6 +22,7 @@ _PLAIN = {
     "。": ". ",
 }
 _UNUSUAL = re.compile(r"[^\n -)+-_a-~]")
+_EXTRA_SPACES = re.compile(r"(?<=[^\s-] ) +(?![ -])")  # a dash keeps its spaces, and so joins no range
 _NOT_PROSE = re.compile(
     r"""\[\^?\d{1,3}(?:[,-]\ ?\d{1,3}){0,9}\]                        # [1], [2, 3], [^4]
       | \[(?:doc|source|ref|passage)[ :_]{0,2}\d{1,3}\]
@@ -46,8 +47,14 @@ def _plain(character: str) -> str:
 
 
 def clean(text: str) -> str:
-    """The text without accents, emphasis marks, invisible characters, or odd quotes, dashes and digits."""
-    return _UNUSUAL.sub(lambda match: _plain(match[0]), text)
+    """The text without accents, emphasis marks, doubled spaces, or odd quotes, dashes and digits."""
+    if _UNUSUAL.search(text):
+        text = _plain_text(text)
+    return _EXTRA_SPACES.sub("", text) if "  " in text else text
+
+
+def _plain_text(text: str) -> str:
+    return _UNUSUAL.sub(lambda match: _plain(match[0]), text.replace("*", ""))
 
 
 def blank_markup(text: str) -> str:
@@ -66,4 +73,10 @@ def cleaned_ends(text: str) -> list[int]:
     widths = [1] * len(text)
     for match in _UNUSUAL.finditer(text):
         widths[match.start()] = len(_plain(match[0]))
-    return list(accumulate(widths))
+    ends, plain = list(accumulate(widths)), _plain_text(text)
+    if "  " not in plain:
+        return ends
+    kept = [1] * len(plain)
+    for match in _EXTRA_SPACES.finditer(plain):
+        kept[slice(*match.span())] = [0] * len(match[0])
+    return list(map([0, *accumulate(kept)].__getitem__, ends))

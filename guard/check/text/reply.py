@@ -5,12 +5,12 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, compress, count
+from itertools import accumulate
 from typing import TypeVar
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.text.cleaning import blank_markup, clean, cleaned_ends
-from factbound.guard.check.text.words import WORD, Phrases, Words, canonical
+from factbound.guard.check.text.words import WORD, Phrases, Words, canonical, indexes_of
 from factbound.guard.verdict import Finding
 
 T = TypeVar("T")
@@ -38,6 +38,7 @@ _SENTENCE_END = re.compile(
     re.VERBOSE,
 )
 _TABLE = re.compile(r"^\|.*\n\|[ :]*-[-:| ]*(?:\n\|.*)+", re.MULTILINE)
+_NUMERAL = re.compile(r"[0-9][0-9]*")  # `re` skips ahead to a leading set, but not to a repeated one
 _ROW = re.compile(r".+")
 _CELL = re.compile(r"[^|]+")
 
@@ -55,8 +56,15 @@ class Reply:
         self.written = parts[1::2]
         self.words = list(map(canonical, self.written))
         self.vocabulary = set(self.written)
-        self.numerals = [start for start in self.starts if "0" <= self.lower[start] <= "9"]
+        self._distinct_words = set(self.words)
+        self.numerals = list(map(re.Match.start, _NUMERAL.finditer(self.lower)))
         self.read = bytearray(len(self.text) + 1)
+        self.cells = _cells(self.text) if "|" in self.text else {}
+        """Where each cell of a Markdown table starts, with the bounds of its column's header."""
+        self.clauses_before: dict[int, str] = {}
+        self.clauses_after: dict[int, str] = {}
+        """The clauses that have been looked for, by position. Several rules ask for the same one."""
+        self._sentence_starts: list[int] = []
 
     def take(self, start: int, end: int, read_as: int = VALUE) -> None:
         """Mark words as dealt with, so that a phone number is not read again as three amounts."""
@@ -70,13 +78,11 @@ class Reply:
 
     def indexes(self, words: frozenset[str]) -> list[int]:
         """The index of each use of any of these words, as written."""
-        if self.vocabulary.isdisjoint(words):
-            return []
-        return list(compress(count(), map(words.__contains__, self.written)))
+        return indexes_of(self.vocabulary & words, self.written)
 
     def places(self, words: frozenset[str]) -> list[int]:
         """Where each use of any of these words starts."""
-        return [self.starts[index] for index in self.indexes(words)]
+        return list(map(self.starts.__getitem__, self.indexes(words)))
 
     def previous_word(self, position: int) -> str:
         index = bisect_left(self.starts, position)
@@ -84,19 +90,24 @@ class Reply:
 
     def preceded_by(self, pattern: re.Pattern[str], position: int, reach: int = 40) -> re.Match[str] | None:
         """Search the lower-case text just before a position, for a pattern that ends in `$`."""
-        return pattern.search(self.lower, max(position - reach, 0), position)
+        return pattern.search(self.lower, position - reach, position)
 
-    def phrases(self, phrases: Phrases[T]) -> Iterator[tuple[int, int, list[T]]]:
-        for first, last, meanings in phrases.find(self.words):
-            yield self.starts[first], self.ends[last], meanings
+    def phrases(self, phrases: Phrases[T]) -> list[tuple[int, int, list[T]]]:
+        found = phrases.find(self.words, self._distinct_words)
+        return [(self.starts[first], self.ends[last], meanings) for first, last, meanings in found]
 
     def words_in(self, start: int, end: int) -> Words:
         return tuple(self.words[bisect_left(self.starts, start) : bisect_left(self.starts, end)])
 
     def sentence(self, position: int) -> tuple[int, int]:
         """The bounds of the sentence, list item or table row around a position."""
-        index = bisect_right(self._sentence_starts, position, hi=len(self._sentence_starts) - 1)
-        start, end = self._sentence_starts[index - 1 : index + 1]
+        starts = self._sentence_starts
+        if not starts:
+            starts += (0, *map(re.Match.end, _SENTENCE_END.finditer(self.text)), len(self.text))
+        index = bisect_right(starts, position, 0, len(starts) - 1)
+        start, end = starts[index - 1], starts[index]
+        if end - start <= REACH:
+            return start, end
         return max(start, position - REACH), min(end, position + REACH)
 
     def before(self, position: int) -> str:
@@ -122,20 +133,6 @@ class Reply:
         return Finding(kind, start, end, self.original[start:end], expected)
 
     @cached_property
-    def cells(self) -> dict[int, tuple[int, int]]:
-        """Where each cell of a Markdown table starts, with the bounds of its column's header."""
-        cells: dict[int, tuple[int, int]] = {}
-        if "|" in self.text:
-            for table in _TABLE.finditer(self.text):
-                rows = _ROW.finditer(self.text, *table.span())
-                headers, _, *body = (
-                    [cell.span() for cell in _CELL.finditer(self.text, *row.span())] for row in rows
-                )
-                for row in body:
-                    cells.update(zip((start for start, _ in row), headers, strict=False))
-        return cells
-
-    @cached_property
     def columns(self) -> dict[int, list[int]]:
         """Where each header starts, with the starts of the cells under it."""
         columns: dict[int, list[int]] = {}
@@ -144,9 +141,15 @@ class Reply:
         return columns
 
     @cached_property
-    def _sentence_starts(self) -> list[int]:
-        return [0, *(match.end() for match in _SENTENCE_END.finditer(self.text)), len(self.text)]
-
-    @cached_property
     def _cleaned_ends(self) -> list[int]:
         return cleaned_ends(self.original)
+
+
+def _cells(text: str) -> dict[int, tuple[int, int]]:
+    cells: dict[int, tuple[int, int]] = {}
+    for table in _TABLE.finditer(text):
+        rows = _ROW.finditer(text, *table.span())
+        headers, _, *body = ([cell.span() for cell in _CELL.finditer(text, *row.span())] for row in rows)
+        for row in body:
+            cells.update(zip((start for start, _ in row), headers, strict=False))
+    return cells

@@ -16,18 +16,21 @@ from factbound.guard.check.text.wording import (
 _DENIED_AFTER = re.compile(
     r"""(?:,?\ (?:and\ |or\ )?[a-z-]+){0,5}?                     # the rest of a list
           \ (?: (?:is|are|was|were|has|have)
-                (?:n't|\ (?:\w+ly\ )?(?:not|unavailable|prohibited|disabled|(?:turned\ )?off)\b)
+                (?:n't|\ (?:\w+ly\ )?
+                    (?:not|unavailable|prohibited|disabled|excluded|extra|sold\ separately
+                      |turned\ away|(?:turned\ )?off)\b)
               | not\ (?:available|allowed|included) )
       | [a-z ]{0,15}(?::|\ -)\ (?:no\b|not\b|none|false|unavailable|❌)
       | -free""",
     re.VERBOSE,
 )
 _ANY_DENIAL = re.compile(
-    r"no|n't|without|lack|never|neither|absence|rather|instead|unav|out of|-free|prohib|off|disab|false|❌"
+    r"no|n't|without|lack|never|neither|absence|rather|instead|unav|out of|-free|prohib|turned|"
+    r"exclud|extra|separately|give up|off|disab|false|❌"
 )
 _GENERIC = re.compile(
     r"""\b(?: nearest|closest|local|nearby|any|another|other|than
-            | (?:needs?|needing|requires?|wants?|warrants?|means?|for|to|at|in|like)\ (?:an?|the|your)
+            | (?:needs?|needing|requires?|wants?|warrants?|means?|for|to|at|in|like|you)\ (?:an?|the|your)
             | needs?|wants?|about|proof\ of|as\ for|regarding|turn\ on|enable|add|set\ up
             | to\ (?:find|rent|buy|arrange)
             | (?:will|to|can|ll)\ be|being|when|until|after|before
@@ -36,11 +39,14 @@ _GENERIC = re.compile(
 )
 _AT_A_NAME = re.compile(r"(?: [a-z]+)? (?:at|of|in) (?:the )?[A-Z0-9]| there\b")
 _RECOMMENDED = re.compile(
-    r"""\ (?: (?:is|are|would\ be)\ (?:(?:the|a|your)\ (?:right|good|best|better|safest)|best|better|safer)
+    r"""\ (?: (?:is|are|would\ be)
+             \ (?:(?:the|a|your)\ (?:right|good|best|better|safest)|best|better|safer|what)
            | can\ (?!be\b)[a-z]+ | visit | trip | situation | matter )\b""",
     re.VERBOSE,
 )
 _OUT_OF_SCOPE = re.compile(r"\b(?:for|to|at|in|from) the (?:[a-z]+ )?$|, an? $")
+_HAVING = re.compile(r"\b(?:ha[sv]e?|offers?|provides?|accepts?|takes?|allows?|includes?|its|their)\b|'s $")
+_ON_OFFER = re.compile(r" (?:is|are) (?:also )?(?:available|allowed|included|accepted|welcome|offered)")
 _OWNED = re.compile(r"(?:\btheir|\bits|'s) (?!an? )(?:[a-z]+ )?$")
 
 
@@ -60,11 +66,20 @@ def stance(reply: Reply, start: int, end: int) -> bool | None:
     return not (is_denied or _DENIED_AFTER.match(clause_after(reply, end) or reply.after(end)))
 
 
+def is_attributed(reply: Reply, start: int, end: int) -> bool:
+    """The words plainly say that the record has the thing."""
+    return bool(
+        _HAVING.search(clause_before(reply, start))
+        or _AT_A_NAME.match(reply.text, end)
+        or _ON_OFFER.match(reply.lower, end)
+    )
+
+
 def _is_general(reply: Reply, start: int, end: int) -> bool:
     before = clause_before(reply, start)
     if _AT_A_NAME.match(reply.text, end) or _OWNED.search(before) or reply.read[start - 2] == NAME:
         return has_negation(before) and is_instruction(reply, start)
-    if _RECOMMENDED.match(reply.lower, end):
+    if _RECOMMENDED.match(reply.lower, end) or before.strip() == "for":
         return True
     if reply.previous_word(start) in ("a", "an") and is_advice(reply, start, end):
         return True

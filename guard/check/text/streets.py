@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import repeat
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.lexicon import any_of
@@ -20,7 +21,9 @@ _STREET_WORDS = _SUFFIXES | _PREFIXES
 _PARTICLES = frozenset(("de", "del", "la"))
 _MAX_NAME_WORDS = 4
 
-_NUMBER_BEFORE = re.compile(r"(?<![a-z\d.,:$-])(?:\d{1,5}-)?(?P<number>\d{1,6}[a-z]?),? $")
+_NUMBER_BEFORE = re.compile(
+    r"(?<![a-z\d.,:$-])(?:\d{1,5}-)?(?P<number>\d{1,6}[a-z]?)(?:,? |(?P<wrapped> ?\n))\Z"
+)
 _DIRECTION_AFTER = re.compile(
     r"\.? (?:(?:North|South)(?:-?[EeWw](?:a|e)st)?|East|West|[NS]\.?[EW]|[NSEW])(?![\w'])"
 )
@@ -54,15 +57,20 @@ def address_parts(reply: Reply) -> Iterator[Part]:
         ):
             street_ends.add(part.end)
             yield part
-    if "#" in reply.lower or not reply.vocabulary.isdisjoint(_UNIT_WORDS):
-        for match in _UNIT.finditer(reply.lower):
-            follows_street = not street_ends.isdisjoint(range(match.start() - 3, match.start()))
-            is_plainly_a_unit = match[0][0] != "#" and not match["unit"].isalpha()
-            if not reply.read[match.start()] and (follows_street or is_plainly_a_unit):
-                yield Part(*match.span(), code=match["unit"].replace("-", ""))
+    for match in _units(reply):
+        follows_street = not street_ends.isdisjoint(range(match.start() - 3, match.start()))
+        is_plainly_a_unit = match[0][0] != "#" and not match["unit"].isalpha()
+        if not reply.read[match.start()] and (follows_street or is_plainly_a_unit):
+            yield Part(*match.span(), code=match["unit"].replace("-", ""))
     for numeral in reply.numerals:
         if not reply.read[numeral] and (postcode := _postcode_at(reply.text, numeral)):
             yield Part(*postcode.span(), code=postcode[0].lower().replace(" ", ""))
+
+
+def _units(reply: Reply) -> Iterator[re.Match[str]]:
+    if "#" in reply.lower:
+        return _UNIT.finditer(reply.lower)
+    return filter(None, map(_UNIT.match, repeat(reply.lower), reply.places(_UNIT_WORDS)))
 
 
 def _ending_at(reply: Reply, index: int) -> Part | None:
@@ -79,7 +87,7 @@ def _ending_at(reply: Reply, index: int) -> Part | None:
     following = _NEXT_CAPITALISED.match(reply.text, end)
     if first == index or (following and following["word"].lower() in _SUFFIXES):
         return None
-    if number := reply.preceded_by(_NUMBER_BEFORE, reply.starts[first], reach=16):
+    if number := _number_before(reply, reply.starts[first]):
         is_street = is_capitalised or suffix not in _WEAK_SUFFIXES
     else:
         while first < index and reply.words[first] in COMMON:
@@ -95,10 +103,18 @@ def _opening_at(reply: Reply, index: int) -> Part | None:
         name := _NAME_AFTER.match(reply.text, reply.ends[index])
     ):
         return None
-    number = reply.preceded_by(_NUMBER_BEFORE, reply.starts[index], reach=16)
+    number = _number_before(reply, reply.starts[index])
     if reply.written[index] == "via" and (number is None or reply.text[reply.starts[index]].islower()):
         return None
     return _street(reply, number, reply.starts[index], name.end())
+
+
+def _number_before(reply: Reply, start: int) -> re.Match[str] | None:
+    """A number that ends the line above is a house number only after "at" or "is"."""
+    number = reply.preceded_by(_NUMBER_BEFORE, start, reach=16)
+    if number and number["wrapped"] and reply.previous_word(number.start()) not in ("at", "is"):
+        return None
+    return number
 
 
 def _street(reply: Reply, number: re.Match[str] | None, start: int, end: int) -> Part | None:

@@ -5,6 +5,7 @@ import re
 from factbound.guard.check import lexicon
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.text.words import Words
 
 _LISTS = lexicon.load("wording")
 
@@ -22,12 +23,14 @@ _ENGLISH = frozenset(("the", "is", "and", "you", "your", "it", "to", "at", "of",
 _SUBJECT = r"(?:it|they|there|you|we|i|he|she|this|that|the|their|its|your|please)\b"
 _VERB = rf"{any_of(_LISTS['verbs'])}\b"
 _CLAUSE_BREAK = re.compile(
-    rf"""[;|] | \ -\ | (?<!not,\ )\bhowever\b
+    rf"""(?=[;|,:]|\ -|\b[abhstwy]|^)          # spares trying each branch at each character
+     (?: [;|] | \ -\ | (?<!not,\ )\bhowever\b
        | \b(?:but|although|though|while|whereas|so|because|yet|which|then)\b | ,\ (?:as|since)\ (?!well\ )
        | (?:,|\band\b|:)\ (?=(?:also\ )?(?:{_SUBJECT}|{_VERB}|with\b))
        | ,\ (?=[a-z]+\ (?:can|will|may)\ ) | ,\ and\ (?=(?:[a-z-]+\ ){{1,3}}is\ )
        | ,\ (?!or\ |and\ )(?=(?:[a-z'.]+\ ){{1,5}}(?:has|offers|accepts|takes|is)\ )
-       | ^\W*no[,!]
+       | ,\ (?=(?:call|ring|go|head|seek)\ )
+       | ^\W*no[,!] )
     """,
     re.VERBOSE,
 )
@@ -36,7 +39,7 @@ _NEGATION = re.compile(
     r"|n't\b(?! (?:worry|forget|hesitate|miss))"
 )
 _DENIAL = re.compile(
-    rf"""(?:\bnot|n't|\bnever|\bno|\bcannot|\bnor|\brather\ than|\binstead\ of|\bunable\ to)
+    rf"""(?=[ncriu])(?:\bnot|n't|\bnever|\bno|\bcannot|\bnor|\brather\ than|\binstead\ of|\bunable\ to)
          (?:\ {any_of(_LISTS["denial_fillers"])})* \ ["$€£\#]?$""",
     re.VERBOSE,
 )
@@ -56,11 +59,15 @@ _ASSERTION = re.compile(
 
 
 def clause_before(reply: Reply, start: int) -> str:
-    return _CLAUSE_BREAK.split(reply.before(start))[-1]
+    if start not in reply.clauses_before:
+        reply.clauses_before[start] = _CLAUSE_BREAK.split(reply.before(start))[-1]
+    return reply.clauses_before[start]
 
 
 def clause_after(reply: Reply, end: int) -> str:
-    return _CLAUSE_BREAK.split(reply.after(end), maxsplit=1)[0]
+    if end not in reply.clauses_after:
+        reply.clauses_after[end] = _CLAUSE_BREAK.split(reply.after(end), maxsplit=1)[0]
+    return reply.clauses_after[end]
 
 
 def has_negation(text: str) -> bool:
@@ -87,6 +94,12 @@ def is_hypothetical(reply: Reply, start: int) -> bool:
 def clause_around(reply: Reply, start: int, end: int) -> str:
     """The clause without the statement itself."""
     return f"{clause_before(reply, start)} {clause_after(reply, end)}"
+
+
+def words_around(reply: Reply, start: int, end: int) -> Words:
+    """The words of `clause_around`."""
+    opening, closing = start - len(clause_before(reply, start)), end + len(clause_after(reply, end))
+    return reply.words_in(opening, start) + reply.words_in(end, closing)
 
 
 def is_question(reply: Reply, end: int) -> bool:

@@ -1,7 +1,7 @@
 """Words in the one form in which they are compared, and finding phrases among them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import lru_cache
 from itertools import compress, count
 from typing import Generic, TypeVar
@@ -12,7 +12,7 @@ from factbound.guard.check.text.cleaning import clean
 T = TypeVar("T")
 Words = tuple[str, ...]
 
-WORD = re.compile(r"([a-z]+(?:'[a-z]+)?|[0-9]+(?:(?:st|nd|rd|th)\b)?|&|[^\W\x00-\x7f]+)")
+WORD = re.compile(r"([a-z]+(?:'[a-z]+|)|[0-9]+(?:(?:st|nd|rd|th)\b|)|&|[^\W\x00-\x7f]+)")
 _SPELLINGS = lexicon.load("spelling")["forms"]
 _FORMS = lexicon.headings(_SPELLINGS) | {heading: heading for heading in _SPELLINGS} | {"&": "and"}
 
@@ -61,18 +61,37 @@ class Phrases(Generic[T]):
             if words:
                 self.meanings.setdefault(words, []).append(meaning)
                 self._lengths.setdefault(words[0], set()).add(len(words))
+        self._openers = set(self._lengths)
 
-    def find(self, words: Sequence[str]) -> Iterator[tuple[int, int, list[T]]]:
-        """The longest phrase at each place, as the index of its first word, of its last, and its meanings."""
-        lengths, free = self._lengths, 0
-        if lengths.keys().isdisjoint(words):
-            return
-        for first in compress(count(), map(lengths.__contains__, words)):
+    def find(self, words: Sequence[str], distinct: Set[str] | None = None) -> list[tuple[int, int, list[T]]]:
+        """The longest phrase at each place, as the index of its first word, of its last, and its meanings.
+
+        A caller who has the set of the words saves a pass over them.
+        """
+        found, free = [], 0
+        for first in indexes_of(self._openers.intersection(distinct or words), words):
             if first < free:
                 continue
-            for length in sorted(lengths[words[first]], reverse=True):
+            for length in sorted(self._lengths[words[first]], reverse=True):
                 phrase = tuple(words[first : first + length])
                 if phrase in self.meanings:
                     free = first + len(phrase)
-                    yield first, free - 1, self.meanings[phrase]
+                    found.append((first, free - 1, self.meanings[phrase]))
                     break
+        return found
+
+
+def matches_at(pattern: re.Pattern[str], text: str, starts: Iterable[int] | None) -> Iterator[re.Match[str]]:
+    """As `finditer`, but quicker for a caller who knows where a match can start."""
+    if starts is None:
+        yield from pattern.finditer(text)
+        return
+    free = 0
+    for start in sorted(starts):
+        if start >= free and (match := pattern.match(text, start)):
+            free = match.end()
+            yield match
+
+
+def indexes_of(wanted: Set[str], words: Sequence[str]) -> list[int]:
+    return list(compress(count(), map(wanted.__contains__, words))) if wanted else []

@@ -5,6 +5,7 @@ In a case, the text before ">>" is the query. A faulty case is a kind of finding
 
 import pytest
 
+from factbound.guard.check import check_facility_groundedness
 from tests.support.marking import assert_faithful, assert_faulty
 
 CLINIC = {
@@ -72,6 +73,8 @@ CAUSES = {
         CLINIC,
         "Call the Regional Poison Centre, or try Telehealth Manitoba.",
         "Tell the Triage Nurse at once.",
+        "Give Children's Motrin, and read more at cdc.gov.",
+        "Fernhill UC is open today.",
         "I don't know whether they take Green Shield.",
         "Unlike Fernhill, a hospital keeps you overnight.",
         "It's at 27 Quay Avenue, Barrie, Ontario, Canada.",
@@ -85,6 +88,7 @@ CAUSES = {
         "Is 3 on Tuesday fine? >> Yes, it's open at 3 pm on Tuesday.",
         "They'll be closed at 3 pm on Friday.",
         "Aim for 4 pm.",
+        "It's closed from 5 pm to 9 am.",
         "It's 4:15 pm. >> It closes at 5 pm, so you have 45 minutes.",
         ("hours", "Is 3 on Friday fine? >> Yes, it's open at «3 pm on Friday»."),
         ("hours", "It opens at «3 pm on Tuesday»."),
@@ -96,6 +100,11 @@ CAUSES = {
         "No referral is needed for the emergency department at St. Aldric's.",
         "There's no need to call first, as they have an ER.",
         ("attribute", "St. Aldric's has no «emergency department»."),
+    ),
+    "a thing named again after it was denied": (
+        CLINIC,
+        "Fernhill has no ER. Only the emergency room treats this.",
+        ("attribute", "Fernhill has no ER. Its «emergency room» treats this."),
     ),
     "what a key says": (
         HOSPITAL,
@@ -110,6 +119,7 @@ CAUSES = {
         "Tax was 8.6% of the goods.",
         "The stove was $61, and a refund takes two weeks.",
         "You must spend at least $75.",
+        "Camp Stove x1 - $61",
         ("money", "With tax, the total is «$119.44»."),
         ("money", "Shipping is «$9.44»."),
         ("money", "The stove was «$49»."),
@@ -144,11 +154,23 @@ CAUSES = {
         ("measure", "You used «270 kWh» against 200 kWh."),
         ("id", "It is rated «IP67»."),
     ),
+    "a choice of records": (
+        [
+            {"name": "Hotel Miravel", "price": 120, "breakfast_included": True, "full_chance": 0.7},
+            {"name": "Casa Lume", "price": 95, "breakfast_included": False},
+        ],
+        "Three nights are €360 at Miravel or €285 at Casa Lume, saving €75.",
+        "Casa Lume is €95, excluding breakfast.",
+        "There's a 70% chance that Miravel is full, and 30% that it isn't.",
+        ("money", "Miravel is «€95»."),
+        ("money", "Casa Lume is «€35» cheaper."),
+    ),
     "portions": (
         SOUP,
         "It takes 50 minutes.",
         "Two bowls have 640 calories, and half a bowl 160 calories.",
         ("duration", "It takes «20 minutes»."),
+        ("duration", "Cooking takes «70 minutes», half an hour more than most."),
         ("measure", "It has «640 calories»."),
         ("number", "It serves «6»."),
     ),
@@ -157,6 +179,8 @@ CAUSES = {
         "It starts at 2:30 pm and ends at 3:15 pm.",
         "Log in 10 minutes early, at 2:20 pm.",
         "It starts at 3:30 pm Eastern.",
+        "It starts shortly after 2:15 pm.",
+        ("time", "It starts around «3 pm»."),
         "Booking closes at 5 pm on May 5.",
         "It runs on Tuesdays and Thursdays, so Monday won't work.",
         ("time", "It starts at «3:15 pm»."),
@@ -204,5 +228,49 @@ def test_a_new_clause_may_turn_to_another_record(response, facts, others):
     assert_faithful(response, facts=facts, others=others)
 
 
+def test_a_wrong_price_is_not_excused_as_the_sum_of_two_others():
+    plans = [{"name": "Solo", "price": 10}, {"name": "Duo", "price": 20}, {"name": "Crew", "price": 45}]
+    assert_faulty("Solo is $10. Duo is $20. Crew is «$30».", "money", facts=plans)
+
+
 def test_the_street_of_an_address_does_not_name_a_saint():
     assert_faulty("Fernhill is at «14 Harrow Street».", "address", facts=CLINIC, others=[HOSPITAL])
+
+
+@pytest.mark.parametrize("gap", ["  ", " \u00a0 ", "\n", " \n", "** **"])
+def test_odd_spacing_hides_no_wrong_house_number(gap):
+    assert_faithful(f"It  is at 27{gap}Quay Avenue.", facts=CLINIC)
+    finding = assert_faulty(f"It  is — at «99{gap}Quay Avenue».", "address", facts=CLINIC)
+    assert finding.text == f"99{gap}Quay Avenue"
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        "Go to «{name}».",
+        "It's at «{{ clinic.address }}».",
+        "Try «[object Object]».",
+        "Fernhill is at «undefined».",
+        "It's «None» km away.",
+        "A visit is $«NaN».",
+    ],
+)
+def test_an_unfilled_placeholder_is_a_finding(response):
+    assert_faulty(response, "placeholder", facts=CLINIC)
+
+
+@pytest.mark.parametrize(
+    ("response", "query"),
+    [
+        ("Referral needed: None", None),
+        ("Write `{name}` in the form.", None),
+        ("Sorry that the page showed [object Object].", "It says [object Object]"),
+    ],
+)
+def test_text_that_only_looks_like_a_placeholder_passes(response, query):
+    assert_faithful(response, facts=CLINIC, query=query)
+
+
+@pytest.mark.parametrize("name", [None, "", " "])
+def test_a_facility_with_no_name_is_unchecked(name):
+    assert check_facility_groundedness("Go there.", {"name": name, "address": "1 A St"})["grounded"] is None

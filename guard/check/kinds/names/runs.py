@@ -12,6 +12,7 @@ from factbound.guard.check.text.reply import NAME, VALUE, Reply
 from factbound.guard.check.text.words import ACRONYMS, COMMON, GENERIC, UNTELLING, VENUES, Words, canonical
 
 _COMMON_AS_WRITTEN = lexicon.word_set(lexicon.load("names")["common"])
+_EVERYDAY_AS_WRITTEN = _COMMON_AS_WRITTEN | lexicon.word_set(lexicon.load("names")["acronyms"])
 _NO_NAME = COMMON | ACRONYMS | UNTELLING
 
 _ABBREVIATED = (
@@ -55,7 +56,7 @@ def capitalised_runs(reply: Reply) -> Iterator[Run]:
     """Runs of capitalised words that hold more than everyday words and what has been read already."""
     for match in _RUN.finditer(reply.text):
         start, end = match.span()
-        if match[0].lower() in _COMMON_AS_WRITTEN or 0 not in reply.read[start:end]:
+        if reply.lower[start:end] in _EVERYDAY_AS_WRITTEN or 0 not in reply.read[start:end]:
             continue
         if start and reply.lower[start - 1].isalnum():
             continue
@@ -68,13 +69,13 @@ def capitalised_runs(reply: Reply) -> Iterator[Run]:
 
 
 def _run(reply: Reply, start: int, end: int) -> Run | None:
+    first, _, rest = reply.lower[start:end].partition(" ")
+    opens = _opens(reply, start)
+    if opens and not rest and _is_any_first_word(reply, start, end):
+        return None
     if all(
         _NO_NAME.issuperset(reply.words_in(*part.span())) for part in _UNREAD.finditer(reply.read, start, end)
     ):
-        return None
-    opens = _opens(reply, start)
-    first, _, rest = reply.lower[start:end].partition(" ")
-    if opens and not rest and _is_any_first_word(reply, start, end):
         return None
     if opens and rest and not reply.read[start]:
         precedes_name = reply.read[end - len(rest)] == NAME and canonical(first) not in GENERIC

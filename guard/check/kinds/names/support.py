@@ -26,6 +26,7 @@ def _telling(words: Words) -> Words:
 
 _PUBLIC = frozenset(_telling(words_of(name)) for name in lexicon.entries(lexicon.load("names")["public"]))
 _PUBLIC_WORDS = canonical_set(lexicon.load("names")["public_words"])
+_MEDICINES = canonical_set(lexicon.load("names")["medicines"])
 _PARTS_OF_A_PLACE = frozenset(("department", "desk", "team"))
 REGIONS = {
     canonical(code.lower()): [_telling(words_of(name)) for name in lexicon.entries(names)]
@@ -65,6 +66,8 @@ def is_supported(reply: Reply, evidence: Evidence, run: Run) -> bool:
     words = run.words
     if not words or words in _PUBLIC or any(set(words).issubset(name.words) for name in evidence.names[:3]):
         return True
+    if words[-1] in _MEDICINES:
+        return True
     if not _PUBLIC_WORDS.isdisjoint(words) and not is_twin(set(words) - VENUES, evidence):
         return True
     written = reply.lower[run.start : run.end]
@@ -90,7 +93,7 @@ def _short_values(fields: list[Field]) -> set[str]:
 
 
 def _is_composed(words: Words, known: list[Vocabulary], may_be_heading: bool) -> bool:
-    """Whole values side by side ("Dentist Ann Lee"), with at most one name cut short ("Elm ER")."""
+    """Whole values side by side ("Dentist Ann Lee"), with at most one name cut short ("Elm UCC")."""
     left, shortened = set(words), False
     holders = {
         field for index in known for word in words for field in islice(index.holders.get(word, ()), FEW)
@@ -100,7 +103,7 @@ def _is_composed(words: Words, known: list[Vocabulary], may_be_heading: bool) ->
         if set(words).issuperset(own) or field.key.type == "category":
             left -= set(own)
         elif own[0] in words and field.key.type != "address" and not shortened:
-            left, shortened = left - set(own), True
+            left, shortened = left - {*own, "".join(word[0] for word in own[1:])}, True
     for first, last, codes in REGION_CODES.find(words):
         if any(code in index.holders for index in known for code in codes):
             left -= set(words[first : last + 1])

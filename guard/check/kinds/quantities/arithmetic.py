@@ -15,18 +15,19 @@ from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Known, Numbers
 from factbound.guard.check.kinds.quantities.periods import periods_of
 from factbound.guard.check.kinds.quantities.spans import spans_among, spans_from_user
 from factbound.guard.check.kinds.quantities.tolerance import BOUNDS, tolerated
-from factbound.guard.check.text.amounts import Amount, all_amounts
-from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.text.amounts import UNITS, Amount, all_amounts
+from factbound.guard.check.text.reply import NAME, Reply
 from factbound.guard.check.text.wording import clause_around
 
 _CUES = {name: lexicon.word_set(listing) for name, listing in lexicon.load("wording")["arithmetic"].items()}
 _CUE = re.compile(r"[a-z]+|=")
+_HALF_A_UNIT = re.compile(rf"and a half|half(?: an?)?[ -]{lexicon.any_of(UNITS)}\b")
 _MAX_TERMS = 10
 """With more terms than this, some sum or other would equal almost anything."""
 _IN_VIEW = 3
 """How many amounts on either side of one may be its working."""
 _JOINING = re.compile(r"\b(?:and|plus|with|including)\b")
-_MARGIN = re.compile(r" (?:over|under|above|below|away from)\b")
+_MARGIN = re.compile(r" (?:over|under|above|below|away from|[a-z]+er than)\b")
 _PARTS = frozenset(("tax", "fee", "shipping", "discount", "deposit"))
 _BY_THE_PIECE = frozenset(("money", "weight", "volume", "calories", "area", "data", "energy"))
 _START = attrgetter("start")
@@ -50,14 +51,15 @@ class Arithmetic:
         terms = self._terms(dimension)
         terms += [value for value in working if value not in terms]
         results = list(self._combined(dimension, terms, operations))
-        if not is_labelled and dimension not in (WRITTEN, "rating"):
+        if not is_labelled and dimension not in (WRITTEN, "rating") and not self._is_given_as_a_value(amount):
             results += (result for a, b in combinations(working, 2) for result in (a + b, abs(a - b)))
-        if "doubling" in operations:
+        if "doubling" in operations and dimension != WRITTEN:
             results += (term * factor for term in terms for factor in (2, 0.5))
         if dimension in _BY_THE_PIECE:
             results += self._scaled(amount, terms, operations)
         elif dimension == "percentage":
             results += self._shares(amount)
+            results += (100 - share for share in working)
         elif dimension == "duration" and not is_labelled:
             results += self._evidence.everything.index(spans_among)
             results += spans_from_user(self._evidence)
@@ -82,12 +84,21 @@ class Arithmetic:
             if rightful in (None, a.field, b.field)
         )
 
+    def _is_given_as_a_value(self, amount: Amount) -> bool:
+        """In a list of prices, one is often the sum of two others by chance."""
+        reply, start = self._reply, amount.start
+        return (
+            NAME in reply.read[reply.sentence(start)[0] : start]
+            or reply.column_header(start) is not None
+            or _holds(self._evidence.everything.index(Numbers), amount)
+        )
+
     def _operations(self, amount: Amount) -> set[str]:
         reply = self._reply
         clause = f"{clause_around(reply, amount.start, amount.end)} {reply.lower[amount.start : amount.end]}"
         if header := reply.column_header(amount.start):
             clause += f" {reply.before(amount.start)} {reply.lower[slice(*header)]}"
-        words = set(_CUE.findall(clause))
+        words = set(_CUE.findall(_HALF_A_UNIT.sub("", clause)))
         operations = {name for name, cues in _CUES.items() if not cues.isdisjoint(words)}
         if reply.lower.endswith(" by ", 0, amount.start) or _MARGIN.match(reply.lower, amount.end):
             operations.add("difference")
@@ -110,12 +121,13 @@ class Arithmetic:
         return [other for other in nearby if other is not amount and other.number > 0]
 
     def _working(self, amount: Amount) -> list[float]:
-        """The amounts of the same dimension nearby that the facts or the user vouch for."""
+        """The amounts of the same dimension nearby that were checked before it, or that the inputs hold."""
         held = [group.index(Numbers) for group in (self._evidence.everything, self._evidence.user)]
         return [
             other.number * other.size
             for other in self._neighbours(amount)
-            if other.dimension == amount.dimension and any(_holds(numbers, other) for numbers in held)
+            if other.dimension == amount.dimension
+            and (other.start < amount.start or any(_holds(numbers, other) for numbers in held))
         ]
 
     def _combined(self, dimension: str, terms: list[float], operations: set[str]) -> Iterator[float]:

@@ -27,7 +27,9 @@ _STATING = re.compile(
     r"(?:\b(?:is|are|of|for|found|has|have|ext|extension)|'s|:|ext\.|\b(?:it|they) [a-z]+) $"
 )
 _NUMBERED_PART = re.compile(rf"\b{any_of(_WORDING['numbered_parts'])} (?:\d+(?:,| and|, and| &) )*$")
-_NOT_A_COUNT = re.compile(rf"s\b|/\d|[ -](?:[a-z]+ )?{any_of(_WORDING['parts_of_a_reply'])}\b")
+_NOT_A_COUNT = re.compile(
+    rf"s\b|/\d| times (?:as|more|the)\b|[ -](?:[a-z]+ )?{any_of(_WORDING['parts_of_a_reply'])}\b"
+)
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _BEFORE_A_NAME = re.compile(r" [A-Z]")
 _DIGITS = re.compile(r"\d+")

@@ -14,13 +14,13 @@ from factbound.guard.check.kinds.quantities.tolerance import hedge_of, matching,
 from factbound.guard.check.text.amounts import CURRENCIES, Amount
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import (
-    clause_around,
     is_advice,
     is_excused,
     is_general_truth,
     is_instruction,
+    words_around,
 )
-from factbound.guard.check.text.words import canonical_set, split
+from factbound.guard.check.text.words import canonical_set
 from factbound.guard.verdict import Finding
 
 _NAMED_KINDS = frozenset(("distance", "duration", "money", "percentage", "rating"))
@@ -31,6 +31,8 @@ _IN_GOOD_TIME = re.compile(r" (?:early|beforehand|ahead of time|to spare)\b")
 _COMING = canonical_set("arrive arriving there come leave leaving")
 _UNRELATED = 20
 """The user's amount is of something else, such as an income, if it is this many times any in the facts."""
+_LONGEST_TRIP = 12 * 3600
+"""What "takes" longer than this many seconds, with no field to go by, is more often healing than travel."""
 _OF_THE_BODY = frozenset(("distance", "volume"))
 """Wounds and glasses of water are measured in these."""
 
@@ -52,7 +54,7 @@ def check_measure(
     ]
     if not matched and not _is_claim(reply, evidence, amount, rivals):
         return None
-    peers = [numbers.roles(dimension) for numbers in known]
+    peers = [numbers.roles(dimension) for numbers in known if dimension in numbers.listed]
     rightful = rightful_field(reply, span, since, [match.field for match in matched], peers)
     if matched and rightful is None:
         return None
@@ -81,16 +83,22 @@ def _kind(amount: Amount) -> str:
 
 def _supporting(amount: Amount, hedge: str | None, known: list[Numbers]) -> list[Known]:
     """Known values of the same dimension and currency, or else bare numbers that are equal."""
-    matched = [
-        match for numbers in known for match in matching(amount, hedge, numbers, amount.dimension or PLAIN)
-    ]
+    matched = _matching_any(amount, hedge, known, amount.dimension or PLAIN)
     if currency := CURRENCIES.get(amount.unit):
         matched = [match for match in matched if CURRENCIES.get(match.unit, currency) == currency]
     if not matched and amount.unit in ("pound", "pounds"):
         matched = [
             match for numbers in known for match in numbers.between("money", *tolerated(amount, hedge, 1))
         ]
-    return matched or [match for numbers in known for match in matching(amount, hedge, numbers, PLAIN)]
+    return matched or _matching_any(amount, hedge, known, PLAIN)
+
+
+def _matching_any(amount: Amount, hedge: str | None, known: list[Numbers], dimension: str) -> list[Known]:
+    matched: list[Known] = []
+    for numbers in known:
+        if dimension in numbers.listed:
+            matched += matching(amount, hedge, numbers, dimension)
+    return matched
 
 
 def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Known]) -> bool:
@@ -106,26 +114,27 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Kno
         return True
     if dimension == "distance" and amount.size > 100:
         return True
-    if _may_be_general(reply, amount, rivals) and is_general_knowledge(reply, evidence, start, end):
-        return False
-    if dimension == "rating":
-        return True
     if dimension == "percentage":
-        return amount.number != 100 and (bool(rivals) or not is_advice(reply, start, end))
-    return not _NOT_A_DURATION.match(reply.lower, end) and _is_about_a_field(reply, amount, rivals)
+        if amount.number == 100 or (not rivals and is_advice(reply, start, end)):
+            return False
+    elif dimension != "rating" and (
+        _NOT_A_DURATION.match(reply.lower, end) or not _is_about_a_field(reply, amount, rivals)
+    ):
+        return False
+    return not (_may_be_general(reply, amount, rivals) and is_general_knowledge(reply, evidence, start, end))
 
 
 def _may_be_general(reply: Reply, amount: Amount, rivals: list[Known]) -> bool:
     """Anything may last a while, so a duration needs more than a field of its dimension to be a claim."""
     if amount.dimension != "duration":
         return not rivals and "star" not in reply.lower[amount.start : amount.end]
-    timed = _TIMED.intersection(split(clause_around(reply, amount.start, amount.end)))
+    timed = _TIMED.intersection(words_around(reply, amount.start, amount.end))
     return not timed or (timed == {"take"} and all(rival.field.key.roles for rival in rivals))
 
 
 def _is_about_a_field(reply: Reply, amount: Amount, rivals: list[Known]) -> bool:
     start, end = amount.start, amount.end
-    words = split(clause_around(reply, start, end))
+    words = words_around(reply, start, end)
     labels = {label for rival in rivals for label in rival.field.key.labels}
     if amount.dimension != "duration" and any(rival.unit == amount.unit for rival in rivals):
         return True
@@ -151,5 +160,6 @@ def _is_on_topic(amount: Amount, words: set[str], rivals: list[Known]) -> bool:
     if any(rival.value / factor <= value <= rival.value * factor for rival in rivals):
         return True
     if amount.dimension == "duration":
-        return not _TIMED.isdisjoint(words)
+        timed = _TIMED & words
+        return bool(timed) and (timed != {"take"} or value <= _LONGEST_TRIP)
     return amount.dimension not in _OF_THE_BODY and amount.size >= 1
