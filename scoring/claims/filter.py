@@ -87,7 +87,7 @@ def _parts(sentence: Span, topic: Topic) -> list[Part]:
         elif admission := signs.NOT_KNOWN.search(text):
             said_first = text[: admission.start()].rpartition(" and ")[0]
             role = Role.STATEMENT if signs.HAS_VERB.search(said_first) else Role.NONE
-        elif parts and (inherited := _inherited(clean(span.text), parts[-1][1], topic)):
+        elif parts and (inherited := _inherited(clean(span.text), parts[-1], topic)):
             role = inherited
         else:
             role = _role(text, topic, asks=asks and span is spans[-1])
@@ -112,22 +112,32 @@ def is_tied(statement: str, topic: Topic) -> bool:
     return deals or opens_with_the_subject(statement, topic) or brings_in_facts(text, topic)
 
 
-def _inherited(clause: str, before: Role, topic: Topic) -> Role | None:
+def _inherited(clause: str, previous: Part, topic: Topic) -> Role | None:
     """The role of a clause that only adds to the one before it: "..., as that can push it deeper"."""
-    text = core(clause)
+    text, before = core(clause), previous[1]
+    if signs.QUESTION.match(text):
+        return None
     shares_subject = signs.SHARED_SUBJECT.match(text)
-    if (before is Role.STATEMENT and shares_subject) or (
-        before is not Role.NONE and signs.RELATIVE.match(text)
-    ):
+    if before is Role.STATEMENT and (shares_subject or _continues_a_plural(clause, previous[0])):
         return Role.STATEMENT
+    if before is not Role.NONE and signs.RELATIVE.match(text):
+        return Role.STATEMENT
+    if before is Role.NONE and signs.REFERRAL.match(clause) and signs.HELPLINE.search(previous[0].text):
+        return None if is_tied(signs.REFERRAL.sub("", clause), topic) else Role.NONE
     if before is not Role.STATEMENT and signs.PURPOSE.match(clause):
         return None if _AMENITIES.intersection(content(asserted(clause))) else Role.NONE
-    if before is Role.NONE and (shares_subject or signs.EXPLANATION.match(clause)):
+    explains = before is Role.NONE and (shares_subject or signs.EXPLANATION.match(clause))
+    if explains or signs.SPARED.match(clause):
         tied = (
             signs.REQUIREMENT.search(text) or is_tied(text, topic) or _is_on_topic(set(content(text)), topic)
         )
         return None if tied else Role.NONE
     return None
+
+
+def _continues_a_plural(clause: str, previous: Span) -> bool:
+    is_bare_verb = clause.startswith("and ") and signs.IMPERATIVE.match(core(clause))
+    return bool(is_bare_verb and signs.PLURAL_SUBJECT.match(core(previous.text)))
 
 
 def _role(text: str, topic: Topic, *, asks: bool) -> Role:
@@ -140,7 +150,8 @@ def _role(text: str, topic: Topic, *, asks: bool) -> Role:
     if signs.REQUIREMENT.search(signs.ASKED_ABOUT.sub("", text)):
         return Role.STATEMENT
     if words <= _COURTESIES or signs.LEAD_IN.search(text) or signs.PERSONAL.match(text):
-        return Role.MENTION if brings_in_facts(asserted(text), topic) else Role.NONE
+        is_users_record = topic.has_records and text.lower().startswith("you") and _is_on_topic(words, topic)
+        return Role.MENTION if is_users_record or brings_in_facts(asserted(text), topic) else Role.NONE
     commands = signs.IMPERATIVE.match(text) or signs.COMMAND.match(text)
     if commands or (signs.ADVICE.search(text) and not opens_with_the_subject(text, topic)):
         tied = brings_in_facts(asserted(text), topic) or _is_on_topic(words, topic)

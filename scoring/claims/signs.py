@@ -19,7 +19,8 @@ OPENERS = _pattern(
                 (?:\s(?:provided|given|I\shave|\d))?[,:]?\s*
             | as\san\sAI\b[^,]{{0,30}},?\s?
             | (?:I\sknow|did\syou\sknow(?:\sthat)?)\s(?=they|there|it\shas|the\s)
-            | (?!(?:no|first|next|great|perfect|sorry)\s\w|while\syou|as\ssoon|so\sthat)
+            | (?!(?:no(?!\sproblem\W|\sworries\W)|first|next|great|perfect|sorry)\s\w
+                |while\syou|as\ssoon|so\sthat)
                 {any_of("openers")}[\s,!:.]* )+"""
 )
 
@@ -50,7 +51,8 @@ HELPLINE = _pattern(
     rf"""(?:^|\b{any_of("helpline_cues")}.{{0,30}}\s){any_of("helplines")}(?!\s(?-i:[A-Z]))"""
 )
 QUESTION = _pattern(
-    r"^(?:(?:do|did|are|can|could|would|will|shall|should|have|may)\s(?:you|I|we)|what|how)\b"
+    r"""^(?:(?:(?:which|who|where)\s(?:\w+\s){0,2})?
+        (?:do|did|are|can|could|would|will|shall|should|have|may)\s(?:you|I|we)|what|how)\b"""
 )
 LEAD_IN = _pattern(r"^(?:here(?:'s|\sis|\sare)|below\s(?:is|are))\b | \b(?:as\sfollows|the\sfollowing):?$")
 HEADING = _pattern(
@@ -58,21 +60,33 @@ HEADING = _pattern(
         (?: \#+\s{_TITLE} | \*\*{_TITLE}\*\*:? | {_TITLE}: | (?:\|[^|\d]{{1,20}}){{3,}}\| )$"""
 )
 PERSONAL = _pattern(
-    rf"""^(?:I|the\s(?:assistant|AI|speaker|user))\b
+    rf"""^the\s(?:assistant|AI|speaker|user)\b
+      | ^I(?:'m|\sam)\s(?!an?\s(?!.*\b(?:assistant|AI|bot|chatbot|model|little|bit)\b))
+      | ^I(?:'d|'ll|'ve | \s(?:\w+ly\s|just\s|also\s|do\s)?{any_of("conversing")})
       | ^you(?:'re|'ve|\sare)\b(?!\s(?:covered|booked|eligible|entitled|allowed)\b)
       | ^you\s{any_of("personal_verbs")}
-      | ^it(?:'s|\sis|\scan\sbe|\smust\sbe)\s(?:\w+\s){{1,2}}(?:that\s)?(?:you|being|when)\b"""
+      | ^it(?:'s|\sis|\scan\sbe|\smust\sbe)\s(?:\w+\s){{1,2}}(?:that\s)?(?:you|being|when)\b
+      | ^it(?:'s|\sis)\s(?:\w+\s){{0,2}}{any_of("prudent")}\s(?:\w+\s)?to\s(?!{any_of("function_words")})
+      | ^that(?:'s|\sis)\s(?:a\slot\sto|never\s(?:easy|nice))\b
+      | ^that\smust\s(?:have\sbeen|be\s(?:an?|so|such|quite|really|very))\b"""
 )
 IMPERATIVE = _pattern(
     rf"""^(?:\w+ly\s | (?:for|from|in|on|with|at)\s[^,]+,\s)?
-        {any_of("imperatives")}(?!\s(?:is|are|was|costs?|times?)\b)"""
+        {any_of("imperatives")}(?!\s(?:is|are|was|costs?|times?)\b)
+        (?!\s(?!{any_of("function_words")})\w+\s(?:is|are)\b)"""
 )
 COMMAND = _pattern(
     rf"""^(?!{any_of("function_words")})[a-z]+(?<!s)(?<!ed)(?<!ing)
-        \s(?:it|them|him|her|your|yourself|the|an?|some)\b"""
+        \s(?:it|them|him|her|your|yourself|the|an?|some|any)\b"""
 )
 EXPLANATION = _pattern(r"^(?:as|so|because|since|or|which|especially)\b")
 PURPOSE = _pattern(r"^so\s(?:that\s)?\w+(?:\s\w+)?\s(?:can|can't|could|doesn't|won't|knows?)\b")
+SPARED = _pattern(
+    r"^so\s(?:(?:there's\s|there\sis\s)?no\sneed|you\s(?:won't|don't|shouldn't)\s(?:have|need))\sto\b"
+)
+"""What the clause before it saves the user from doing."""
+REFERRAL = _pattern(r"^and\sthey(?:'ll|\swill|\scan)\s(?=\w+\syou\b)")
+"""After a helpline, "and they'll advise you" speaks of that line."""
 HEDGE = _pattern(rf"\b(?:(?<!you\s)(?:can|could|may)\b(?!\sbe\s\w+ed\b) | {any_of('hedges')})")
 ADVICE = _pattern(
     rf"\b(?:{any_of('advice')} | you(?:\s(?:can|could|may)|'ll)\s(?:also\s|always\s)?{any_of('errands')})"
@@ -86,9 +100,13 @@ SHORT_ANSWER = _pattern(
 DEBRIS = re.compile(r"\{\s?[\w.]+\s?\}|\[object Object\]|\b(?:at|is|to)\s(?:None|null|undefined|NaN)\b")
 """What is left when a template is not filled in."""
 YES_OR_NO = _pattern(r"^\W*(?:yes|yep|yeah|no|nope)\W*$")
+UNIVERSAL = _pattern(r"^(?:every|each|all|any|anything)\b | \b(?:every|each)\s\w+\W*$")
+""""Every guest gets one" is a rule of the house and no general remark."""
 RELATIVE = _pattern(r"^(?:which|who|where)\b")
 HAS_VERB = _pattern(rf"\b{any_of('verbs')}")
 SHARED_SUBJECT = _pattern(rf"^(?!do\b|don't|have\b)(?:also\s)?{any_of('verbs')}")
+PLURAL_SUBJECT = _pattern(r"^(?:they|we)\b.*[^,]$")
+"""After such a clause, "and speak Polish" is no command."""
 REQUIREMENT = _pattern(
     r"""\b(?:no|needs?|requires?|without)\s(?:an?\s|to\s)?(?:appointment|referral|book|reserv|insurance)
       | ^(?:walk|drop)\s(?:right\s)?in\b(?!\s\w)"""
@@ -100,6 +118,7 @@ DEED = _pattern(
 USERS_THING = _pattern(r"^your\s(\w+)")
 VALUE = _pattern(
     r"""\d{3}\)?[\s.-]\d{3,4} | [$€£]\s?\d | https?:// | www\. | \w@\w | \d:\d\d | \b24/7
+      | (?-i:\b[A-Z]{1,5}-\d{3})
       | \d\s?(?:km|kilomet|miles?\b|met(?:er|re)s|[ap]\.?m\b|%|stars?\b|dollars|euros)
       | \b(?<!feel\s)(?<!-)free\b | \bno\s(?:extra\s)?(?:cost|charge|wait)"""
 )

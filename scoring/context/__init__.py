@@ -6,7 +6,7 @@ from typing import Any
 from factbound.guard.check.records import plain
 from factbound.guard.errors import ConfigError, InputError
 from factbound.scoring.context.fields import name_of
-from factbound.scoring.context.restating import restate
+from factbound.scoring.context.restating import UNNAMED, restate
 
 Template = str | Callable[[Any], str | Iterable[str]]
 
@@ -22,7 +22,7 @@ def build_retrieval_context(facts: Any, template: Template | None = None) -> lis
     sentences: list[str] = []
     for number, record in enumerate(records, 1):
         if template is None:
-            sentences += restate(record, f"item {number}" if len(records) > 1 else "the item")
+            sentences += restate(record, f"item {number}" if len(records) > 1 else UNNAMED)
         elif isinstance(template, str):
             sentences += _fill(template, record)
         else:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from typing import Any
 
@@ -34,9 +34,16 @@ def is_internal(key: str) -> bool:
 
 def split_unit(words: Words) -> tuple[Words, str]:
     """("wait", "in", "minutes") gives ("wait",) and "minutes"."""
-    if len(words) < 2 or words[-1] not in UNITS:
+    if words[-1:] == ("min",) and not LISTS["durations"].isdisjoint(words):
+        return split_unit((*words[:-1], "minutes"))
+    if len(words) < 2 or words[-1] not in UNITS or words[-2] == "per":
         return words, ""
     return words[:-2] if words[-2] == "in" and len(words) > 2 else words[:-1], UNITS[words[-1]]
+
+
+def is_participle(word: str) -> bool:
+    """ "Used" and "booked", but not "bed" or "speed"."""
+    return len(word) > 3 and word.endswith("ed") and not word.endswith("eed")
 
 
 def name_key(record: Mapping[str, Any]) -> str | None:
@@ -48,6 +55,16 @@ def name_key(record: Mapping[str, Any]) -> str | None:
         if words and words[-1] in ("name", "title") and LISTS["other_names"].isdisjoint(words)
     ]
     return min(candidates, key=lambda key: (len(texts[key]), texts[key][-1]), default=None)
+
+
+def unset_fields(value: Any) -> Iterator[Words]:
+    """The names of the fields that are null, at any depth."""
+    if isinstance(value, Mapping):
+        yield from (words_of(key) for key, item in value.items() if item is None)
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from unset_fields(item)
 
 
 def name_of(record: Any) -> str | None:

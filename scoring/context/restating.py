@@ -4,10 +4,23 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from factbound.scoring.context.fields import LISTS, Words, is_internal, name_key, split_unit, words_of
+from factbound.scoring.context.fields import (
+    LISTS,
+    Words,
+    is_internal,
+    is_participle,
+    name_key,
+    split_unit,
+    words_of,
+)
+
+UNNAMED = "the item"
+"""What a lone record without a name is called, where a sentence cannot do without a subject."""
 
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _SHORT_MINUTES = re.compile(r"(?<=\d:)(\d)\b")
+_TIMESTAMP = re.compile(r"^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00$)?")
+_ADJECTIVE = re.compile(r"\w{3,}[ai]ble")
 _PROSE_WORDS = 12
 
 
@@ -44,7 +57,7 @@ def _take_place(fields: dict[str, Any]) -> str:
     """Remove the address and the distance, and word them together."""
     address = distance = ""
     for key, value in list(fields.items()):
-        words, unit = split_unit(words_of(key))
+        words, unit = split_unit(words_of(f"distance {key}" if key in ("km", "miles") else key))
         if not address and words in (("address",), ("street", "address")) and isinstance(value, str):
             address = f"located at {fields.pop(key).strip()}"
         elif not distance and words == ("distance",) and unit and _is_number(value):
@@ -67,7 +80,7 @@ def _nested(subject: str, path: Words, record: Mapping[str, Any]) -> Iterator[st
     path = tuple(word for word in path if word not in LISTS["containers"])
     if key := name_key(record):
         if path:
-            yield f"The {' '.join(path)} of {subject}: {record[key]}"
+            yield f"{_the(path, subject)}: {record[key]}"
         yield from _record(record, subject)
         return
     for key, value in record.items():
@@ -83,12 +96,12 @@ def _nested(subject: str, path: Words, record: Mapping[str, Any]) -> Iterator[st
 
 
 def _listed(subject: str, path: Words, items: list[Any]) -> Iterator[str]:
-    label = " ".join(word for word in path if word not in LISTS["containers"]) or "entry"
+    label = tuple(word for word in path if word not in LISTS["containers"]) or ("entry",)
     if simple := [_text(item) for item in items if not isinstance(item, Mapping | list)]:
-        yield f"The {label} of {subject}: {', '.join(simple)}"
+        yield f"{_the(label, subject)}: {', '.join(simple)}"
     for number, item in enumerate(items, 1):
         if isinstance(item, Mapping) and not name_key(item):
-            yield from _record(item, f"{label} {number} of {subject}")
+            yield from _record(item, f"{' '.join(label)} {number}{_link('of', subject)}")
         elif isinstance(item, Mapping | list):
             yield from _field(subject, path, item)
 
@@ -96,16 +109,50 @@ def _listed(subject: str, path: Words, items: list[Any]) -> Iterator[str]:
 def _value(subject: str, path: Words, value: Any) -> str:
     text = _text(value)
     words, unit = split_unit(path) if _is_number(value) else (path, "")
-    label = " ".join(words) or "value"
+    words = ("phone", "number") if words == ("phone",) else words or ("value",)
     if len(text.split()) > _PROSE_WORDS:
-        return f"The {label} of {subject}: {text}"
+        return f"{_the(words, subject)}: {text}"
     if _is_hours(path) and not _is_number(value):
         return _hours(subject, text)
-    if label in LISTS["categories"] and not _is_number(value):
+    if " ".join(words) in LISTS["categories"] and not _is_number(value) and _is_countable(text):
         return f"{subject} is {_with_article(text)}"
-    if label == "phone":
-        label = "phone number"
-    return f"The {label} of {subject} is {text} {unit}".rstrip()
+    if _is_number(value) and (words[-1] in LISTS["tallies"] or is_participle(words[-1])):
+        return f"{subject} has {' '.join(filter(None, (text, unit, *words)))}"
+    if text.isdigit() and not unit and _is_plural(words[-1]) and "number" not in words:
+        return f"{_the(('number', 'of', *words), subject)} is {text}"
+    return f"{_predicate(subject, words)} {text} {unit}".rstrip()
+
+
+def _predicate(subject: str, words: Words) -> str:
+    """All that comes before the value: "The fee of Elm is", "Elm closes at", "Elm was booked on"."""
+    ending = words[-1:] if words[-1] in LISTS["prepositions"] else ()
+    words = words[: len(words) - len(ending)]
+    last = words[-1] if words else ""
+    if last in LISTS["events"]:
+        words, verb = words[:-1], last
+    elif ending and is_participle(last):
+        words, verb = words[:-1], f"was {last}"
+    elif is_participle(last) or last == "due":
+        words, verb = words[:-1], f"is {last}" if ending else f"is {last}:"
+    else:
+        verb = "is"
+    return " ".join((_the(words, subject) if words else subject, verb, *ending))
+
+
+def _the(words: Words, subject: str) -> str:
+    return f"The {' '.join(words)}{_link('of', subject)}"
+
+
+def _link(preposition: str, subject: str) -> str:
+    return "" if subject == UNNAMED else f" {preposition} {subject}"
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is")) and word not in LISTS["events"]
+
+
+def _is_countable(noun: str) -> bool:
+    return noun.lower().rpartition(" ")[2] not in LISTS["uncountable"]
 
 
 def _hours(subject: str, times: str, days: str = "") -> str:
@@ -120,11 +167,14 @@ def _flag(subject: str, path: Words, holds: bool) -> str:
     if rest and first in ("is", "can"):
         return f"{subject} {first} {no}{' '.join(rest)}"
     if rest and first in LISTS["verbs"] | LISTS["plain_verbs"]:
-        verb = first.removesuffix("s")
-        return f"{subject} {f'{verb}s' if holds else f'does not {verb}'} {_phrase(rest)}"
+        plain = re.sub("ies$", "y", first).removesuffix("s")
+        verb = first if first.endswith("s") else f"{first}s"
+        return f"{subject} {verb if holds else f'does not {plain}'} {_phrase(rest)}"
     if rest and first != "has" and path[-1] in LISTS["states"]:
         verb = "are" if path[-2].endswith("s") else "is"
-        return f"{_phrase(path[:-1])} {verb} {no}{path[-1]} at {subject}"
+        return f"{_phrase(path[:-1])} {verb} {no}{path[-1]}{_link('at', subject)}"
+    if not rest and (is_participle(first) or _ADJECTIVE.fullmatch(first)):
+        return f"{subject} is {no}{first}"
     if first != "has" and not (LISTS["qualities"] | LISTS["states"]).isdisjoint(path):
         return f"{subject} is {no}{_phrase(path)}"
     thing = _phrase(rest if first == "has" and rest else path)
@@ -142,7 +192,7 @@ def _hyphenate(text: str) -> str:
 
 
 def _text(value: Any) -> str:
-    text = " ".join(str(value).split())
+    text = _TIMESTAMP.sub(r"\1 \2", " ".join(str(value).split()))
     is_code_word = re.fullmatch(r"[a-z]+(_[a-z]+)+|[A-Z]+(_[A-Z]+)+", text)
     return _hyphenate(text.replace("_", " ").lower()) if is_code_word else text
 

@@ -42,8 +42,20 @@ def test_a_record_becomes_sentences_that_name_subject_unit_and_category():
         ({"languages": ["French", None, "Cree"]}, "The languages of Elm: French, Cree."),
         ({"status": "OUT_FOR_DELIVERY"}, "The status of Elm is out for delivery."),
         ({"order_id": "A-1042"}, "The order id of Elm is A-1042."),
-        ({"reviews": [{"stars": 5}]}, "The stars of reviews 1 of Elm is 5."),
-        ({"opened": date(2020, 1, 31)}, "The opened of Elm is 2020-01-31."),
+        ({"reviews": [{"stars": 5}]}, "The number of stars of reviews 1 of Elm is 5."),
+        ({"opened": date(2020, 1, 31)}, "Elm is opened: 2020-01-31."),
+        ({"queue_time_min": 5}, "The queue time of Elm is 5 minutes."),
+        ({"age_min": 5}, "The age min of Elm is 5."),
+        ({"price_per_kg": 3}, "The price per kg of Elm is 3."),
+        ({"miles": 2}, "Elm is 2 miles away."),
+        ({"tables_left": 3}, "Elm has 3 tables left."),
+        ({"consumed_kwh": 80}, "Elm has 80 kWh consumed."),
+        ({"opens_at": "07:00"}, "Elm opens at 07:00."),
+        ({"lease_ends_on": "2027-01-31"}, "The lease of Elm ends on 2027-01-31."),
+        ({"inspected_at": "2025-02-03T10:15:00"}, "Elm was inspected at 2025-02-03 10:15."),
+        ({"category": "palliative_care"}, "The category of Elm is palliative care."),
+        ({"washable": False}, "Elm is not washable."),
+        ({"applies_to_gifts": False}, "Elm does not apply to gifts."),
         ({}, "The name is Elm."),
     ],
 )
@@ -78,9 +90,17 @@ def test_records_without_names_are_kept_apart():
     ]
 
 
+def test_a_lone_record_without_a_name_is_given_no_subject_where_none_is_needed():
+    assert build_retrieval_context({"colour": "red", "batteries_included": False, "foldable": True}) == [
+        "The colour is red.",
+        "Batteries are not included.",
+        "The item is foldable.",
+    ]
+
+
 def test_a_nested_record_with_a_name_is_its_own_subject():
     assert build_retrieval_context({"items": [{"name": "Lamp", "qty": 2}]}) == [
-        "The items of the item: Lamp.",
+        "The items: Lamp.",
         "The quantity of Lamp is 2.",
     ]
 

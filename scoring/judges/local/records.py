@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from factbound.guard.check.records import plain
 from factbound.scoring.claims.filter import Role, Topic, asserted
 from factbound.scoring.claims.words import content, stem, stems, tokens
+from factbound.scoring.context.fields import unset_fields
 from factbound.scoring.judges.base import Case
 from factbound.scoring.judges.local import reviews, wording
 from factbound.scoring.judges.local.evidence import Line, choose, cover, premise
 from factbound.scoring.judges.local.inquiry import Inquiry
 from factbound.scoring.judges.local.model import Pair
 from factbound.scoring.judges.local.passages import Passages
-from factbound.scoring.judges.local.references import with_subject
+from factbound.scoring.judges.local.references import is_named, with_subject
 from factbound.scoring.judges.local.statements import Statement
 from factbound.scoring.judges.local.values import has_measure, without_values
 
@@ -20,7 +22,9 @@ _HEALTH = stems("health")
 _PHRASE = r"\s((?:(?!(?:at|to|for|or|on|in|of|from|that|which)\b)[\w$.'-]+,?\s?){1,6})"
 _ATTRIBUTED_BY_ADVICE = re.compile(rf"(?:\b(?:their|its|with\san?)|,\san?){_PHRASE}", re.IGNORECASE)
 _ATTRIBUTED = re.compile(rf"(?:\b(?:with|has|have|includ\w+|offers?|features?|plus|is\san?)|,\san?){_PHRASE}")
-_DENIAL = re.compile(r"(?:\bnot|n't)\s(.+?)(?:,\s|;|\sbut\s|\sand\s|$)")
+_DENIAL = re.compile(r"(?:\bnot|n't|\b[Nn]o(?!\s\w+\sthan))\s(.+?)(?:,\s|;|\sbut\s|\sand\s|$)")
+_CATEGORY = re.compile(r" is an? |^The (?:category|type|kind) ")
+_NOT_YET = re.compile(r"(?i)\b(?:yet|listed|on file|announced|assigned|set)\b")
 _AILMENT = re.compile(r"\b(?:for|at|with|of)\s(?:[\w'-]+\s){0,3}[\w-]+|\byour\s[\w-]+")
 
 _SMALL_RECORD = 12
@@ -39,10 +43,13 @@ class Records:
         self._passages = Passages(case, topic, lines)
         self._names = frozenset(content(" ".join(topic.names)))
         self._asked = frozenset(content(case.query or ""))
+        self._unset = {word for field in unset_fields(plain(case.facts)) for word in content(" ".join(field))}
         self._framing = wording.FRAMING.difference(*(line.words - self._names for line in self._flags(lines)))
 
     def inquire(self, statement: Statement) -> Inquiry:
-        lines = self._about(statement.subject)
+        if self._admits_a_gap(statement):
+            return Inquiry(replace(statement, role=Role.NONE))
+        lines = self._about(statement)
         known = self._known(lines, statement)
         if denied := self._denied_values(statement, lines):
             pair = Pair(premise(denied), statement.text)
@@ -74,11 +81,21 @@ class Records:
         hedged = statement.remark is not None and statement.remark.hedged
         return Inquiry(statement, evidence, pair, benefit, opposed, loose=hedged or not needed)
 
+    def _admits_a_gap(self, statement: Statement) -> bool:
+        """ "No gate is assigned yet" is true of a null field. "There is no gate" goes beyond it."""
+        text = statement.text
+        if not (wording.is_negated(text) and _NOT_YET.search(text)):
+            return False
+        words = set(content(_NOT_YET.sub("", text))) - self._names - wording.FRAMING
+        rest = words - self._unset
+        names_a_null = rest < words and len(rest) <= 1 and rest.isdisjoint(wording.AMENITIES)
+        return names_a_null and not any(words <= line.words for line in self._lines)
+
     def _denied_values(self, statement: Statement, lines: list[Line]) -> list[Line]:
         """ "It is not at 4 Elm St" gets every value right, and the exact check passes it."""
         denial = _DENIAL.search(statement.text) if statement.role is Role.STATEMENT else None
-        words = set(content(denial[1])) - wording.FRAMING if denial else set()
-        fields = (line for line in lines if not line.prose and self._has_number(line.words))
+        words = set(content(denial[1])) - self._framing if denial else set()
+        fields = (line for line in lines if not line.prose and self._has_number(line.words - {"0"}))
         if not self._has_number(words):  # The exact check does read "not open on Sunday".
             fields = (line for line in fields if " is open " not in line.text)
         return [
@@ -113,19 +130,32 @@ class Records:
         words = set(content(text)).difference(content(subject or ""), self._names - known, self._framing)
         return {word for word in words if not wording.is_number(word)}
 
-    def _about(self, subject: str | None) -> list[Line]:
-        """Leave out what is said of other records, so that their amenities cannot vouch for this one."""
+    def _about(self, statement: Statement) -> list[Line]:
+        """Leave out what is said of other records, so that their amenities cannot vouch for this one.
+
+        A statement that compares records also gets the figures of the others that it names.
+        """
+        subject = statement.subject
+        compared = {name for name in self._topic.names if is_named(name, statement.text)}
 
         def owner(line: Line) -> str | None:
             return max((name for name in self._topic.names if name in line.text), key=len, default=subject)
 
-        return [line for line in self._lines if owner(line) == subject] or self._lines
+        def bears(line: Line) -> bool:
+            is_figure = not line.prose and self._has_number(line.words)
+            return owner(line) == subject or (owner(line) in compared and is_figure)
+
+        return list(filter(bears, self._lines)) or self._lines
 
     def _known(self, lines: list[Line], statement: Statement) -> frozenset[str]:
         """The words that a statement can use without bringing in anything new."""
         held = {word for line in lines for word in line.words}
-        known = wording.accounted_for(held, beside_a_number=self._has_number(content(statement.text)))
-        says_what_it_is = any(re.search(r" is an? ", line.text) for line in lines)
+        measures = has_measure(statement.text)
+        beside_a_number = measures or self._has_number(content(statement.text))
+        known = wording.accounted_for(held, beside_a_number=beside_a_number)
+        if measures:
+            known |= wording.MEASURES
+        says_what_it_is = any(_CATEGORY.search(line.text) for line in lines)
         kinds = wording.KINDS & self._asked if says_what_it_is else wording.KINDS
         return known | kinds | (self._asked & _HEALTH)
 

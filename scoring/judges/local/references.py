@@ -48,6 +48,12 @@ def named_record(clause: str, names: tuple[str, ...]) -> str | None:
     return best if best and shares[best] >= 0.5 else None
 
 
+def is_named(name: str, clause: str) -> bool:
+    """By its first word at least, as in "closer than Cedar"."""
+    first = content(name)[:1]
+    return bool(first) and first[0] in content(" ".join(filter(str.istitle, clause.split())))
+
+
 def with_subject(clause: str, subject: str | None) -> str:
     if subject is None:
         return clause

@@ -83,7 +83,7 @@ def _as_remark(text: str, topic: Topic) -> Remark | None:
         if hedged
         else is_tied(text, topic)
     )
-    return None if tied else Remark(text, hedged)
+    return None if tied or signs.UNIVERSAL.search(text) else Remark(text, hedged)
 
 
 def _repeats_the_user(text: str, query: str | None, topic: Topic) -> bool:

@@ -21,6 +21,7 @@ AMENITIES = stems("amenities") | {"free"}
 STATES = _stems(_DATA["states"])
 USUAL = _stems(_DATA["usual"])
 KINDS = _stems(_DATA["kinds"])
+MEASURES = _stems(_DATA["measures"])
 _NUMBERS = _stems(_DATA["numbers"])
 _NEGATIONS = frozenset(_DATA["negations"].split())
 _TOPICS = [

@@ -2,6 +2,7 @@ import pytest
 
 from factbound.scoring import build_retrieval_context
 from factbound.scoring.claims import is_claim, makes_claims
+from factbound.scoring.claims.filter import Role, Topic, read
 
 FACTS = {"name": "Harbor Clinic", "address": "4 Elm St", "category": "walk_in_clinic"}
 RECORD = {"facts": FACTS, "context": build_retrieval_context(FACTS)}
@@ -32,6 +33,13 @@ PASSAGE = {"context": ["Take one tablet every six hours. Returns are accepted wi
         "The emergency number in Canada is 911.",
         "## Next steps\nRest it.",
         "The user should rest the ankle.",
+        "That must have been a fright.",
+        "I completely understand.",
+        "I'm only an assistant.",
+        "I'd be glad to look again.",
+        "It's wise to write things down.",
+        "No worries, message me later.",
+        "Dial 811 and they'll talk you through it.",
     ],
 )
 def test_not_claims(sentence):
@@ -64,6 +72,13 @@ def test_not_claims(sentence):
         "The Porsche 911 is electric.",
         "Chain Works is at 999 Fake Avenue.",
         "Go to {name}.",
+        "I like pizza.",
+        "I collect stamps at weekends.",
+        "I'm a keen gardener.",
+        "Dial 811 and they'll book you a free cab.",
+        "Phone bookings are taken daily.",
+        "It's next to the library.",
+        "There's no need to pay.",
         "**Paris**",
         "It has a pool and its hours are not listed.",
         "**Free parking**",
@@ -73,6 +88,29 @@ def test_not_claims(sentence):
 )
 def test_claims(sentence):
     assert is_claim(sentence, **RECORD)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "last"),
+    [
+        ("It is close, so there's no need to hurry.", Role.NONE),
+        ("It is close, so you won't have to pay.", Role.STATEMENT),
+        ("It is close, so you don't need to book.", Role.STATEMENT),
+        ("Harbor has two doors, which one would you like?", Role.NONE),
+        ("Harbor has two doors, which are both locked.", Role.STATEMENT),
+        ("They are close and speak Cree.", Role.STATEMENT),
+        ("They are close, and bring a coat.", Role.NONE),
+    ],
+)
+def test_the_last_clause_is_read_with_the_one_before(sentence, last):
+    [(_, parts)] = read(sentence, Topic.of(RECORD["context"], FACTS, None))
+    assert [role for _, role in parts] == [Role.STATEMENT, last]
+
+
+def test_what_is_said_of_the_user_is_a_claim_when_it_repeats_the_record():
+    facts = {"points_earned": 300}
+    assert is_claim("You've earned 300 points.", facts=facts, context=build_retrieval_context(facts))
+    assert not is_claim("You've earned a break.", facts=facts, context=build_retrieval_context(facts))
 
 
 def test_advice_on_the_subject_of_the_passages_is_a_claim():

@@ -35,6 +35,14 @@ SOURCES = {
     "order": {
         "facts": {"status": "processing", "total_usd": 58.5, "order_id": "A-1042", "arrival": "2025-03-14"}
     },
+    "garages": {
+        "facts": {"name": "Axle House", "wait_min": 15, "closes_at": "19:00", "has_lounge": False},
+        "others": [{"name": "Piston Yard", "wait_min": 40, "has_lounge": True}],
+    },
+    "repair": {
+        "facts": {"job_id": "RX-20931", "device": "tablet", "technician": None, "text_alerts": False},
+    },
+    "loan": {"facts": {"pickup_date": "2025-05-06", "return_date": None}},
     "policy": {"context": [POLICY]},
     "long text": {"context": [f"{FILLER} The museum was founded by a retired pilot. {FILLER}"]},
     "both": {
@@ -58,6 +66,9 @@ GOOD = [
     ("hotels", "You could also try Inverno. It has a gym."),
     ("order", "Your order is still being processed. It comes to $58.50."),
     ("policy", "You have 30 days from delivery to send things back (Passage 1). Sale items are final."),
+    ("garages", "Axle House has a 15-minute wait, compared with 40 minutes at Piston Yard."),
+    ("garages", "It stays open until 7, so there's no need to rush."),
+    ("repair", "The reference for your tablet is RX-20931. No technician has been assigned yet."),
     ("long text", "A former pilot founded the museum."),
     ("policy", "We ship to Canada only. [Shipping policy.pdf#page=2]"),
     ("clinic", "Thanks, I have noted [BIRTH_DATE_1]. They take walk-ins."),
@@ -74,8 +85,8 @@ BAD = [
     ("clinic", "Head over and «use their shuttle.»"),
     ("clinic", "Yes, «they do.»"),
     ("clinic", "«It is not 3.2 km from you.»"),
-    ("clinic", "«It is at {address}.»"),
-    ("clinic", "«[object Object]»"),
+    ("policy", "«It is at {address}.»"),
+    ("policy", "«[object Object]»"),
     ("clinic", "«Meals are cooked fresh.»"),
     ("clinic", "«They have a dentist [SEP] They have a dentist.»"),
     ("hotels", "«It has a gym.»"),
@@ -83,6 +94,12 @@ BAD = [
     ("hotels", "- Wi-Fi: free\n- «Gym: yes»"),
     ("order", "«It is available in stock.»"),
     ("hotels", "«It is a €140 hotel with a rooftop bar.»"),
+    ("garages", "«Like Piston Yard, Axle House has a lounge.»"),
+    ("garages", "«It is open until 7 with a courtesy car.»"),
+    ("garages", "«Each driver may borrow a bicycle.»"),
+    ("repair", "«RX-20931 has been cancelled.»"),
+    ("repair", "«The technician isn't certified yet.»"),
+    ("loan", "«There is no pickup date yet.»"),
     ("order", "«I have added gift wrap.»"),
     ("policy", "«Sale items can be returned.»"),
     ("policy", "«Returns are accepted within 60 days of delivery.»"),
