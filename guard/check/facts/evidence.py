@@ -115,10 +115,16 @@ class Evidence:
                 fallback.setdefault(field.record, field)
         named = {field.record for field in handles if field.key.type == "name"}
         handles.update(field for record, field in fallback.items() if record not in named)
+        handles.update(self._like({field for field in fallback.values() if field in handles}))
         by_key = Counter(field.key for field in handles)
         by_value = Counter((field.key, field.as_text) for field in handles)
         # What every record has in common, such as the airport of departure, tells none of them apart.
         return {field for field in handles if not 1 < by_value[field.key, field.as_text] == by_key[field.key]}
+
+    def _like(self, handles: set[Field]) -> list[Field]:
+        """A key that one record is called by serves for the others too."""
+        keys = {field.key for field in handles}
+        return [field for field in self._fields if field.key in keys and 0 < len(field.text) < _HANDLE_LENGTH]
 
 
 def _words_of_values(fields: list[Field]) -> set[str]:

@@ -17,6 +17,7 @@ _SYNONYMS = {
     for name, listing in _LISTS["synonyms"].items()
 }
 _TOPICS = {words_of(name): canonical_set(f"{name} {listing}") for name, listing in _LISTS["topics"].items()}
+_REQUIRING = frozenset(("required", "requires"))
 _PASSIVES = tuple(map(words_of, ("is", "was", "has been")))
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False, "none": False}
 
@@ -28,6 +29,15 @@ class Flag:
     """Whether the phrase is true: False for "sold out" when a thing is in stock."""
     topic: frozenset[str]
     """If there are any, the sentence must hold one of these words."""
+
+    @property
+    def is_guess(self) -> bool:
+        """A null that may as well stand for a missing note as for an unknown yes or no."""
+        return self.field.value is None and not _is_unknown_flag(self.field)
+
+    @property
+    def is_requirement(self) -> bool:
+        return not _REQUIRING.isdisjoint(self.field.key.written)
 
 
 class Flags:
@@ -57,7 +67,7 @@ def _is_flag(field: Field) -> bool:
     if field.text:
         return field.text in _ANSWERS
     if field.value is None:
-        return bool(field.key.written) and _is_unknown_flag(field)
+        return bool(field.key.written) and (_is_unknown_flag(field) or _stands_among_flags(field))
     return isinstance(field.value, bool) or (
         isinstance(field.value, int) and field.key.words[-1:] in _SYNONYMS
     )
@@ -72,6 +82,12 @@ def _is_unknown_flag(field: Field) -> bool:
     beside = list(islice(field.holder.values(), FEW))
     alike = sum(value is None or isinstance(value, bool) for value in beside)
     return field.key.type is None and alike > max(len(beside) / 2, 2)
+
+
+def _stands_among_flags(field: Field) -> bool:
+    if field.key.type or field.key.roles or field.key.words[-1:] in _TOPICS:
+        return False
+    return sum(isinstance(value, bool) for value in islice(field.holder.values(), FEW)) > 1
 
 
 def _has_group_prefix(field: Field) -> bool:

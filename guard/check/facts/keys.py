@@ -14,6 +14,7 @@ _TYPE_OF = lexicon.headings(_LISTS["types"])
 _NEUTRAL = lexicon.word_set(_LISTS["neutral"])
 _PERIODS = lexicon.word_set(_LISTS["periods"])
 _NOT_UNITS_ALONE = frozenset(("day", "week", "month", "year", "second", "h", "w", "l", "m", "g"))
+_PRICE_LISTS = lexicon.word_set(_LISTS["price_lists"])
 _TIMED = lexicon.word_set(_LISTS["timed"])
 _GENERAL = canonical_set(_LISTS["general"])
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z])(?=\d)|[\W_]+")
@@ -75,6 +76,8 @@ def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
     type_ = _type(words)
     if type_ is None and (outer := _type_and_unit(parts[:-1])[0]) in ("hours", "address"):
         type_ = outer
+    if type_ is None and len(parts) > 1 and parts[-2] and parts[-2][-1] in _PRICE_LISTS:
+        type_ = None if _unit(words, None) else "money"
     unit = _unit(words, type_)
     # `opening_hours` is a schedule and `battery_hours` a duration: only the value can tell.
     return UNITS[unit][0] if unit and type_ != "hours" else type_, unit
@@ -98,7 +101,8 @@ def _unit(words: Words, type_: str | None) -> str | None:
 
 
 def _type(words: Words) -> str | None:
-    types = [_TYPE_OF[word] for word in words if word in _TYPE_OF]
+    # A site is on the web only at the end of a key: `site_name` and `site_fee` are a place's.
+    types = [_TYPE_OF[word] for word in words if word in _TYPE_OF and (word != "site" or word == words[-1])]
     if words[0] in ("num", "number", "n") and len(words) > 1:
         return "count"
     if words[-1] == "rate" and words[0] in _PERIODS:
@@ -111,6 +115,8 @@ def _type(words: Words) -> str | None:
         return "link" if "link" in types else "address"
     if words[-1] in ("number", "no", "num") and not {"phone", "address"}.intersection(types):
         return "id"
+    if len(words) > 1 and words[-1] == "total" and words[-2].endswith("s") and not types:
+        return None  # `rooms_total` is a count, and `items_total` may be a price
     if not types and (words[-1] in ("total", "shipping", "postage") or "amount" in words):
         return "money"
     return types[-1] if types else None

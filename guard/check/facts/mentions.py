@@ -33,6 +33,7 @@ _ITEM = re.compile(r" *[-•+|]|  |[a-z ]{1,25}: ")
 _BOUND = re.compile(r"\b(?:less|more|fewer) than (?=[$€£]?\d)")
 _NEW_SUBJECT = re.compile(r"\b(?:so|but|while|whereas)\b|;")
 _OPENING = re.compile(r"(?:^\W*|(?:\b(?:but|while|whereas)|;) )(?P<article>the )?$|^\W*at $")
+_SET_AGAINST = (" vs ", " vs. ", " versus ", " against ", " compared to ", " compared with ")
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -95,7 +96,11 @@ def _mention(
     if not whole and len(run) == 1 and _IN_STREET.match(reply.text, start - 1):
         return None  # the "Street" of an address is not the "St" of a name
     opens_name = any(field.key.type != "id" and _opens(run[0], name) for name, field in shared)
-    is_short_name = (opens_name or len(run) > 1) and not _TELLS_NOTHING.issuperset(run) and run not in places
+    is_short_name = (
+        (opens_name or len(run) > 1 or _tells_apart(reply, first, shared))
+        and not _TELLS_NOTHING.issuperset(run)
+        and run not in places
+    )
     is_capitalised = reply.text[start].isupper()
     if whole:
         certain = is_capitalised or len(run) > 1 or run[0] not in COMMON
@@ -106,6 +111,13 @@ def _mention(
         certain = is_short_name and is_capitalised and not _IN_STREET.match(reply.text, end)
     records = {field.record for field in whole or (field for _, field in shared)}
     return Mention(start, end, sorted(records, key=lambda record: record.start), certain)
+
+
+def _tells_apart(reply: Reply, index: int, shared: set[tuple[Words, Field]]) -> bool:
+    """The last word of just one name, put as a name by itself: "on Gold", for Meridian Gold."""
+    (name, field), *rest = shared
+    is_last_word = not rest and field.key.type == "name" and name[-1] == reply.words[index]
+    return is_last_word and reply.previous_word(reply.starts[index]) in ("on", "with", "for", "under")
 
 
 def _opens(word: str, name: Words) -> bool:
@@ -131,6 +143,8 @@ class Subjects:
         if (header := reply.column_header(start)) and (above := _within(self._certain, *header)):
             return _records(above), False
         opening, closing = reply.sentence(start)
+        if reply.lower.endswith(_SET_AGAINST, 0, start) and not _within(self._certain, start, closing):
+            return None
         words = set(_WORD.findall(_BOUND.sub("", reply.lower[opening:closing])))
         named = _narrowest(_within(self._certain, opening, closing))
         before, after = _within(named, opening, start + 1), _within(named, start + 1, closing)

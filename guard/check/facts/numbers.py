@@ -16,6 +16,7 @@ WRITTEN = "written"
 """Stands for a dimension: every number as it is written, whatever its unit."""
 
 _NOT_AMOUNTS = frozenset(("address", "phone", "link", "id", "coordinate"))
+_OF_AN_ACCOUNT = frozenset(("available", "limit", "due"))
 _USUAL_UNITS = {"distance": ("km", "mi", "m"), "duration": ("min", "h", "day", "sec")}
 _DIMENSIONS = frozenset(dimension for dimension, _ in UNITS.values())
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d{1,20})?")
@@ -140,10 +141,8 @@ def _unit_beside(field: Field) -> str | None:
         unit = field.holder.get(beside)
         if isinstance(unit, str) and (unit := unit.lower()) in UNITS:
             is_own = beside.startswith(name) or name in ("value", "amount", "quantity")
-            if (
-                field.key.type == UNITS[unit][0]
-                or is_own
-                or (field.key.type is None and unit not in CURRENCIES)
-            ):
+            may_be_money = isinstance(field.value, float) and not _OF_AN_ACCOUNT.isdisjoint(field.key.roles)
+            fits_any = field.key.type is None and (unit not in CURRENCIES or may_be_money)
+            if field.key.type == UNITS[unit][0] or is_own or fits_any:
                 return unit
     return None

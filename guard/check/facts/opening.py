@@ -1,8 +1,9 @@
 """A record's weekly opening hours, from one string, a table of days, or a list of periods."""
 
 import re
+from itertools import islice
 
-from factbound.guard.check.facts.fields import Field
+from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.calendar import DAY, WEEKDAYS, on_the_24_hour_clock
 from factbound.guard.check.text.schedules import GROUP_WORDS, WEEK, Hours, read_hours
@@ -15,7 +16,9 @@ _ALWAYS_KEY = re.compile(r"24 ?(?:h|7)|always open")
 _CLOSING_KEY = re.compile(r"\bclos|\bend|\bto$|\buntil$")
 _DAYS_THEN_TIMES = re.compile(rf"{any_of(WEEKDAYS)}\b\D{{1,30}}\d[\d:]*(?: ?[ap]m)? ?- ?\d")
 _DATED = re.compile(r"\d{4}-\d\d-\d\d")
-_DAY_KEYS = ("day", "days", "weekday", "day_of_week", "dayOfWeek")
+_DAY_KEY = re.compile(
+    r"(?:week|open\w*?|(?:operat|work)ing_?|business_?)?days?(?:_?of_?week|_?open)?", re.IGNORECASE
+)
 _LAST_MINUTE = 24 * 60 - 1
 
 
@@ -26,7 +29,7 @@ class Schedule:
         self.sources: dict[str, frozenset[int]] = {}
         """What the record says, with the days of which it says so."""
         for field in fields:
-            if field.value is True and _ALWAYS_KEY.search(" ".join(field.key.written)):
+            if _says_always(field):
                 self._add(WEEK, *ALWAYS, f"{field.key.path[-1]}: true")
             elif field.text and may_hold_hours(field):
                 self._add_field(field)
@@ -67,6 +70,14 @@ class Schedule:
                     self.days.pop(day, None)
 
 
+def _says_always(field: Field) -> bool:
+    return field.value is True and _ALWAYS_KEY.search(" ".join(field.key.written)) is not None
+
+
+def never_closes(fields: list[Field]) -> bool:
+    return any(map(_says_always, fields))
+
+
 def _is_open(minute: int, known: tuple[set[int], set[int]] | None) -> bool:
     if known is None:
         return False
@@ -88,7 +99,8 @@ def _day_label(field: Field) -> str:
     days = [word for word in field.key.words if word in DAY_WORDS and word != "day"]
     if days:
         return ("-" if len(days) == 2 else ", ").join(days)
-    beside = next((field.holder[name] for name in _DAY_KEYS if name in field.holder), "")
+    keys = (name for name in islice(field.holder, FEW) if isinstance(name, str) and _DAY_KEY.fullmatch(name))
+    beside = field.holder.get(next(keys, None), "")
     names = beside[:7] if isinstance(beside, list) else [beside]
     return ", ".join(name[:80] for name in names if isinstance(name, str)).lower()
 

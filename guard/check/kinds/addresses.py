@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.streets import DIRECTIONS, Part, address_parts
+from factbound.guard.check.text.streets import DIRECTIONS, PREFIXES, Part, address_parts
 from factbound.guard.check.text.wording import is_excused
 from factbound.guard.check.text.words import Words, split
 from factbound.guard.verdict import Finding
 
 _TOKEN = re.compile(r"[a-z0-9]+")
+_HOUSE_NUMBERS = {word: str(number) for word, number in lexicon.load("numbers")["words"].items()}
 
 
 class Addresses:
@@ -92,9 +94,14 @@ def _is_copied(part: Part, written: str, lines: list[str]) -> bool:
     if written in first:
         return True
     words = split(first[0]) if first and part.street else ()
-    return bool(words) and (
-        words == part.number + part.street or (not part.number and words[1:] == part.street)
-    )
+    if len(words) < 2:
+        return False
+    if words == part.number + part.street:
+        return True
+    number, street = _HOUSE_NUMBERS.get(words[0], words[0]), words[1:]
+    # "Boul. Viau" is "Viau Boulevard" in English.
+    is_turned_round = street[0] in PREFIXES and (*street[1:], street[0]) == part.street
+    return part.number in ((), (number,)) and (street == part.street or is_turned_round)
 
 
 def _in_address_fields(fields: list[Field]) -> Addresses:

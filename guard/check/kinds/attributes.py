@@ -9,10 +9,16 @@ from factbound.guard.check.facts.fields import words_held
 from factbound.guard.check.facts.flags import Flag, Flags
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import is_attributed, may_deny, stance
+from factbound.guard.check.text.wording import clause_before
 from factbound.guard.check.text.words import Words
 from factbound.guard.verdict import Finding
 
 _CELL = re.compile(r" *(?:(?P<yes>yes|✓|✔|✅)|(?P<no>no\b|✗|✘|❌))")
+_OFFERING = re.compile(
+    r"(?:\b(?:has|offers?|provides?|supports?|accepts?)|\b(?:they|we)(?: do| also)? have)"
+    r"(?: (?!your )[a-z]+){0,2} $"
+)
+_NEEDING = re.compile(r"\b(?:need|requir|must|necessary|mandatory|only|first|yes|ha(?:s|ve) to|by\b)")
 _CELL_START = re.compile(r"\|")
 
 
@@ -40,8 +46,20 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
     for statement in statements:
         if statement.stated is None or not statement.known or statement.is_right:
             continue
+        if not _is_plain_enough(reply, statement):
+            continue
         if statement.known[0].field not in denied or is_attributed(reply, *statement.span):
             yield from _report(reply, evidence, statement)
+
+
+def _is_plain_enough(reply: Reply, statement: Statement) -> bool:
+    """To speak of a referral is not to say that one is required."""
+    start, end = statement.span
+    if all(flag.is_guess for flag in statement.known):
+        return bool(statement.stated) and _OFFERING.search(clause_before(reply, start)) is not None
+    if statement.stated and all(flag.is_requirement for flag in statement.known):
+        return bool(reply.cells or _NEEDING.search(reply.lower, *reply.sentence(end - 1)))
+    return True
 
 
 def _statements(reply: Reply, evidence: Evidence) -> Iterator[Statement]:

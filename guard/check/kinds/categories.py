@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
-from factbound.guard.check.facts.fields import Field
+from factbound.guard.check.facts.fields import Field, words_held
 from factbound.guard.check.facts.flags import Flags
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import stance
-from factbound.guard.check.text.wording import clause_before, has_negation
+from factbound.guard.check.text.wording import clause_before, has_negation, is_question
 from factbound.guard.check.text.words import Phrases, Words, words_of
 from factbound.guard.verdict import Finding
 
@@ -44,7 +44,7 @@ _IS_A = re.compile(
     re.VERBOSE,
 )
 _ADVISED = re.compile(
-    r"\b(?:(?:bet|step|stop|alternative|(?:another|other) option) is|unlike [^,]+,) an? (?:[a-z]+ )?$"
+    r"\b(?:(?:bet|step|stop|need|up|alternative|(?:another|other) option) is|unlike [^,]+,) an? (?:[a-z]+ )?$"
 )
 _OF_A_NAME = re.compile(r" (?:at|called|named) (?:the )?[A-Z0-9]")
 _NOT_THE_HEAD = re.compile(r" (?:care|visit|number|appointment|referral|supply|and|or)\b|-")
@@ -98,6 +98,8 @@ def _rival_category(
         return None
     # A capital makes the term the record's own label, even in a question or a suggestion.
     is_label = reply.text[start:end].istitle() and not has_negation(clause_before(reply, start))
+    if is_question(reply, end) and evidence.user.index(words_held).issuperset(phrase):
+        return None
     return rival if is_label or stance(reply, start, end) else None
 
 

@@ -108,12 +108,16 @@ def _follows_from(stated: Date, evidence: Evidence) -> bool:
         months = {spelling for spelling, number in MONTHS.items() if number == stated.month}
         numbers = {str(part) for part in (stated.year, stated.day) if part}
         return numbers <= words and (not months or not months.isdisjoint(words))
-    starts = [day for day, _ in evidence.everything.index(dates_in).whole[:_MAX_TERMS] if day.year < 8000]
-    ends = (end for day in starts for term in evidence.everything.index(_terms) for end in _ends(day, *term))
     return any(
         end.month == stated.month and stated.day in (None, end.day) and stated.year in (None, end.year)
-        for end in ends
+        for end in ends_of_terms(evidence)
     )
+
+
+def ends_of_terms(evidence: Evidence) -> Iterator[date]:
+    """Each date in the facts, moved on by each length of time in them."""
+    starts = [day for day, _ in evidence.everything.index(dates_in).whole[:_MAX_TERMS] if day.year < 8000]
+    return (end for day in starts for term in evidence.everything.index(_terms) for end in _ends(day, *term))
 
 
 def _terms(fields: list[Field]) -> list[tuple[int, int]]:

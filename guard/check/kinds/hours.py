@@ -38,6 +38,11 @@ _ANOTHER_SERVICE = re.compile(
        | (?<!\bis\ )(?<!'s\ )(?<!\bhas\ )\b(?:a|any|nearest)\ $""",
     re.VERBOSE,
 )
+_PART_OF_THE_DAY = re.compile(
+    r" (?:(?P<named>morning|afternoon)s?|evenings?|nights?|overnight"
+    r"|late|early|lunch|(?:after|before|past) \d+)\b"
+)
+_MIDDLE_OF = {"morning": 10 * 60, "afternoon": 15 * 60 + 30}
 _NO_DAYS: frozenset[int] = frozenset()
 
 
@@ -102,6 +107,10 @@ def _wrong_days(
             return _NO_DAYS
     if (stated.is_timed and has_negation(clause)) or (stated.closed and stated.days is None):
         return _NO_DAYS
+    if stated.closed and not stated.is_timed and (part := _part_of_the_day(reply, stated)):
+        if part["named"] is None:
+            return _NO_DAYS
+        stated = replace(stated, opens={_MIDDLE_OF[part["named"]]}, during=True)
     if stated.opens and stated.closes and "closed" in clause_around(reply, stated.start, stated.end):
         reopening = replace(stated, opens=stated.closes, closes=stated.opens)  # "closed from 8 pm to 8 am"
         if any(schedule.agrees(reopening, day) for schedule in schedules for day in stated.days or WEEK):
@@ -110,6 +119,15 @@ def _wrong_days(
     wrong = frozenset(day for day in days if not any(schedule.agrees(stated, day) for schedule in schedules))
     means_some_day = stated.days is None or _VAGUE.search(reply.lower, *reply.sentence(stated.start))
     return _NO_DAYS if stated.is_timed and means_some_day and wrong != days else wrong
+
+
+def _part_of_the_day(reply: Reply, stated: Hours) -> re.Match[str] | None:
+    """To be closed on Saturday evenings, or not open late on Saturdays, is not to be closed on Saturdays."""
+    return (
+        _PART_OF_THE_DAY.match(reply.lower, stated.end)
+        or _PART_OF_THE_DAY.search(clause_before(reply, stated.start)[-25:])
+        or _PART_OF_THE_DAY.search(reply.lower, stated.start, stated.end)
+    )
 
 
 def _without_exceptions(stated: Hours, sentence: list[Hours]) -> frozenset[int]:

@@ -11,7 +11,7 @@ from factbound.guard.check.text.wording import is_excused
 from factbound.guard.verdict import Finding
 
 EMERGENCY_NUMBERS = lexicon.word_set(lexicon.load("numbers")["emergency"])
-
+_HELP_LINES = frozenset(lexicon.headings(lexicon.load("numbers")["help_lines"]))
 _ID_WORDS = lexicon.word_set(lexicon.load("wording")["code_labels"]) - {"number"}
 _FEWEST_DIGITS, _MOST_DIGITS = 7, 15
 _NUMBER = re.compile(
@@ -30,6 +30,7 @@ _PLAINLY_A_PHONE = re.compile(
 _CUE = re.compile(r"\b(?:call|phone|telephone|tel|ring|dial|text|fax|reach|contact|line|hotline|helpline)")
 _PART_OF_A_CODE = re.compile(r"(?:[a-z\d]-?|[$#])$")
 _NOT_PART_OF_IT = re.compile(r"\(0\)|\b\d{4}-\d\d-\d\d\b")
+_BEFORE_ITS_NUMBER = re.compile(r"(?: (?:help)?line)?(?:[,:]| at| on| is at)? \(?")
 _NOT_DIGIT = re.compile(r"\D")
 
 
@@ -58,11 +59,22 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
     for match in reply.at_numerals(_NUMBER):
         start, end = match.span()
         digits = _NOT_DIGIT.sub("", match[0].replace("(0)", ""))
-        if digits in EMERGENCY_NUMBERS and len(digits) > 3:
+        if len(digits) > 3 and is_public(digits):
             reply.take(start, end)
         elif _FEWEST_DIGITS <= len(digits) <= _MOST_DIGITS:
             has_opening = reply.lower.endswith(("+", "(") if ")" in match[0] else "+", 0, start)
             yield from _compare(reply, evidence, start - has_opening, end, digits)
+
+
+def is_public(digits: str) -> bool:
+    return digits in EMERGENCY_NUMBERS or digits in _HELP_LINES or digits.removeprefix("1") in _HELP_LINES
+
+
+def precedes_a_help_line(reply: Reply, end: int) -> bool:
+    """The words that end here name a public line, since its number follows them."""
+    lead = _BEFORE_ITS_NUMBER.match(reply.lower, end)
+    number = _NUMBER.match(reply.lower, lead.end()) if lead else None
+    return number is not None and is_public(_NOT_DIGIT.sub("", number[0]))
 
 
 def _compare(reply: Reply, evidence: Evidence, start: int, end: int, digits: str) -> Iterator[Finding]:

@@ -18,7 +18,8 @@ UNITS: dict[str, tuple[str, float]] = {
 } | dict.fromkeys(CURRENCIES, ("money", 1.0))
 """Each spelling of a unit, with its dimension and its size in that dimension's base unit."""
 
-NUMBER_WORDS = frozenset((*_WORDS, "half", "quarter"))
+_FRACTIONS = {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "tenth": 1 / 10}
+NUMBER_WORDS = frozenset((*_WORDS, *_FRACTIONS))
 ARTICLE_UNITS = frozenset(
     ("hour", "mile", "kilometer", "kilometre", "hundred", "thousand", "million", "dozen")
 )
@@ -33,13 +34,15 @@ _AND = r"(?:(?:(?<=hundred\ )|(?<=thousand\ ))and\ )?"
 _SPELLED = rf"{_WORD}(?:[ -]{_AND}(?:{_WORD}|{_SCALE})\b){{0,7}}(?:\ point\ {_WORD})?\b"
 _AMOUNT = re.compile(
     rf"""(?P<between>(?<=between\ )|(?<=between\ [$€£]))?
-         (?: (?P<digits>{_DIGITS}) | (?P<spelled>{_SPELLED})
-           | (?P<fraction>half|quarter)(?:\ of)?(?:\ an?\b)? | an?(?=\ {any_of(ARTICLE_UNITS)}\b) )
-         (?P<half>[ -]and[ -]a[ -]half|[ -]1/2)?
+         (?: (?P<digits>{_DIGITS})
+           | (?:(?P<parts>{_WORD})[ -](?=[a-z]+\ of\ a))?
+             (?P<fraction>half|quarter|(?:third|tenth)(?=s?\ of\ a))(?:s?\ of)?(?:\ an?\b)?
+           | (?P<spelled>{_SPELLED}) | an?(?=\ {any_of(ARTICLE_UNITS)}\b) )
+         (?P<half>[ -]and[ -]a[ -]half|[ -]1/2)? (?P<quarter>\ and\ a\ quarter)?
          (?P<range> (?(between)\ and\ |(?:\ ?-\ ?|\ to\ |\ or\ ))
                     [$€£]?(?P<upper>{_DIGITS}|{_WORD}\b)(?![:/-]\d) )?
          (?: \ ?(?P<scale>{any_of(_SCALES)})\b )?
-         (?P<plus>\+)?
+         (?P<plus>\+|-(?:plus|odd)\b)?
          (?: (?:\ ?/\ ?|\ out\ of\ )(?P<out_of>5|10|five|ten)(?:\.0)?(?![\d/]) )?
          (?: (?:\ more|\ extra)? [ -]?(?![$€£¥₹]\d)
              (?P<unit>{any_of(UNITS)}|'(?=\ ?\d\d?"))(?![a-z]) (?P<half_after>\ and\ a\ half)? )?
@@ -110,11 +113,13 @@ def _read_number(match: re.Match[str]) -> Amount:
             start, digits = start - 1, f"0.{digits}"
         number, step = _from_digits(digits)
     elif match["fraction"]:
-        number, step = (0.5 if match["fraction"] == "half" else 0.25), 0.2
+        number, step = _WORDS.get(match["parts"], 1) * _FRACTIONS[match["fraction"]], 0.2
     else:
         number, step = _from_words(match["spelled"] or "one")
     if match["half"] or match["half_after"]:
         number, step = number + 0.5, 0.5
+    elif match["quarter"]:
+        number, step = number + 0.25, 0.25
     scale = _SCALES.get(match["scale"], 1.0)
     amount = Amount(
         start, match.end(), number * scale, step * scale, spelled=not digits, or_more=bool(match["plus"])

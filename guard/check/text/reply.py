@@ -24,7 +24,9 @@ VALUE, NAME = 1, 2
 _NOT_AFTER_ABBREVIATION = "".join(
     rf"(?<!\b{word}\.)" for word in lexicon.entries(lexicon.load("wording")["abbreviations"])
 )
-_GOES_WITH_A_TIME = r"\ (?:[A-Z][a-z]+day(?!s?:|s?\ (?:is|are|hours|it|they))|[A-Z]{2,4}\b)"
+_GOES_WITH_A_TIME = r"""\ (?: [A-Z][a-z]+day
+        (?!s?:|s?(?:\ [a-z]+\ [A-Z][a-z]+days?)?\ (?:is|are|hours|it|they)\b)
+    | [A-Z]{2,4}\b )"""
 """After "7 p.m.", a weekday or a time zone opens no new sentence."""
 _SENTENCE_END = re.compile(
     rf"""[\n.!?]

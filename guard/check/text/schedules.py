@@ -40,7 +40,7 @@ _EVENT = re.compile(
     re.VERBOSE,
 )
 _CLOSING = re.compile(
-    r"\b(?:until|till|til|to|(?:clos\w+|shuts?)(?: (?!open)\w+){0,4}:?)(?: around| about)? $"
+    r"\b(?:until|till|til|to|(?:clos\w+|shuts?)(?: (?!open|after|before)\w+){0,4}:?)(?: around| about)? $"
 )
 _OPENING = re.compile(r"\b(?:from|(?:re)?open(?:s|ing)?(?: (?!before|after)\w+){0,4}:?)(?: around| about)? $")
 _DURING = re.compile(r"(?:\b(?:is|are|be|still)|'s|'re) (?:open|(?P<closed>closed))(?: [a-z]+){0,2} at $")

@@ -12,6 +12,7 @@ from factbound.guard.check.text.wording import (
     is_instruction,
     is_unsure,
 )
+from factbound.guard.check.text.words import GENERIC
 
 _DENIED_AFTER = re.compile(
     r"""(?:,?\ (?:and\ |or\ )?[a-z-]+){0,5}?                     # the rest of a list
@@ -26,14 +27,15 @@ _DENIED_AFTER = re.compile(
 )
 _ANY_DENIAL = re.compile(
     r"no|n't|without|lack|never|neither|absence|rather|instead|unav|out of|-free|prohib|turned|"
-    r"exclud|extra|separately|give up|off|disab|false|❌"
+    r"stopped|exclud|extra|separately|give up|off|disab|false|❌"
 )
 _GENERIC = re.compile(
     r"""\b(?: nearest|closest|local|nearby|any|another|other|than
             | (?:needs?|needing|requires?|wants?|warrants?|means?|for|to|at|in|like|you)\ (?:an?|the|your)
             | needs?|wants?|about|proof\ of|as\ for|regarding|turn\ on|enable|add|set\ up
             | to\ (?:find|rent|buy|arrange)
-            | (?:will|to|can|ll)\ be|being|when|until|after|before
+            | (?:avoid(?:s|ing)?|skip(?:s|ped|ping)?|(?:saves?|spares?)\ you)(?:\ an?|\ the)?
+            | (?:will|to|can|ll)\ be|being|when|until|after|before|back\ in
           )\ (?:[a-z]+\ )?$""",
     re.VERBOSE,
 )
@@ -41,11 +43,26 @@ _AT_A_NAME = re.compile(r"(?: [a-z]+)? (?:at|of|in) (?:the )?[A-Z0-9]| there\b")
 _RECOMMENDED = re.compile(
     r"""\ (?: (?:is|are|would\ be)
              \ (?:(?:the|a|your)\ (?:right|good|best|better|safest)|best|better|safer|what)
+           | would\ (?:mean|need|have) | can\ be\ added
            | can\ (?!be\b)[a-z]+ | visit | trip | situation | matter )\b""",
     re.VERBOSE,
 )
 _OUT_OF_SCOPE = re.compile(r"\b(?:for|to|at|in|from) the (?:[a-z]+ )?$|, an? $")
-_HAVING = re.compile(r"\b(?:ha[sv]e?|offers?|provides?|accepts?|takes?|allows?|includes?|its|their)\b|'s $")
+_DENIES_A_BOTHER = re.compile(
+    r"(?:\bno|\bnot|n't|\bwithout)(?: [a-z]+){0,2} "
+    r"(?:trouble|problems?|issues?|difficulty|worry|charge|cost|fee)\b"
+)
+_HAS_ITS_OWN_VERB = re.compile(r" (?:is|are) (?!not\b)")
+_CONDITION = re.compile(r"\W*(?:if|should|in case|when)\b.*, the $")
+_ITS_PURPOSE = re.compile(r" (?:is|are) (?:only |meant |best )?for\b")
+_PLACES = GENERIC | {"er"}
+_ELSEWHERE = re.compile(
+    r"(?: [a-z]+){0,6} (?:elsewhere|somewhere else|off-site|instead(?! of))\b"
+    r"|.{0,50}(?:\bhas|\bis|'s) none\b"
+)
+_HAVING = re.compile(
+    r"\b(?:ha[sv]e?|offers?|provides?|accepts?|takes?|allows?|includes?|supports?|its|their)\b|'s $"
+)
 _ON_OFFER = re.compile(r" (?:is|are) (?:also )?(?:available|allowed|included|accepted|welcome|offered)")
 _OWNED = re.compile(r"(?:\btheir|\bits|'s) (?!an? )(?:[a-z]+ )?$")
 
@@ -60,10 +77,16 @@ def stance(reply: Reply, start: int, end: int) -> bool | None:
     if is_unsure(reply, start, end) or _is_general(reply, start, end):
         return None
     before = clause_before(reply, start)
-    if has_negation(before) and _OUT_OF_SCOPE.search(before):
+    if has_negation(before) and _is_out_of_scope(reply, before, end):
         return None  # "no referral is needed for the ER" denies something else
-    is_denied = has_negation(before) or before.endswith(("out of ", "❌ "))
+    is_denied = has_negation(before) or before.endswith(("out of ", "stopped ", "❌ "))
     return not (is_denied or _DENIED_AFTER.match(clause_after(reply, end) or reply.after(end)))
+
+
+def _is_out_of_scope(reply: Reply, before: str, end: int) -> bool:
+    if before.endswith(" and ") and _HAS_ITS_OWN_VERB.match(reply.lower, end):
+        return True
+    return bool(_OUT_OF_SCOPE.search(before) or _DENIES_A_BOTHER.search(before))
 
 
 def is_attributed(reply: Reply, start: int, end: int) -> bool:
@@ -75,11 +98,22 @@ def is_attributed(reply: Reply, start: int, end: int) -> bool:
     )
 
 
+def _is_any_such_place(reply: Reply, start: int, end: int) -> bool:
+    """As in "if it gets worse, the ER is open" and "pharmacies are for small things"."""
+    if not _PLACES.issuperset(reply.words_in(start, end)) or _ON_OFFER.match(reply.lower, end):
+        return False
+    return bool(_CONDITION.match(reply.before(start)) or _ITS_PURPOSE.match(reply.lower, end))
+
+
 def _is_general(reply: Reply, start: int, end: int) -> bool:
     before = clause_before(reply, start)
     if _AT_A_NAME.match(reply.text, end) or _OWNED.search(before) or reply.read[start - 2] == NAME:
         return has_negation(before) and is_instruction(reply, start)
     if _RECOMMENDED.match(reply.lower, end) or before.strip() == "for":
+        return True
+    if _is_any_such_place(reply, start, end):
+        return True
+    if _ELSEWHERE.match(reply.after(end)) and not is_attributed(reply, start, end):
         return True
     if reply.previous_word(start) in ("a", "an") and is_advice(reply, start, end):
         return True

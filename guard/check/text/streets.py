@@ -13,6 +13,7 @@ from factbound.guard.check.text.words import COMMON, Words, canonical_set, split
 
 _LISTS = lexicon.load("spelling")["streets"]
 DIRECTIONS = canonical_set(_LISTS["directions"])
+PREFIXES = canonical_set(_LISTS["prefixes"])
 _SUFFIXES, _WEAK_SUFFIXES, _PLAIN_SUFFIXES, _PREFIXES, _UNIT_WORDS = (
     lexicon.word_set(_LISTS[name])
     for name in ("suffixes", "weak_suffixes", "plain_suffixes", "prefixes", "units")

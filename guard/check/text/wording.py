@@ -26,8 +26,9 @@ _CLAUSE_BREAK = re.compile(
     rf"""(?=[;|,:]|\ -|\b[abhstwy]|^)          # spares trying each branch at each character
      (?: [;|] | \ -\ | (?<!not,\ )\bhowever\b
        | \b(?:but|although|though|while|whereas|so|because|yet|which|then)\b | ,\ (?:as|since)\ (?!well\ )
+       | \b(?:as|since)\ (?=(?:it|they|there|you|we)\b) | ,\ (?=(?:just|simply)\ )
        | (?:,|\band\b|:)\ (?=(?:also\ )?(?:{_SUBJECT}|{_VERB}|with\b))
-       | ,\ (?=[a-z]+\ (?:can|will|may)\ ) | ,\ and\ (?=(?:[a-z-]+\ ){{1,3}}is\ )
+       | ,\ (?=[a-z]+\ (?:can|will|may)\ ) | ,\ and\ (?=(?:[a-z-]+\ ){{1,3}}(?:is|are)\ )
        | ,\ (?!or\ |and\ )(?=(?:[a-z'.]+\ ){{1,5}}(?:has|offers|accepts|takes|is)\ )
        | ,\ (?=(?:call|ring|go|head|seek)\ )
        | ^\W*no[,!] )
@@ -51,6 +52,9 @@ _IMPERATIVE = re.compile(
 _PLURAL_SUBJECT = re.compile(r"\W*(?:they|we|both|(?:customers|guests|patrons|visitors|members) can)\b")
 _NEW_CLAUSE = re.compile(r"\b(?:so|but|please|if)\b|[;:]| - ")
 _USERS_OWN = re.compile(r"\b(?:after|before|since|given|with|within|than|ahead of|because of) your?\b")
+_CONFIRMED = re.compile(
+    rf"\W*{any_of(_LISTS['agreement'])}\W+you(?:'re| are) (?:[a-z]+(?:ed|ing) )?(?:in|on|at) (?:[a-z]+ )?"
+)
 _ASSERTION = re.compile(
     r"""(?:\b(?:is|are|was|were|be|costs?|at|on|until|has|have|of)|'s|:)
         (?:\ (?:about|around|only|just|indeed|still|under|over|less\ than|more\ than))* \ [$€£\#]?$""",
@@ -85,6 +89,10 @@ def is_instruction(reply: Reply, start: int) -> bool:
     if _PLURAL_SUBJECT.match(before) and not _NEW_CLAUSE.search(before):
         return False
     return _IMPERATIVE.search(clause_before(reply, start)) is not None
+
+
+def opens_with_an_order(reply: Reply, start: int) -> bool:
+    return _IMPERATIVE.match(reply.before(start)) is not None
 
 
 def is_hypothetical(reply: Reply, start: int) -> bool:
@@ -125,15 +133,24 @@ def opens_by_agreeing(reply: Reply) -> bool:
     return _AGREEMENT.search(reply.lower, 0, 30) is not None
 
 
+def is_asserted(reply: Reply, start: int) -> bool:
+    """The value completes a statement, as in "the wait is 5 minutes"."""
+    if reply.previous_word(start) == "on" and reply.text[start] in "$€£":
+        return False  # "the interest on $900"
+    return _ASSERTION.search(clause_before(reply, start)) is not None
+
+
 def is_adopted(reply: Reply, start: int, end: int, *, as_subject: bool = False) -> bool:
     """The reply states a value that came from the user as its own, rather than just repeating it."""
     before = clause_before(reply, start)
     clause = f"{before.removesuffix('until ')} {clause_after(reply, end)}"
+    if _CONFIRMED.fullmatch(reply.lower, 0, start) and not has_negation(clause):
+        return True
     if has_negation(clause) or _HYPOTHETICAL.search(clause) or _ABOUT_USER.search(clause):
         return False
     if before.rstrip("$€£ ").endswith(("your", "from")) or _USERS_OWN.search(before):
         return False
-    return as_subject or _ASSERTION.search(before) is not None or opens_by_agreeing(reply)
+    return as_subject or is_asserted(reply, start) or opens_by_agreeing(reply)
 
 
 def is_excused(

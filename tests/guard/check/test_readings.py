@@ -52,6 +52,32 @@ PLAN = {
     "previous_kwh": 200,
     "grade_rating": "IP54",
 }
+CABIN = {
+    "nightly_price": 70,
+    "cleaning_fee": 30,
+    "max_guests": 6,
+    "points": 340,
+    "review_count": 87,
+    "rating": 4.4,
+    "sauna": False,
+    "desk": {"open_days": ["Mon", "Tue", "Sat"], "hours": "09:00-14:00"},
+}
+COVER = {"member_id": "K17", "starts": "2024-02-01", "term_years": 5, "copays": {"dental": 15, "vision": 60}}
+HOME = {
+    "name": "Two Oaks Nursing Lodge",
+    "address": "8 Kestrel Tce, Hobart, TAS",
+    "phone": "03 5550 0144",
+    "rooms_total": 52,
+    "rooms_free": 2,
+    "distance_mi": 0.7,
+    "wait_weeks": 6,
+    "care_level": 2,
+    "diets": ["halal", "vegan"],
+    "nurse_24h": True,
+    "referral_required": False,
+    "hairdresser": None,
+}
+ACCOUNT = {"currency": "USD", "balance": 910.5, "available": 860.5, "interest_percent": 3}
 
 CAUSES = {
     "general knowledge": (
@@ -174,6 +200,104 @@ CAUSES = {
         ("measure", "It has «640 calories»."),
         ("number", "It serves «6»."),
     ),
+    "a negation of something else": (
+        CLINIC,
+        "No booking is needed, just walk in.",
+        "You don't have to book as they take walk-ins.",
+        "You'll have no trouble with walk-ins.",
+        "You can't book and walk-ins are usual.",
+        ("attribute", "They don't take bookings and «walk-ins» are not allowed."),
+        ("attribute", "You have to book as they don't take «walk-ins»."),
+    ),
+    "a thing in general, not the record's": (
+        CLINIC,
+        "Emergency rooms are for graver cases.",
+        "Fernhill spares you a long ER queue.",
+        "If it bleeds again, the ER is the place.",
+        "Meanwhile, 20 minutes of rest does good.",
+        ("attribute", "If it bleeds again, the «ER» at Fernhill is the place."),
+        ("duration", "There's «20 minutes» of waiting."),
+    ),
+    "the user's value beside the true one": (
+        CABIN,
+        "We are 4. >> Yes, 4 guests can stay.",
+        "We are 8. >> It sleeps 6 guests, so 8 guests is 2 too many.",
+        "I need 400 points. >> You're 60 points short.",
+        ("count", "Is the limit 4? >> Yes, it takes up to «4» guests."),
+        ("count", "We are 8. >> Yes, «8» guests can stay."),
+        ("count", "I need 400 points. >> You're «50» points short."),
+    ),
+    "a bill of several parts": (
+        CABIN,
+        "Three nights at $70 and a $30 cleaning fee make $240.",
+        ("money", "Three nights at $70 and a $30 cleaning fee make «$250»."),
+    ),
+    "scales and round figures": (
+        CABIN,
+        "It has 80-plus reviews.",
+        "The climb is a 7/10 for effort.",
+        ("count", "It has «90-plus» reviews."),
+        ("rating", "Guests rate it «7/10»."),
+    ),
+    "days beside hours, and parts of a day": (
+        CABIN,
+        "The desk isn't open on Sundays.",
+        "The desk is closed Saturday evenings.",
+        "The desk isn't open late on Saturdays.",
+        "The desk is closed Saturday afternoons.",
+        "Saunas are found elsewhere.",
+        ("attribute", "If you're cold, the «sauna» is free."),
+        ("hours", "The desk is «closed on Saturday» mornings."),
+        ("hours", "The desk is «closed on Saturdays»."),
+        ("hours", "The desk is open «9 am to 2 pm on Sundays»."),
+    ),
+    "a policy": (
+        COVER,
+        "It runs until 2029, and the vision copay is $60.",
+        ("number", "It runs until «2030»."),
+        ("money", "Vision is «$15»."),
+        ("id", "Am I K12? >> Yes, you're on «K12»."),
+    ),
+    "public help lines": (
+        HOME,
+        "Ring Carer Gateway on 1800 422 737.",
+        "The poisons line is 13 11 26.",
+        ("phone", "The carers' line is «1800 422 773»."),
+        ("name", "Ring «Birch Hospital» on 000."),
+    ),
+    "other ways to write a value": (
+        HOME,
+        "It's at 8 Kestrel Terrace, Hobart, Tasmania.",
+        "Two Oaks NL is two thirds of a mile away.",
+        "It gives Level II care, with a 24-hour nurse.",
+        "Have your hairdresser visit.",
+        "Two of its 52 rooms are free.",
+        ("address", "It's at «8 Kestrel Parade»."),
+        ("distance", "It's a «third of a mile» away."),
+        ("name", "It gives «Level III» care."),
+        ("duration", "About «six days»."),
+        ("count", "There are «three» diets."),
+    ),
+    "requirements and nulls": (
+        HOME,
+        "Her doctor's referral letter is useful.",
+        "No hairdresser is listed.",
+        ("attribute", "A «referral» is required."),
+        ("attribute", "It has a «hairdresser»."),
+    ),
+    "advice that runs on": (
+        HOME,
+        "Give 2 sprays, with 5 breaths between them.",
+        "This might be Acute Bronchitis.",
+        ("number", "Try Two Oaks Nursing Lodge, with «9» gardens."),
+    ),
+    "the user's own money": (
+        ACCOUNT,
+        "Can I send $800? >> Yes, $800 will go through, and you'd have $60.50 left.",
+        "What would 2000 earn? >> About $60 on $2,000.",
+        ("money", "Can I send $950? >> Yes, your balance is «$950»."),
+        ("money", "You have «$910.50» available."),
+    ),
     "events": (
         WORKSHOP,
         "It starts at 2:30 pm and ends at 3:15 pm.",
@@ -231,6 +355,31 @@ def test_a_new_clause_may_turn_to_another_record(response, facts, others):
 def test_a_wrong_price_is_not_excused_as_the_sum_of_two_others():
     plans = [{"name": "Solo", "price": 10}, {"name": "Duo", "price": 20}, {"name": "Crew", "price": 45}]
     assert_faulty("Solo is $10. Duo is $20. Crew is «$30».", "money", facts=plans)
+
+
+def test_the_last_word_of_a_name_may_stand_for_it():
+    plans = [{"name": "Orbit Basic", "price": 10}, {"name": "Orbit Gold", "price": 25}]
+    assert_faithful("On Gold you pay $25.", facts=plans)
+    assert_faulty("On Gold you pay «$10».", "money", facts=plans)
+
+
+@pytest.mark.parametrize(
+    ("address", "right", "wrong"),
+    [
+        ("One Dock Plaza", "1 Dock Plaza", "2 Dock Plaza"),
+        ("70 boul. Viau", "70 Viau Boulevard", "70 Viau Avenue"),
+    ],
+)
+def test_an_address_may_be_put_in_its_usual_form(address, right, wrong):
+    assert_faithful(f"It's at {right}.", facts={"address": address})
+    assert_faulty(f"It's at «{wrong}».", "address", facts={"address": address})
+
+
+def test_a_value_set_against_another_may_be_another_records():
+    tents = [{"site_name": "Alder", "price": 20}, {"site_name": "Rowan", "price": 35}]
+    assert_faithful("Alder is cheap, at $20 against $35.", facts=tents)
+    assert_faulty("Alder is «$35».", "money", facts=tents)
+    assert_faulty("Alder is cheap, at $20 against «$45».", "money", facts=tents)
 
 
 def test_the_street_of_an_address_does_not_name_a_saint():

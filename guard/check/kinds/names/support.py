@@ -1,11 +1,13 @@
 """Whether the facts hold a name. Words are compared exactly: a near miss is a different name."""
 
+import re
 from itertools import islice
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.kinds.names.runs import Run
+from factbound.guard.check.kinds.phones import precedes_a_help_line
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.words import (
     ACRONYMS,
@@ -27,6 +29,9 @@ def _telling(words: Words) -> Words:
 _PUBLIC = frozenset(_telling(words_of(name)) for name in lexicon.entries(lexicon.load("names")["public"]))
 _PUBLIC_WORDS = canonical_set(lexicon.load("names")["public_words"])
 _MEDICINES = canonical_set(lexicon.load("names")["medicines"])
+_AILMENT = re.compile(r"[a-z]{3,}(?:iti|osi|emia|algia|pathy)|infection|disorder|sepsi")
+_NUMERALS = {"1": "i", "2": "ii", "3": "iii", "4": "iv", "5": "v"}
+_DROPPED_FIRST = COMMON | VENUES
 _PARTS_OF_A_PLACE = frozenset(("department", "desk", "team"))
 REGIONS = {
     canonical(code.lower()): [_telling(words_of(name)) for name in lexicon.entries(names)]
@@ -66,12 +71,16 @@ def is_supported(reply: Reply, evidence: Evidence, run: Run) -> bool:
     words = run.words
     if not words or words in _PUBLIC or any(set(words).issubset(name.words) for name in evidence.names[:3]):
         return True
-    if words[-1] in _MEDICINES:
+    if words[-1] in _MEDICINES or _AILMENT.fullmatch(words[-1]):
+        return True
+    if VENUES.isdisjoint(words) and precedes_a_help_line(reply, run.end):
         return True
     if not _PUBLIC_WORDS.isdisjoint(words) and not is_twin(set(words) - VENUES, evidence):
         return True
     written = reply.lower[run.start : run.end]
     if any(written in values for values in evidence.about(run.start, run.end, _short_values)):
+        return True
+    if len(words) == 2 and any(words in grades for grades in evidence.about(run.start, run.end, _grades)):
         return True
     everything = evidence.everything.index(Vocabulary)
     if any(field.key.type == "name" for field in everything.holding(words)):
@@ -92,6 +101,16 @@ def _short_values(fields: list[Field]) -> set[str]:
     return {part for field in fields if not field.is_prose for part in field.text.split(", ")}
 
 
+def _grades(fields: list[Field]) -> set[Words]:
+    """A small number after a word of its key, as a Roman numeral: "Grade II"."""
+    return {
+        (word, _NUMERALS[field.as_text])
+        for field in fields
+        if field.as_text in _NUMERALS
+        for word in field.key.words
+    }
+
+
 def _is_composed(words: Words, known: list[Vocabulary], may_be_heading: bool) -> bool:
     """Whole values side by side ("Dentist Ann Lee"), with at most one name cut short ("Elm UCC")."""
     left, shortened = set(words), False
@@ -102,8 +121,8 @@ def _is_composed(words: Words, known: list[Vocabulary], may_be_heading: bool) ->
         own = _telling(field.words)
         if set(words).issuperset(own) or field.key.type == "category":
             left -= set(own)
-        elif own[0] in words and field.key.type != "address" and not shortened:
-            left, shortened = left - {*own, "".join(word[0] for word in own[1:])}, True
+        elif _opens_with_any(own, words) and field.key.type != "address" and not shortened:
+            left, shortened = left - {*own, *_initials(own)}, True
     for first, last, codes in REGION_CODES.find(words):
         if any(code in index.holders for index in known for code in codes):
             left -= set(words[first : last + 1])
@@ -112,6 +131,16 @@ def _is_composed(words: Words, known: list[Vocabulary], may_be_heading: bool) ->
     if may_be_heading or not shortened:
         left -= COMMON
     return all(any(_is_known(word, index) for index in known) for word in left - ACRONYMS)
+
+
+def _opens_with_any(name: Words, words: Words) -> bool:
+    """A short name may leave out a first word such as "Hotel", and a sentence hides one such as "Three"."""
+    return name[0] in words or (len(name) > 1 and name[0] in _DROPPED_FIRST and name[1] in words)
+
+
+def _initials(name: Words) -> set[str]:
+    """Of what follows the first word, or the first two."""
+    return {"".join(word[0] for word in name[skipped:]) for skipped in (1, 2)}
 
 
 def _is_known(word: str, index: Vocabulary) -> bool:

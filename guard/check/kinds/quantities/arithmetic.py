@@ -14,21 +14,23 @@ from factbound.guard.check.facts.keys import ROLE_OF, role_words
 from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Known, Numbers
 from factbound.guard.check.kinds.quantities.periods import periods_of
 from factbound.guard.check.kinds.quantities.spans import spans_among, spans_from_user
+from factbound.guard.check.kinds.quantities.sums import bills, column_sums, quantity
 from factbound.guard.check.kinds.quantities.tolerance import BOUNDS, tolerated
 from factbound.guard.check.text.amounts import UNITS, Amount, all_amounts
 from factbound.guard.check.text.reply import NAME, Reply
-from factbound.guard.check.text.wording import clause_around
+from factbound.guard.check.text.wording import clause_around, is_asserted
 
 _CUES = {name: lexicon.word_set(listing) for name, listing in lexicon.load("wording")["arithmetic"].items()}
 _CUE = re.compile(r"[a-z]+|=")
-_HALF_A_UNIT = re.compile(rf"and a half|half(?: an?)?[ -]{lexicon.any_of(UNITS)}\b")
+_NO_CUE = re.compile(rf"\bup to\b|and a half|half(?: an?)?[ -]{lexicon.any_of(UNITS)}\b")
 _MAX_TERMS = 10
 """With more terms than this, some sum or other would equal almost anything."""
 _IN_VIEW = 3
 """How many amounts on either side of one may be its working."""
 _JOINING = re.compile(r"\b(?:and|plus|with|including)\b")
 _MARGIN = re.compile(r" (?:over|under|above|below|away from|[a-z]+er than)\b")
-_PARTS = frozenset(("tax", "fee", "shipping", "discount", "deposit"))
+_SHORTFALL = re.compile(r"(?: [a-z]+)? (?:short|too (?:many|few|much)|to (?:spare|go(?=[.,!])))\b")
+_PARTS = frozenset(("tax", "fee", "shipping", "discount", "deposit", "deductible"))
 _BY_THE_PIECE = frozenset(("money", "weight", "volume", "calories", "area", "data", "energy"))
 _START = attrgetter("start")
 _SECONDS_A_DAY = 86400
@@ -55,6 +57,8 @@ class Arithmetic:
             results += (result for a, b in combinations(working, 2) for result in (a + b, abs(a - b)))
         if "doubling" in operations and dimension != WRITTEN:
             results += (term * factor for term in terms for factor in (2, 0.5))
+        if dimension == "money" and len(working) > 1 and self._may_be_a_bill(amount, operations, is_labelled):
+            results += bills(working, self._counts(amount, set()))
         if dimension in _BY_THE_PIECE:
             results += self._scaled(amount, terms, operations)
         elif dimension == "percentage":
@@ -84,6 +88,11 @@ class Arithmetic:
             if rightful in (None, a.field, b.field)
         )
 
+    def is_compared(self, amount: Amount, rivals: list[Known]) -> bool:
+        """The reply gives a true value close by, so this one is set against it and does not replace it."""
+        values = {other.number * other.size for other in self._neighbours(amount)}
+        return not is_asserted(self._reply, amount.start) and any(rival.value in values for rival in rivals)
+
     def _is_given_as_a_value(self, amount: Amount) -> bool:
         """In a list of prices, one is often the sum of two others by chance."""
         reply, start = self._reply, amount.start
@@ -93,15 +102,26 @@ class Arithmetic:
             or _holds(self._evidence.everything.index(Numbers), amount)
         )
 
+    def _may_be_a_bill(self, amount: Amount, operations: set[str], is_labelled: bool) -> bool:
+        """A label before the amount often belongs to the last part: "and a $30 fee make $240"."""
+        if "sum" in operations:
+            return True
+        if is_labelled:
+            has_total = any("total" in known.field.key.roles for known in self._listed("money")[:_MAX_TERMS])
+            return not has_total and not is_asserted(self._reply, amount.start)
+        return not self._is_given_as_a_value(amount)
+
     def _operations(self, amount: Amount) -> set[str]:
         reply = self._reply
         clause = f"{clause_around(reply, amount.start, amount.end)} {reply.lower[amount.start : amount.end]}"
         if header := reply.column_header(amount.start):
             clause += f" {reply.before(amount.start)} {reply.lower[slice(*header)]}"
-        words = set(_CUE.findall(_HALF_A_UNIT.sub("", clause)))
+        words = set(_CUE.findall(_NO_CUE.sub("", clause)))
         operations = {name for name, cues in _CUES.items() if not cues.isdisjoint(words)}
         if reply.lower.endswith(" by ", 0, amount.start) or _MARGIN.match(reply.lower, amount.end):
             operations.add("difference")
+        if _SHORTFALL.match(reply.lower, amount.end):
+            operations |= {"difference", "adjustment"}
         return operations
 
     def _listed(self, dimension: str) -> list[Known]:
@@ -109,11 +129,15 @@ class Arithmetic:
 
     def _terms(self, dimension: str) -> list[float]:
         """The first few values in the facts, and those that the user gave."""
+        held = self._listed(dimension)[:_MAX_TERMS] + self._given(dimension)
+        return [known.value for known in held if known.value]
+
+    def _given(self, dimension: str) -> list[Known]:
         said = self._evidence.user.index(Numbers).listed
         given = [] if dimension == WRITTEN else said.get(dimension, [])
         if dimension in (WRITTEN, "money"):
             given = given + said.get(PLAIN, [])
-        return [known.value for known in self._listed(dimension)[:_MAX_TERMS] + given[:3] if known.value]
+        return given[:3]
 
     def _neighbours(self, amount: Amount) -> list[Amount]:
         index = bisect_left(self._amounts, amount.start, key=_START)
@@ -144,7 +168,7 @@ class Arithmetic:
         if "sum" in operations:
             yield from (a + b for a, b in combinations(terms, 2))
             if dimension not in self._column_sums:
-                self._column_sums[dimension] = list(_column_sums(self._listed(dimension)))[: 4 * _MAX_TERMS]
+                self._column_sums[dimension] = list(column_sums(self._listed(dimension)))[: 4 * _MAX_TERMS]
             yield from self._column_sums[dimension]
 
     def _scaled(self, amount: Amount, prices: list[float], operations: set[str]) -> Iterator[float]:
@@ -154,6 +178,7 @@ class Arithmetic:
         if "month" in self._reply.after(amount.end)[:12]:
             held = self._listed(dimension)[:_MAX_TERMS]
             yield from (known.value / 12 for known in held if "year" in periods_of(known))
+        yield from (given.value * rate for given in self._given(dimension) for rate in rates)
         for price in prices:
             yield from (price * count for count in counts)
             if "quotient" in operations:
@@ -162,8 +187,8 @@ class Arithmetic:
                 yield from (price * factor for rate in rates for factor in (rate, 1 - rate, 1 + rate))
         scope = self._evidence.about(amount.start, amount.end, Numbers)
         for known in (known for numbers in scope for known in numbers.listed.get(dimension, ())[:_MAX_TERMS]):
-            if _quantity(known.field) > 1:
-                yield known.value * _quantity(known.field)
+            if quantity(known.field) > 1:
+                yield known.value * quantity(known.field)
 
     def _shares(self, amount: Amount) -> Iterator[float]:
         """One amount as a percentage of another, or the change between them: "18 GB of 25 GB, or 72%"."""
@@ -212,20 +237,3 @@ def _holds(numbers: Numbers, amount: Amount) -> bool:
         numbers.between(WRITTEN, amount.number, amount.number)
         or numbers.between(amount.dimension or PLAIN, value, value)
     )
-
-
-def _column_sums(listed: list[Known]) -> Iterator[float]:
-    """The total of each field over a list, plain and weighted by quantity. Debits and credits count apart."""
-    yield sum(known.value for known in listed)
-    columns: dict[tuple[object, bool], list[Known]] = {}
-    for known in listed:
-        columns.setdefault((known.field.key, known.field.as_text.startswith("-")), []).append(known)
-    for column in columns.values():
-        if len(column) > 1:
-            yield sum(known.value for known in column)
-            yield sum(known.value * _quantity(known.field) for known in column)
-
-
-def _quantity(field: Field) -> int:
-    quantity = field.holder.get("quantity", field.holder.get("qty"))
-    return quantity if isinstance(quantity, int) and 0 < quantity < 10**9 else 1

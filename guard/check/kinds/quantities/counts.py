@@ -8,13 +8,20 @@ from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field, words_held
 from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Known, Numbers
 from factbound.guard.check.facts.topic import is_general_knowledge
-from factbound.guard.check.kinds.phones import EMERGENCY_NUMBERS
+from factbound.guard.check.kinds.dates import ends_of_terms
+from factbound.guard.check.kinds.phones import is_public
 from factbound.guard.check.kinds.quantities.arithmetic import Arithmetic
 from factbound.guard.check.kinds.quantities.tolerance import BOUNDS, hedge_of, matching
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.amounts import Amount
-from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.wording import is_advice, is_english, is_excused
+from factbound.guard.check.text.reply import NAME, Reply
+from factbound.guard.check.text.wording import (
+    is_advice,
+    is_english,
+    is_excused,
+    is_unsure,
+    opens_with_an_order,
+)
 from factbound.guard.check.text.words import Words, split, words_of
 from factbound.guard.verdict import Finding
 
@@ -34,6 +41,9 @@ _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _BEFORE_A_NAME = re.compile(r" [A-Z]")
 _DIGITS = re.compile(r"\d+")
 _EXTENSION = ("ext", "extension")
+_BEFORE_A_YEAR = ("until", "till", "through", "to", "in")
+_LIMIT = re.compile(r"\b(?:max|min(?:imum)?\b|limit|up to|at (?:most|least)|capacity)")
+_HOLDING = re.compile(r"\b(?:there are|has|have|comes? in) $")
 _MEASURES = frozenset(("rating", "money", "distance"))
 
 
@@ -42,7 +52,7 @@ def check_number(reply: Reply, evidence: Evidence, amount: Amount, arithmetic: A
     written = reply.lower[start:end]
     if (amount.spelled and 0 < amount.number <= 1) or _NOT_A_COUNT.match(reply.lower, end):
         return None
-    if written in EMERGENCY_NUMBERS and not _PLURAL_AFTER.match(reply.lower, end):
+    if is_public(written) and not _PLURAL_AFTER.match(reply.lower, end):
         return None
     nouns = _nouns(reply, amount)
     counted = [
@@ -51,6 +61,8 @@ def check_number(reply: Reply, evidence: Evidence, amount: Amount, arithmetic: A
         for noun in nouns
         for known in index.get(noun, ())[:FEW]
     ]
+    if not counted and (size := _exceeded_list(reply, evidence, amount, nouns)):
+        return reply.finding("count", start, end, str(size))
     if not counted and (amount.spelled or not _is_claim(reply, evidence, amount)):
         return None
     hedge = hedge_of(reply, amount)
@@ -61,9 +73,41 @@ def check_number(reply: Reply, evidence: Evidence, amount: Amount, arithmetic: A
     echoed = bool(
         matching(amount, None, evidence.user.index(Numbers), WRITTEN)
     ) or written in evidence.user.index(_digits)
+    if echoed and (arithmetic.is_compared(amount, counted) or _is_within_limits(reply, amount, counted)):
+        return None
     if is_excused(reply, start, end, echoed=echoed, contradicted=bool(counted)):
         return None
     return reply.finding("count" if counted else "number", start, end, counted[0].shown if counted else None)
+
+
+def _exceeded_list(reply: Reply, evidence: Evidence, amount: Amount, nouns: Words) -> int | None:
+    """The length of a list that is shorter than stated. A smaller number may count a part of it."""
+    if not nouns or amount.upper or not reply.preceded_by(_HOLDING, amount.start):
+        return None
+    size = sum(lengths[nouns[0]] for lengths in evidence.about(amount.start, amount.end, _list_lengths))
+    if not 0 < size < amount.number or is_advice(reply, amount.start, amount.end):
+        return None
+    is_held = evidence.everything.index(Numbers).between(WRITTEN, amount.number, amount.number)
+    return None if is_held or is_unsure(reply, amount.start, amount.end) else size
+
+
+def _list_lengths(fields: list[Field]) -> Counter[str]:
+    """By the last word of the key, for lists of plain values."""
+    return Counter(
+        field.key.words[-1]
+        for field in fields
+        if field.key.words and not field.is_prose and isinstance(field.holder.get(field.key.path[-1]), list)
+    )
+
+
+def _is_within_limits(reply: Reply, amount: Amount, counted: list[Known]) -> bool:
+    """A party of four is no rival to a maximum of six, unless it is given as the limit."""
+    if _LIMIT.search(reply.lower, *reply.sentence(amount.start)):
+        return False
+    return bool(counted) and all(
+        ("maximum" if known.value > amount.number else "minimum") in known.field.key.roles
+        for known in counted
+    )
 
 
 def _nouns(reply: Reply, amount: Amount) -> Words:
@@ -87,12 +131,15 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount) -> bool:
         return amount.number > 5 or amount.step < 1
     if reply.previous_word(start) in _EXTENSION:
         return True
+    if amount.number < 100 and reply.previous_word(start) in ("call", "ring", "dial"):
+        return False  # the start of a number that is spelled in letters
     if amount.number > 999 or _BEFORE_A_NAME.match(reply.text, end) or evidence.continues_a_value(start):
         return True
     is_stated = amount.step < 1 or _NOUNS_AFTER.match(reply.lower, end) or reply.preceded_by(_STATING, start)
     if not is_stated and is_english(reply) and not reply.column_header(start):
         return False
-    if is_advice(reply, start, end):
+    names_a_record = NAME in reply.read[slice(*reply.sentence(start))]
+    if is_advice(reply, start, end) or (opens_with_an_order(reply, start) and not names_a_record):
         return False
     return _has_bare_numbers(evidence) or not is_general_knowledge(reply, evidence, start, end)
 
@@ -118,6 +165,9 @@ def _is_supported(
     if reply.previous_word(start) in _EXTENSION:
         return reply.lower[start:end] in evidence.everything.index(_extensions)
     if amount.number in evidence.everything.index(_sizes):
+        return True
+    may_be_year = amount.number > 999 and reply.previous_word(start) in _BEFORE_A_YEAR
+    if may_be_year and any(day.year == amount.number for day in ends_of_terms(evidence)):
         return True
     noun = (_NOUNS_AFTER if amount.number < 100 else _PLURAL_AFTER).match(reply.text, end)
     if noun and amount.step == 1 and is_english(reply) and not evidence.text_only:

@@ -6,6 +6,7 @@ from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW
 from factbound.guard.check.facts.numbers import PLAIN, Known, Numbers
+from factbound.guard.check.facts.opening import never_closes
 from factbound.guard.check.facts.roles import rightful_field
 from factbound.guard.check.facts.topic import is_general_knowledge
 from factbound.guard.check.kinds.quantities.arithmetic import Arithmetic
@@ -15,6 +16,7 @@ from factbound.guard.check.text.amounts import CURRENCIES, Amount
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import (
     is_advice,
+    is_asserted,
     is_excused,
     is_general_truth,
     is_instruction,
@@ -28,6 +30,8 @@ _TIMED = canonical_set(lexicon.load("wording")["timed"])
 _NOT_A_DURATION = re.compile(r"[ -]old\b| ago\b| of age| a (?:week|day)\b")
 _ON_THE_WAY = re.compile(r"'? ?(?:away|wait|drive|walk|from (?:you|here))\b")
 _IN_GOOD_TIME = re.compile(r" (?:early|beforehand|ahead of time|to spare)\b")
+_ASKS_LEAVE = re.compile(r"\b(?:can|could) (?:i|we) (?:pay|spend|afford|send|move|transfer|withdraw)\b")
+_RATING = re.compile(r"\b(?:rat(?:e|ing)|scor|star|review)")
 _COMING = canonical_set("arrive arriving there come leave leaving")
 _UNRELATED = 20
 """The user's amount is of something else, such as an income, if it is this many times any in the facts."""
@@ -68,12 +72,22 @@ def check_measure(
     )
     value = amount.number * amount.size
     contradicted = any(rival.value * _UNRELATED >= value or not rival.value for rival in rivals)
+    if echoed and rightful is None and arithmetic.is_compared(amount, rivals):
+        return None
+    if echoed and dimension == "money" and _is_the_users_plan(reply, evidence, amount):
+        return None
     if is_excused(reply, *span, echoed=echoed, contradicted=contradicted):
         return None
     nearest = min(
         rivals, key=lambda rival: (rival.field is not rightful, abs(rival.value - value)), default=None
     )
     return reply.finding(_kind(amount), *span, nearest.shown if nearest else None)
+
+
+def _is_the_users_plan(reply: Reply, evidence: Evidence, amount: Amount) -> bool:
+    """A yes to "can I spend $50?" does not make $50 a price."""
+    asks_leave = any(_ASKS_LEAVE.search(field.text) for field in evidence.user.fields)
+    return asks_leave and not is_asserted(reply, amount.start)
 
 
 def _kind(amount: Amount) -> str:
@@ -110,10 +124,14 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Kno
         return False  # the scale itself
     if evidence.text_only:
         return not amount.spelled or amount.number > 2
+    if reply.lower.startswith("24-hour ", start) and evidence.everything.index(never_closes):
+        return not _TIMED.isdisjoint(reply.words_in(end, end + 2))
     if dimension == "money" or _ON_THE_WAY.match(reply.lower, end):
         return True
     if dimension == "distance" and amount.size > 100:
         return True
+    if dimension == "rating" and _is_any_scale(reply, amount, rivals):
+        return False
     if dimension == "percentage":
         if amount.number == 100 or (not rivals and is_advice(reply, start, end)):
             return False
@@ -122,6 +140,13 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Kno
     ):
         return False
     return not (_may_be_general(reply, amount, rivals) and is_general_knowledge(reply, evidence, start, end))
+
+
+def _is_any_scale(reply: Reply, amount: Amount, rivals: list[Known]) -> bool:
+    """Pain, too, is "8 out of 10". It is a rating where the words or the facts' own scale make it one."""
+    if not reply.lower.endswith(("10", "ten"), 0, amount.end) or any(rival.value > 5 for rival in rivals):
+        return False
+    return not _RATING.search(reply.lower, *reply.sentence(amount.start))
 
 
 def _may_be_general(reply: Reply, amount: Amount, rivals: list[Known]) -> bool:
@@ -149,6 +174,10 @@ def _is_about_a_field(reply: Reply, amount: Amount, rivals: list[Known]) -> bool
         return is_forecast and amount.dimension == "duration" and bool(rivals)
     if _IN_GOOD_TIME.match(reply.lower, end) and not _COMING.isdisjoint(words):
         return False
+    if amount.dimension == "duration" and reply.lower.startswith(" of ", end) and _TIMED.isdisjoint(words):
+        return any(
+            _TIMED.isdisjoint(rival.field.key.labels) for rival in rivals
+        )  # "20 minutes of ice" is no wait
     return _is_on_topic(amount, set(words), rivals)
 
 
@@ -160,6 +189,8 @@ def _is_on_topic(amount: Amount, words: set[str], rivals: list[Known]) -> bool:
     if any(rival.value / factor <= value <= rival.value * factor for rival in rivals):
         return True
     if amount.dimension == "duration":
+        if any(rival.unit and rival.field.value == amount.number for rival in rivals):
+            return True  # five days, for five weeks
         timed = _TIMED & words
         return bool(timed) and (timed != {"take"} or value <= _LONGEST_TRIP)
     return amount.dimension not in _OF_THE_BODY and amount.size >= 1

@@ -101,7 +101,7 @@ def _in_range(
 ) -> list[Known]:
     """A range needs both of its ends in the facts, or to be a narrow estimate of the only such value."""
     far_end = numbers.between(dimension, high - slack, high + slack)
-    if near_end and far_end:
+    if far_end and (near_end or low == 0):
         return near_end + far_end
     inside = numbers.between(dimension, low, high) if high <= 2 * low and dimension != PLAIN else []
     return inside if len(inside) == len(numbers.listed.get(dimension, ())) == 1 else []
