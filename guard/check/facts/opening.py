@@ -5,7 +5,7 @@ from itertools import islice
 
 from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.lexicon import any_of
-from factbound.guard.check.text.calendar import DAY, WEEKDAYS, on_the_24_hour_clock
+from factbound.guard.check.text.calendar import DAY, WEEKDAY_NAMES, WEEKDAYS, on_the_24_hour_clock
 from factbound.guard.check.text.schedules import GROUP_WORDS, WEEK, Hours, read_hours
 
 DAY_WORDS = frozenset(WEEKDAYS) | GROUP_WORDS
@@ -19,6 +19,10 @@ _DATED = re.compile(r"\d{4}-\d\d-\d\d")
 _DAY_KEY = re.compile(
     r"(?:week|open\w*?|(?:operat|work)ing_?|business_?)?days?(?:_?of_?week|_?open)?", re.IGNORECASE
 )
+_SHORT_DAYS = {day[:2]: day for day in WEEKDAY_NAMES} | {"m": "monday", "w": "wednesday", "f": "friday"}
+_SHORT_DAY = re.compile(rf"\b{any_of(_SHORT_DAYS)}\b")
+_WITHOUT_COLON = re.compile(r"\b([01]\d|2[0-4])([0-5]\d)\b")
+_BY_ARRANGEMENT = re.compile(r"(?:by |on )?(?:appointment|arrangement|request)")
 _LAST_MINUTE = 24 * 60 - 1
 
 
@@ -59,7 +63,10 @@ class Schedule:
         """The days may be in the value, a key above it or a field beside it. A key may name the end."""
         label = _day_label(field)
         labelled = next((hours.days for hours in read_hours(label, 0, len(label))), None)
-        text = ("until " if _CLOSING_KEY.search(" ".join(field.key.written)) else "from ") + field.text
+        text = "until " if _CLOSING_KEY.search(" ".join(field.key.written)) else "from "
+        text += _WITHOUT_COLON.sub(r"\1:\2", field.text) if len(field.text) < 10 else field.text
+        if labelled and _BY_ARRANGEMENT.match(field.text):
+            self._add(labelled, set(), set(), f"{label.title()} {field.shown}")
         for hours in read_hours(text, 0, len(text)):
             days = hours.days or labelled
             if hours.is_timed:
@@ -102,7 +109,8 @@ def _day_label(field: Field) -> str:
     keys = (name for name in islice(field.holder, FEW) if isinstance(name, str) and _DAY_KEY.fullmatch(name))
     beside = field.holder.get(next(keys, None), "")
     names = beside[:7] if isinstance(beside, list) else [beside]
-    return ", ".join(name[:80] for name in names if isinstance(name, str)).lower()
+    label = ", ".join(name[:80] for name in names if isinstance(name, str)).lower()
+    return _SHORT_DAY.sub(lambda day: _SHORT_DAYS[day[0]], label)
 
 
 def _settled(written: str, hours: Hours) -> tuple[set[int], set[int]]:

@@ -39,7 +39,9 @@ class Phones:
         self.first: str | None = None
         self._by_ending: dict[str, list[str]] = {}
         for field in fields:
-            is_phone = field.key.type == "phone"
+            is_phone = field.key.type == "phone" or (
+                field.key.type == "hours" and _PLAINLY_A_PHONE.fullmatch(field.text) is not None
+            )  # `after_hours` may hold a number to call
             if is_phone or (field.text and (field.key.type in (None, "link") or field.is_prose)):
                 for match in _NUMBER.finditer(_NOT_PART_OF_IT.sub("", field.as_text)):
                     digits = _NOT_DIGIT.sub("", match[0])

@@ -9,7 +9,7 @@ from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.facts.numbers import Numbers
-from factbound.guard.check.facts.opening import Schedule
+from factbound.guard.check.facts.opening import ALWAYS, Schedule
 from factbound.guard.check.facts.roles import Roles, rightful_field, roles_among
 from factbound.guard.check.kinds.dates import moment
 from factbound.guard.check.text.amounts import all_amounts
@@ -23,7 +23,7 @@ from factbound.guard.check.text.calendar import (
 )
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.schedules import WEEK, Hours
-from factbound.guard.check.text.wording import clause_before, is_advice, is_excused
+from factbound.guard.check.text.wording import clause_before, is_advice, is_excused, words_around
 from factbound.guard.verdict import Finding
 
 _HINT_WORDS = lexicon.word_set(
@@ -81,6 +81,8 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
         if _in_another_zone(reply, end, readings, known) or _is_suggestion(reply, start):
             continue
         if rightful is None and _follows_from(reply, evidence, start, end, readings):
+            continue
+        if rightful is None and _is_any_hour(reply, evidence, start, end):
             continue
         rivals = (fields[0] for times in known for fields in times.holders.values() if not fields[0].is_prose)
         rival = rightful or next(rivals, None)
@@ -170,6 +172,16 @@ def _is_open(evidence: Evidence, start: int, end: int, readings: set[int]) -> bo
     stated = Hours(start, end, opens=readings, during=True)
     return any(
         schedule.agrees(stated, day) for schedule in evidence.about(start, end, Schedule) for day in WEEK
+    )
+
+
+def _is_any_hour(reply: Reply, evidence: Evidence, start: int, end: int) -> bool:
+    """A place that never closes is open at whatever time the reply names."""
+    if reply.previous_word(start) != "at" or "open" not in words_around(reply, start, end):
+        return False
+    return any(
+        all(schedule.days.get(day) == ALWAYS for day in WEEK)
+        for schedule in evidence.about(start, end, Schedule)
     )
 
 

@@ -45,7 +45,8 @@ _AMOUNT = re.compile(
          (?P<plus>\+|-(?:plus|odd)\b)?
          (?: (?:\ ?/\ ?|\ out\ of\ )(?P<out_of>5|10|five|ten)(?:\.0)?(?![\d/]) )?
          (?: (?:\ more|\ extra)? [ -]?(?![$€£¥₹]\d)
-             (?P<unit>{any_of(UNITS)}|'(?=\ ?\d\d?"))(?![a-z]) (?P<half_after>\ and\ a\ half)? )?
+             (?P<unit>{any_of(UNITS)}|'(?=\ ?\d\d?"))(?![a-z])
+             (?: (?P<half_after>\ and\ a\ half) | (?P<quarter_after>\ and\ a\ quarter) )? )?
     """,
     re.VERBOSE,
 )
@@ -118,7 +119,7 @@ def _read_number(match: re.Match[str]) -> Amount:
         number, step = _from_words(match["spelled"] or "one")
     if match["half"] or match["half_after"]:
         number, step = number + 0.5, 0.5
-    elif match["quarter"]:
+    elif match["quarter"] or match["quarter_after"]:
         number, step = number + 0.25, 0.25
     scale = _SCALES.get(match["scale"], 1.0)
     amount = Amount(

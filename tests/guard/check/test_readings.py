@@ -78,6 +78,14 @@ HOME = {
     "hairdresser": None,
 }
 ACCOUNT = {"currency": "USD", "balance": 910.5, "available": 860.5, "interest_percent": 3}
+TERSE = {
+    "hours": [{"days": "M-F", "open": "0815", "close": "1600"}],
+    "after_hours": "613-555-0177",
+    "languages": ["en", "pt"],
+    "insurers": ["GWL"],
+    "wait": "2h15m",
+    "rating": "4.2/5 (96)",
+}
 
 CAUSES = {
     "general knowledge": (
@@ -297,6 +305,26 @@ CAUSES = {
         "What would 2000 earn? >> About $60 on $2,000.",
         ("money", "Can I send $950? >> Yes, your balance is «$950»."),
         ("money", "You have «$910.50» available."),
+    ),
+    "values stored in short": (
+        TERSE,
+        "It's open Monday to Friday, 8:15 am to 4 pm. Later, call (613) 555-0177.",
+        "You can be seen in Portuguese, and they take Garnet Wells Life.",
+        "The wait is two hours and a quarter.",
+        "It's rated 4.2 from 96 reviews.",
+        ("hours", "It's open «Monday to Friday, 8 am to 4 pm»."),
+        ("name", "You can be seen in «Polish»."),
+        ("name", "They take «Garnet Hills Life»."),
+    ),
+    "hours without limits": (
+        {"hours": {"weekdays": "24 hours", "saturday": "by appointment"}},
+        "It's open on Saturdays by appointment.",
+        ("hours", "It's open on «Sundays» too."),
+    ),
+    "a place that never closes": (
+        {"open": "24/7", "updated": "2026-01-05T10:00:00"},
+        "Even at 4 am it's open.",
+        ("time", "It was updated at «4 am»."),
     ),
     "events": (
         WORKSHOP,

@@ -31,6 +31,7 @@ _PUBLIC_WORDS = canonical_set(lexicon.load("names")["public_words"])
 _MEDICINES = canonical_set(lexicon.load("names")["medicines"])
 _AILMENT = re.compile(r"[a-z]{3,}(?:iti|osi|emia|algia|pathy)|infection|disorder|sepsi")
 _NUMERALS = {"1": "i", "2": "ii", "3": "iii", "4": "iv", "5": "v"}
+_LANGUAGES = lexicon.load("spelling")["languages"]
 _DROPPED_FIRST = COMMON | VENUES
 _PARTS_OF_A_PLACE = frozenset(("department", "desk", "team"))
 REGIONS = {
@@ -80,7 +81,7 @@ def is_supported(reply: Reply, evidence: Evidence, run: Run) -> bool:
     written = reply.lower[run.start : run.end]
     if any(written in values for values in evidence.about(run.start, run.end, _short_values)):
         return True
-    if len(words) == 2 and any(words in grades for grades in evidence.about(run.start, run.end, _grades)):
+    if any(words in names for names in evidence.about(run.start, run.end, _spelled_out)):
         return True
     everything = evidence.everything.index(Vocabulary)
     if any(field.key.type == "name" for field in everything.holding(words)):
@@ -88,6 +89,11 @@ def is_supported(reply: Reply, evidence: Evidence, run: Run) -> bool:
     known = evidence.about(run.start, run.end, Vocabulary)
     spellings = (words, *evidence.aliases.get(reply.words_in(run.start, run.end), ()))
     if any(index.holding(form) or index.prose.issuperset(form) for index in known for form in spellings):
+        return True
+    initials = "".join(word[0] for word in words)
+    if len(words) > 2 and any(
+        field.shown == initials.upper() for index in known for field in index.holding((canonical(initials),))
+    ):
         return True
     return _is_composed(words, known, run.opens)
 
@@ -101,14 +107,15 @@ def _short_values(fields: list[Field]) -> set[str]:
     return {part for field in fields if not field.is_prose for part in field.text.split(", ")}
 
 
-def _grades(fields: list[Field]) -> set[Words]:
-    """A small number after a word of its key, as a Roman numeral: "Grade II"."""
-    return {
-        (word, _NUMERALS[field.as_text])
-        for field in fields
-        if field.as_text in _NUMERALS
-        for word in field.key.words
-    }
+def _spelled_out(fields: list[Field]) -> set[Words]:
+    """Values that a reply puts as names: "Grade II" for a grade of 2, "Spanish" for the language es."""
+    names: set[Words] = set()
+    for field in fields:
+        if numeral := _NUMERALS.get(field.as_text):
+            names.update((word, numeral) for word in field.key.words)
+        elif field.text in _LANGUAGES and any(word.startswith("lang") for word in field.key.words):
+            names.update((name,) for name in _LANGUAGES[field.text].split())
+    return names
 
 
 def _is_composed(words: Words, known: list[Vocabulary], may_be_heading: bool) -> bool:

@@ -171,11 +171,16 @@ def _is_supported(
         return True
     noun = (_NOUNS_AFTER if amount.number < 100 else _PLURAL_AFTER).match(reply.text, end)
     if noun and amount.step == 1 and is_english(reply) and not evidence.text_only:
-        return any(known.field.key.type not in _MEASURES for known in matched)
+        return any(known.field.key.type not in _MEASURES or _is_an_aside(known) for known in matched)
     if matched or (amount.step < 1 and not evidence.text_only):
         return bool(matched)
     runs = {digits.lstrip("0") for digits in _DIGITS.findall(reply.lower, start, end)}
     return any(runs <= index for index in evidence.about(start, end, _digits))
+
+
+def _is_an_aside(known: Known) -> bool:
+    """As the number of reviews in "4.7 (312)"."""
+    return f"({known.value:g}" in known.field.text
 
 
 def _counted(fields: list[Field]) -> dict[str, list[Known]]:
