@@ -38,6 +38,7 @@ NOT_KNOWN = _pattern(
           (?:say|mention|provide|specify|state|contain|include|list|show|give|cover|offer|address)
       | \b(?:no|not\s(?:provide|have|give))\s(?:\w+\s)?(?:information|mention|details|results|matches)\b
       | (?:\bnot|n't)\s(?:\w+ly\s)?(?:mentioned|specified|stated|listed)\b
+      | ^no\s(?:\w+\s){{1,3}}(?:mentioned|specified|stated|listed)\b
       | ^(?:\w+\s)?(?:information|details)\b.*\b(?:not\s|un)(?:available|provided)
       | ^(?:oops\W+)?something\s(?:went|has\sgone)\swrong | ^(?:an?\s)?(?:\w+\s)?error\s(?:has\s)?occurred
       | ^(?:our|the|this)\s(?:\w+\s)?(?:assistant|chat|chatbot|bot|system|server|service)\s(?:is|was)\s

@@ -16,6 +16,7 @@ LISTS = {name: frozenset(words.split()) for name, words in _DATA["lists"].items(
 _WORD_BREAK = re.compile(
     r"[\s_.-]+ | (?<=[a-z])(?<!Wi)(?=[A-Z\d]) | (?<=[A-Z]{2})(?=[A-Z][a-z]{2})", re.VERBOSE
 )
+_PROPER_NAME = re.compile(r"[A-Z][a-z][\w'’.-]*(?:\s(?:&\s|and\s|of\s)?[A-Z][\w'’.-]+){1,7}")
 
 
 def words_of(key: str) -> Words:
@@ -67,6 +68,16 @@ def unset_fields(value: Any) -> Iterator[Words]:
             yield from unset_fields(item)
 
 
+def subject_key(record: Mapping[str, Any]) -> str | None:
+    """The name field, or else a first field that holds a proper name: `{"venue": "Corn Exchange", ...}`."""
+    if key := name_key(record):
+        return key
+    first = next((key for key in record if not is_internal(key)), None)
+    if first is None or not isinstance(record[first], str) or not _PROPER_NAME.fullmatch(record[first]):
+        return None
+    return first if (LISTS["other_names"] | LISTS["attributes"]).isdisjoint(words_of(first)) else None
+
+
 def name_of(record: Any) -> str | None:
-    key = name_key(record) if isinstance(record, Mapping) else None
+    key = subject_key(record) if isinstance(record, Mapping) else None
     return record[key].strip() if key else None

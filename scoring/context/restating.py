@@ -11,6 +11,7 @@ from factbound.scoring.context.fields import (
     is_participle,
     name_key,
     split_unit,
+    subject_key,
     words_of,
 )
 
@@ -38,9 +39,10 @@ def restate(record: Any, unnamed: str) -> Iterator[str]:
 def _record(record: Mapping[str, Any], unnamed: str) -> Iterator[str]:
     fields = {key: value for key, value in record.items() if _is_known(value) and not is_internal(key)}
     subject, sentences = unnamed, []
-    if key := name_key(fields):
+    if key := subject_key(fields):
+        kind = words_of(key)[:-1] if name_key(fields) else words_of(key)
         subject = fields.pop(key).strip()
-        if (kind := words_of(key)[:-1]) and LISTS["vague_kinds"].isdisjoint(kind):
+        if kind and LISTS["vague_kinds"].isdisjoint(kind):
             sentences.append(f"{subject} is {_with_article(' '.join(kind))}")
     if place := _take_place(fields):
         sentences.insert(0, f"{subject} is {place}")

@@ -98,6 +98,18 @@ def test_a_lone_record_without_a_name_is_given_no_subject_where_none_is_needed()
     ]
 
 
+@pytest.mark.parametrize(
+    ("facts", "sentences"),
+    [
+        ({"studio": "Blue Door", "fee": 9}, ["Blue Door is a studio.", "The fee of Blue Door is 9."]),
+        ({"fee": 9, "tutor": "Ana Ruiz"}, ["The fee is 9.", "The tutor is Ana Ruiz."]),
+        ({"destination": "San Remo", "fee": 9}, ["The destination is San Remo.", "The fee is 9."]),
+    ],
+)
+def test_a_proper_name_in_the_first_field_names_the_record(facts, sentences):
+    assert build_retrieval_context(facts) == sentences
+
+
 def test_a_nested_record_with_a_name_is_its_own_subject():
     assert build_retrieval_context({"items": [{"name": "Lamp", "qty": 2}]}) == [
         "The items: Lamp.",

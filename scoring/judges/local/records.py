@@ -24,7 +24,7 @@ _ATTRIBUTED_BY_ADVICE = re.compile(rf"(?:\b(?:their|its|with\san?)|,\san?){_PHRA
 _ATTRIBUTED = re.compile(rf"(?:\b(?:with|has|have|includ\w+|offers?|features?|plus|is\san?)|,\san?){_PHRASE}")
 _DENIAL = re.compile(r"(?:\bnot|n't|\b[Nn]o(?!\s\w+\sthan))\s(.+?)(?:,\s|;|\sbut\s|\sand\s|$)")
 _CATEGORY = re.compile(r" is an? |^The (?:category|type|kind) ")
-_NOT_YET = re.compile(r"(?i)\b(?:yet|listed|on file|announced|assigned|set)\b")
+_NOT_YET = re.compile(r"(?i)\b(?:yet|listed|on file|announced|assigned|set|confirmed|known|recorded)\b")
 _AILMENT = re.compile(r"\b(?:for|at|with|of)\s(?:[\w'-]+\s){0,3}[\w-]+|\byour\s[\w-]+")
 
 _SMALL_RECORD = 12

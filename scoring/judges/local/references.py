@@ -20,6 +20,7 @@ _SINGULAR = {
     "don't": "doesn't",
     "aren't": "isn't",
 }
+_COMPARED_WITH = re.compile(r"(?i)(?:^like|\b(?:unlike|than|versus|against|compared))\s[^,]*")
 _OPENING_NAME = re.compile(rf"((?:[A-Z][\w'&.-]*\s){{1,5}}){any_of('verbs')}")
 _YES_OR_NO_QUESTION = re.compile(
     r"(?:^|[.?!,]\s|\sand\s)(?P<verb>do|does|is|are|can|will|has|have)\s(?P<rest>.{1,200}?)(?=[?.,]|\sand\s|$)",
@@ -41,11 +42,15 @@ def opening_name(clause: str) -> str | None:
 
 
 def named_record(clause: str, names: tuple[str, ...]) -> str | None:
-    """The record of whose name the clause has the largest share, if that is at least half."""
-    words = set(content(clause))
-    shares = {name: len(words & own) / len(own) for name in names if (own := set(content(name)))}
-    best = max(shares, key=shares.__getitem__, default=None)
-    return best if best and shares[best] >= 0.5 else None
+    """The record of whose name the clause has the largest share: at least half, or its first two words.
+
+    A record that the clause only compares its subject with does not count.
+    """
+    words = set(content(_COMPARED_WITH.sub("", clause)))
+    owns = {name: own for name in names if (own := content(name))}
+    shares = {name: len(words.intersection(own)) / len(set(own)) for name, own in owns.items()}
+    named = [name for name, own in owns.items() if shares[name] >= 0.5 or words.issuperset(own[:2])]
+    return max(named, key=shares.__getitem__, default=None)
 
 
 def is_named(name: str, clause: str) -> bool:

@@ -15,7 +15,7 @@ from factbound.scoring.claims.filter import (
     opens_with_the_subject,
     read,
 )
-from factbound.scoring.claims.words import any_of, clean, content
+from factbound.scoring.claims.words import any_of, clean, content, stems
 from factbound.scoring.judges.local import references
 from factbound.scoring.judges.local.remarks import Remark
 
@@ -30,6 +30,8 @@ _CITATION = re.compile(
 )
 _FRAGMENT = re.compile(r"(?:not|especially|where|plus)\b")
 _DEPENDENT = re.compile(rf"(?:{any_of('conditions')}|despite\b)", re.IGNORECASE)
+_REACTION = re.compile(r"(?:That's|That is|What)\s(?:an?|so|such|really|quite|no)\s")
+_PLACES = stems("places")
 _PIECE = re.compile(r"\S.{0,398}(?!\S)|\S{1,400}")
 _SHORTEST_CLAUSE = 4
 
@@ -59,7 +61,7 @@ def statements(response: str, query: str | None, topic: Topic) -> Iterator[State
                     references.answer_in_full(clean(span.text), query, subject) or text,
                     Role.STATEMENT,
                 )
-            elif _repeats_the_user(text, query, topic):
+            elif _repeats_the_user(text, query, topic) or (not span.start and _reacts(text, query, topic)):
                 role = Role.NONE
 
             if topic.has_records:
@@ -92,6 +94,13 @@ def _repeats_the_user(text: str, query: str | None, topic: Topic) -> bool:
         return False
     told = " ".join(said.text for said in sentences(query) if not said.text.endswith("?"))
     return set(content(text)).issubset(content(told))
+
+
+def _reacts(opening: str, query: str | None, topic: Topic) -> bool:
+    """An opening "That's a big step" is about what the user told, unless they asked something."""
+    if not query or "?" in query or not _REACTION.match(opening) or is_tied(opening, topic):
+        return False
+    return topic.words.union(content(query), _PLACES).isdisjoint(content(opening))
 
 
 def _joined(response: str, parts: list[Part], topic: Topic) -> list[Part]:
