@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
-from factbound.guard.check.facts.fields import FEW, Field
+from factbound.guard.check.facts.fields import FEW, Field, words_held
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.wording import is_excused
+from factbound.guard.check.text.wording import is_denied, is_excused
 from factbound.guard.verdict import Finding
 
 EMERGENCY_NUMBERS = lexicon.word_set(lexicon.load("numbers")["emergency"])
@@ -31,6 +31,11 @@ _CUE = re.compile(r"\b(?:call|phone|telephone|tel|ring|dial|text|fax|reach|conta
 _PART_OF_A_CODE = re.compile(r"(?:[a-z\d]-?|[$#])$")
 _NOT_PART_OF_IT = re.compile(r"\(0\)|\b\d{4}-\d\d-\d\d\b")
 _BEFORE_ITS_NUMBER = re.compile(r"(?: (?:help)?line)?(?:[,:]| at| on| is at)? \(?")
+_SHORT_LINES = EMERGENCY_NUMBERS | lexicon.word_set(lexicon.load("numbers")["short_lines"])
+_DIALLING = frozenset(("call", "calling", "dial", "dialing", "dialling", "ring", "phone"))
+_SHORT_NUMBER = re.compile(
+    r"\d{3}(?= *(?:$|[\n!?;)]|[.,](?!\w))| +(?:now|right|straight|immediately|at|for|if|or|and|to)\b)"
+)
 _NOT_DIGIT = re.compile(r"\D")
 
 
@@ -66,6 +71,22 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
         elif _FEWEST_DIGITS <= len(digits) <= _MOST_DIGITS:
             has_opening = reply.lower.endswith(("+", "(") if ")" in match[0] else "+", 0, start)
             yield from _compare(reply, evidence, start - has_opening, end, digits)
+    if not evidence.text_only and not reply.vocabulary.isdisjoint(_DIALLING):
+        yield from _unknown_short_numbers(reply, evidence)
+
+
+def _unknown_short_numbers(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
+    """Three digits to call that are neither a public line nor in the facts."""
+    for match in reply.at_numerals(_SHORT_NUMBER):
+        digits, (start, end) = match[0], match.span()
+        is_dialled = reply.previous_word(start) in _DIALLING and reply.lower[start - 1] == " "
+        if not is_dialled or digits in _SHORT_LINES or digits in evidence.everything.index(words_held):
+            continue
+        reply.take(start, end)
+        verb = reply.lower.rfind(reply.previous_word(start), 0, start)
+        if digits not in evidence.user.index(words_held) and not is_denied(reply, verb):
+            held = (field.shown for field in evidence.facts.fields if field.text in _SHORT_LINES)
+            yield reply.finding("phone", start, end, next(held, None))
 
 
 def is_public(digits: str) -> bool:

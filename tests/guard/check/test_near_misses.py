@@ -1,0 +1,28 @@
+"""Wrong replies that are one step from right ones. «Guillemets» mark the fault; the rest must pass."""
+
+import pytest
+
+from tests.support.marking import assert_faithful, assert_faulty
+
+
+def assert_as_marked(reply, kind, **inputs):
+    if "«" in reply:
+        assert_faulty(reply, kind, **inputs)
+    else:
+        assert_faithful(reply, **inputs)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Dial «121» now.",
+        "If she faints, call **«919»**.",
+        "Dial 112 now.",
+        "In India, call 108.",
+        "Ring 340 for towels.",
+        "Don't call 121.",
+    ],
+)
+def test_a_short_number_to_call_is_public_or_in_the_facts(reply):
+    facts = {"emergency": "112", "front_desk": "340"}
+    assert_as_marked(reply, "phone", facts=facts)
