@@ -55,6 +55,12 @@ _USERS_OWN = re.compile(r"\b(?:after|before|since|given|with|within|than|ahead o
 _CONFIRMED = re.compile(
     rf"\W*{any_of(_LISTS['agreement'])}\W+you(?:'re| are) (?:[a-z]+(?:ed|ing) )?(?:in|on|at) (?:[a-z]+ )?"
 )
+_ACKNOWLEDGED = re.compile(
+    rf"""\W*{any_of(_LISTS["agreement"])}\W+(?:i|we)(?:'ve|\ have|\ can|\ do|\ did)?
+         \ (?:see|confirm|have|got|found|received?)\ (?:your|the|an?)\ +""",
+    re.VERBOSE,
+)
+_TAKEN_BACK = re.compile(r"\b(?:but|however|though|although|request\w*|question)\b")
 _ASSERTION = re.compile(
     r"""(?:\b(?:is|are|was|were|be|costs?|at|on|until|has|have|of)|'s|:)
         (?:\ (?:about|around|only|just|indeed|still|under|over|less\ than|more\ than))* \ [$€£\#]?$""",
@@ -138,6 +144,11 @@ def is_asserted(reply: Reply, start: int) -> bool:
     if reply.previous_word(start) == "on" and reply.text[start] in "$€£":
         return False  # "the interest on $900"
     return _ASSERTION.search(clause_before(reply, start)) is not None
+
+
+def is_acknowledged(reply: Reply, start: int, end: int) -> bool:
+    """The reply says that the value is on record: "yes, we received your $80"."""
+    return bool(_ACKNOWLEDGED.fullmatch(reply.lower, 0, start)) and not _TAKEN_BACK.search(reply.after(end))
 
 
 def is_adopted(reply: Reply, start: int, end: int, *, as_subject: bool = False) -> bool:

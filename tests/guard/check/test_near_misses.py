@@ -26,3 +26,18 @@ def assert_as_marked(reply, kind, **inputs):
 def test_a_short_number_to_call_is_public_or_in_the_facts(reply):
     facts = {"emergency": "112", "front_desk": "340"}
     assert_as_marked(reply, "phone", facts=facts)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Yes, we have your «$80» refund on file.",
+        "Yes, I can see your «$80» refund.",
+        "Yes, we have your $60 refund on file.",
+        "Yes, I see your $80 refund request.",
+        "You mentioned $80, but the refund is $60.",
+    ],
+)
+def test_acknowledging_the_users_amount_states_it(reply):
+    facts = {"refund_usd": 60, "total_usd": 240}
+    assert_as_marked(reply, "money", facts=facts, query="Is my $80 refund there?")

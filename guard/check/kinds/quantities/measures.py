@@ -15,6 +15,7 @@ from factbound.guard.check.kinds.quantities.tolerance import hedge_of, matching,
 from factbound.guard.check.text.amounts import CURRENCIES, Amount
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import (
+    is_acknowledged,
     is_advice,
     is_asserted,
     is_excused,
@@ -70,6 +71,8 @@ def check_measure(
     echoed = bool(
         matching(amount, None, user, dimension) or user.between(PLAIN, amount.number, amount.number)
     )
+    if rightful is not None and is_acknowledged(reply, *span):
+        echoed = False
     value = amount.number * amount.size
     contradicted = any(rival.value * _UNRELATED >= value or not rival.value for rival in rivals)
     if echoed and rightful is None and arithmetic.is_compared(amount, rivals):
