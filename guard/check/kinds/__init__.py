@@ -14,6 +14,7 @@ from factbound.guard.check.kinds import (
     placeholders,
     quantities,
     routes,
+    spaced_codes,
     times,
     weekdays,
 )
@@ -28,6 +29,7 @@ RULES: tuple[Rule, ...] = (
     hours.find,
     times.find,
     addresses.find,
+    spaced_codes.find,
     ids.find,
     quantities.find,
     categories.find,

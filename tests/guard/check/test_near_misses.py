@@ -41,3 +41,18 @@ def test_a_short_number_to_call_is_public_or_in_the_facts(reply):
 def test_acknowledging_the_users_amount_states_it(reply):
     facts = {"refund_usd": 60, "total_usd": 240}
     assert_as_marked(reply, "money", facts=facts, query="Is my $80 refund there?")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The van's plate is «LD64 WHP».",
+        "The van's plate is «LD46 WPH».",
+        "The van's plate is LD64 WPH.",
+        "The van's plate is LD64WPH.",
+        "The plate is not LD64 WHP.",
+    ],
+)
+def test_each_part_of_a_spaced_code_counts(reply):
+    facts = {"plate": "LD64 WPH"}
+    assert_as_marked(reply, "id", facts=facts)
