@@ -9,7 +9,7 @@ from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.facts.roles import rightful_field, roles_among
 from factbound.guard.check.kinds.phones import EMERGENCY_NUMBERS
 from factbound.guard.check.lexicon import any_of
-from factbound.guard.check.text.amounts import UNITS
+from factbound.guard.check.text.amounts import CURRENCIES, UNITS
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import is_excused
 from factbound.guard.verdict import Finding
@@ -19,7 +19,7 @@ _LABEL = re.compile(rf"(?:\b{any_of(_LABEL_WORDS)}(?:\.|:| is| in| with)? #?|#|[
 _VERSION = re.compile(r"v?\d{1,4}(?:\.\d{1,4}){2,3}(?!\.?\d)")
 _TOKEN = re.compile(_VERSION.pattern + r"|[a-z0-9]{1,40}(?:[-_][a-z0-9]{1,40}){0,8}")
 _TOKEN_START = re.compile(r"(?:[a-z0-9]{1,40}[-_]){0,8}[a-z0-9]{0,40}$")
-_SPACED_PREFIX = re.compile(r"\b(?!ID|USD|CAD|EUR|GBP|PIN|SKU)[A-Z]{2,3} $")
+_SPACED_PREFIX = re.compile(rf"\b(?!ID|PIN|SKU|(?i:{any_of(CURRENCIES)}) )[A-Z]{{2,3}} $")
 _AMOUNT = re.compile(
     rf"""\d+(?:st|nd|rd|th|s|x|k|bn)?
            (?:-?{any_of(UNITS)}(?:\d+m(?:in)?)?)? (?:-[a-z]{{2,}})*  # 5km, 3-star, 2h30m

@@ -56,3 +56,18 @@ def test_acknowledging_the_users_amount_states_it(reply):
 def test_each_part_of_a_spaced_code_counts(reply):
     facts = {"plate": "LD64 WPH"}
     assert_as_marked(reply, "id", facts=facts)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "A ticket costs «ZAR 530».",
+        "A ticket costs «NGN 350».",
+        "A ticket costs ZAR 350.",
+        "A ticket costs 350 ZAR.",
+        "A ticket costs 350 rand.",
+    ],
+)
+def test_an_amount_after_a_currency_code_is_money(reply):
+    facts = {"fare_zar": 350, "bus": "GTX 410"}
+    assert_as_marked(reply, "money", facts=facts)
