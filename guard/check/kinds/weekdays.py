@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field, words_held
@@ -11,12 +12,14 @@ from factbound.guard.check.text.calendar import WEEKDAY_NAMES, WEEKDAYS
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.schedules import read_hours
 from factbound.guard.check.text.wording import (
+    clause_before,
     has_negation,
     is_advice,
     is_excused,
     is_unsure,
     opens_by_agreeing,
 )
+from factbound.guard.check.text.words import Words, split
 from factbound.guard.verdict import Finding
 
 _NAMES = frozenset((*WEEKDAY_NAMES, *(f"{name}s" for name in WEEKDAY_NAMES)))
@@ -42,7 +45,9 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
 def _contradiction(reply: Reply, evidence: Evidence, name: str, start: int, end: int) -> str | None:
     """The days that the facts have instead, if this is none of them."""
     dates = [day for held in evidence.about(start, end, dates_in) for day, _ in held.whole[:FEW]]
-    listed = set().union(*evidence.about(start, end, _listed_days))
+    listed = _days_of_the_subject(reply, evidence, start, end) or set().union(
+        *evidence.about(start, end, _listed_days)
+    )
     if WEEKDAYS[name] in listed.union(day.weekday() for day in dates):
         return None
     if listed:
@@ -51,6 +56,31 @@ def _contradiction(reply: Reply, evidence: Evidence, name: str, start: int, end:
     if dates and name in WEEKDAY_NAMES and not evidence.everything.index(_has_hours):
         return f"{WEEKDAY_NAMES[dates[-1].weekday()].title()}, {dates[-1]}"
     return None
+
+
+def _days_of_the_subject(reply: Reply, evidence: Evidence, start: int, end: int) -> set[int]:
+    """A service that the clause names in full keeps its own days, whenever the rest of the place is open."""
+    said = set(split(clause_before(reply, start)))
+    return {
+        day
+        for services in evidence.about(start, end, _days_by_service)
+        for service, days in islice(services.items(), FEW)
+        if said.issuperset(service)
+        for day in days
+    }
+
+
+def _days_by_service(fields: list[Field]) -> dict[Words, set[int]]:
+    """As in {"yoga_class": {"days": ["Tue", "Thu"]}}."""
+    grouped: dict[Words, list[Field]] = {}
+    for field in fields:
+        if service := field.key.words[: -len(field.key.written)]:
+            grouped.setdefault(service, []).append(field)
+    return {
+        service: _listed_days(held)
+        for service, held in grouped.items()
+        if any(field.key.written == ("days",) for field in held)
+    }
 
 
 def _is_affirmed(reply: Reply, evidence: Evidence, name: str, start: int, end: int) -> bool:

@@ -11,7 +11,7 @@ _LISTS = lexicon.load("wording")
 
 
 def _holding(name: str) -> re.Pattern[str]:
-    return re.compile(rf"\b{any_of(_LISTS[name])}(?![a-z'])")
+    return re.compile(rf"\b{any_of(_LISTS[name])}(?![a-z']|-(?:in|out|up)s?\b)")
 
 
 _GENERAL, _HYPOTHETICAL, _UNSURE, _ABOUT_USER, _AGREEMENT = map(

@@ -71,3 +71,30 @@ def test_each_part_of_a_spaced_code_counts(reply):
 def test_an_amount_after_a_currency_code_is_money(reply):
     facts = {"fare_zar": 350, "bus": "GTX 410"}
     assert_as_marked(reply, "money", facts=facts)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The yoga class is on «Sundays» and Fridays.",
+        "The yoga class is on Wednesdays and Fridays.",
+        "The gym is open on Sundays.",
+        "There is no yoga class on Sundays.",
+    ],
+)
+def test_a_service_keeps_its_own_days(reply):
+    facts = {"gym": {"open_24h": True}, "yoga_class": {"days": ["Wed", "Fri"]}}
+    assert_as_marked(reply, "date", facts=facts)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Tours go Tuesday to «Sunday», and check-in takes place outside.",
+        "Tours go Tuesday to Friday, and check-in takes place outside.",
+        "You could check whether tours go on Sunday.",
+    ],
+)
+def test_a_check_in_is_no_doubt(reply):
+    facts = {"tours": {"days": "Tue-Fri"}}
+    assert_as_marked(reply, "date", facts=facts)
