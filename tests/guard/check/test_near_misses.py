@@ -98,3 +98,17 @@ def test_a_service_keeps_its_own_days(reply):
 def test_a_check_in_is_no_doubt(reply):
     facts = {"tours": {"days": "Tue-Fri"}}
     assert_as_marked(reply, "date", facts=facts)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "We ask for «three months»' notice.",
+        "There is a «3-day» notice period.",
+        "We ask for two weeks' notice.",
+        "We ask for 14 days' notice.",
+    ],
+)
+def test_an_unrelated_number_does_not_support_a_named_amount(reply):
+    facts = {"notice_days": 14, "lockers": 3}
+    assert_as_marked(reply, "duration", facts=facts)

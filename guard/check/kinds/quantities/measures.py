@@ -48,7 +48,7 @@ def check_measure(
     """`since` is where the previous amount ended."""
     span, dimension = (amount.start, amount.end), amount.dimension or PLAIN
     known, hedge = evidence.about(*span, Numbers), hedge_of(reply, amount)
-    matched = for_the_period(reply, amount, _supporting(amount, hedge, known))
+    matched = for_the_period(reply, amount, _supporting(reply, amount, hedge, known))
     if matched and all(numbers.listed.get(dimension, []) in ([], matched) for numbers in known):
         return None
     rivals = [
@@ -98,7 +98,7 @@ def _kind(amount: Amount) -> str:
     return amount.dimension if amount.dimension in _NAMED_KINDS and not is_small else "measure"
 
 
-def _supporting(amount: Amount, hedge: str | None, known: list[Numbers]) -> list[Known]:
+def _supporting(reply: Reply, amount: Amount, hedge: str | None, known: list[Numbers]) -> list[Known]:
     """Known values of the same dimension and currency, or else bare numbers that are equal."""
     matched = _matching_any(amount, hedge, known, amount.dimension or PLAIN)
     if currency := CURRENCIES.get(amount.unit):
@@ -107,7 +107,23 @@ def _supporting(amount: Amount, hedge: str | None, known: list[Numbers]) -> list
         matched = [
             match for numbers in known for match in numbers.between("money", *tolerated(amount, hedge, 1))
         ]
-    return matched or _matching_any(amount, hedge, known, PLAIN)
+    return matched or _unless_of_another_field(
+        reply, amount, known, _matching_any(amount, hedge, known, PLAIN)
+    )
+
+
+def _unless_of_another_field(
+    reply: Reply, amount: Amount, known: list[Numbers], bare: list[Known]
+) -> list[Known]:
+    """Two visits do not support "two weeks' notice" where a field gives the notice in a unit of time."""
+    if not bare:
+        return bare
+    noun = reply.words_in(amount.end, amount.end + len("' ") + 1)[:1]
+    rivals = (rival for numbers in known for rival in numbers.listed.get(amount.dimension or PLAIN, ())[:FEW])
+    if all(rival.field.key.labels.isdisjoint(noun) for rival in rivals):
+        return bare
+    around = words_around(reply, amount.start, amount.end)
+    return [match for match in bare if match.field.text or not match.field.key.labels.isdisjoint(around)]
 
 
 def _matching_any(amount: Amount, hedge: str | None, known: list[Numbers], dimension: str) -> list[Known]:
