@@ -65,6 +65,10 @@ _HAVING = re.compile(
 )
 _ON_OFFER = re.compile(r" (?:is|are) (?:also )?(?:available|allowed|included|accepted|welcome|offered)")
 _OWNED = re.compile(r"(?:\btheir|\bits|'s) (?!an? )(?:[a-z]+ )?$")
+_MAY = re.compile(r"\W*you can (?:(?:still|also|always) )?")
+_AT_WILL = re.compile(
+    r"(?: [a-z]+){0,3} if you(?:'d)? (?:want|like|wish|need|prefer|(?:don't|can't) (?!have|owe))"
+)
 
 
 def may_deny(reply: Reply, start: int) -> bool:
@@ -74,6 +78,8 @@ def may_deny(reply: Reply, start: int) -> bool:
 
 def stance(reply: Reply, start: int, end: int) -> bool | None:
     """None when the words are a question, a doubt, or general advice such as "go to the nearest ER"."""
+    if _is_offered(reply, start, end):
+        return True
     if is_unsure(reply, start, end) or _is_general(reply, start, end):
         return None
     before = clause_before(reply, start)
@@ -81,6 +87,11 @@ def stance(reply: Reply, start: int, end: int) -> bool | None:
         return None  # "no referral is needed for the ER" denies something else
     is_denied = has_negation(before) or before.endswith(("out of ", "stopped ", "❌ "))
     return not (is_denied or _DENIED_AFTER.match(clause_after(reply, end) or reply.after(end)))
+
+
+def _is_offered(reply: Reply, start: int, end: int) -> bool:
+    """In "you can cancel if you want", the doubt is about the user and not about what is allowed."""
+    return bool(_AT_WILL.match(reply.lower, end) and _MAY.fullmatch(clause_before(reply, start)))
 
 
 def _is_out_of_scope(reply: Reply, before: str, end: int) -> bool:

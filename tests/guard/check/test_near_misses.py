@@ -112,3 +112,18 @@ def test_a_check_in_is_no_doubt(reply):
 def test_an_unrelated_number_does_not_support_a_named_amount(reply):
     facts = {"notice_days": 14, "lockers": 3}
     assert_as_marked(reply, "duration", facts=facts)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "You can «cancel» it if you want.",
+        "You can still «cancel» if you can't go.",
+        "Ask the desk if you can cancel it.",
+        "You can't cancel it if you don't go.",
+        "You can cancel it if the venue agrees.",
+    ],
+)
+def test_an_offer_left_to_the_user_is_still_a_claim(reply):
+    facts = {"can_cancel": False}
+    assert_as_marked(reply, "attribute", facts=facts)
