@@ -71,6 +71,8 @@ def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
     words = parts[-1]
     if "per" in words[1:]:
         words = words[: words.index("per", 1)]
+    if words[0] == "per" and len(parts) > 1:
+        return _type_and_unit(parts[:-1])
     if _NEUTRAL.issuperset(words) and (inherited := _type_and_unit(parts[:-1])) != (None, None):
         return inherited
     type_ = _type(words)

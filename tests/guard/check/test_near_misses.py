@@ -127,3 +127,22 @@ def test_an_unrelated_number_does_not_support_a_named_amount(reply):
 def test_an_offer_left_to_the_user_is_still_a_claim(reply):
     facts = {"can_cancel": False}
     assert_as_marked(reply, "attribute", facts=facts)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "We have «nine» Heron Glow lamps in stock.",
+        "We have four Heron Glow lamps in stock.",
+        "We have nine Corvid Arc lamps in stock.",
+    ],
+)
+def test_stock_belongs_to_the_named_record(reply):
+    facts = [{"name": "Corvid Arc", "stock": 9}, {"name": "Heron Glow", "stock": 4}]
+    assert_as_marked(reply, "count", facts=facts)
+
+
+@pytest.mark.parametrize("reply", ["We run «seven» tours a day.", "We run four tours a day."])
+def test_a_rate_counts_what_its_parent_key_names(reply):
+    facts = {"tours": {"per_day": 4}}
+    assert_as_marked(reply, "count", facts=facts)

@@ -44,6 +44,7 @@ _EXTENSION = ("ext", "extension")
 _BEFORE_A_YEAR = ("until", "till", "through", "to", "in")
 _LIMIT = re.compile(r"\b(?:max|min(?:imum)?\b|limit|up to|at (?:most|least)|capacity)")
 _HOLDING = re.compile(r"\b(?:there are|has|have|comes? in) $")
+_NAME_IN_STOCK = re.compile(r"(?: +[A-Z][\w-]*){1,4}(?: +[a-z]+)? +in stock\b")
 _MEASURES = frozenset(("rating", "money", "distance"))
 
 
@@ -54,7 +55,7 @@ def check_number(reply: Reply, evidence: Evidence, amount: Amount, arithmetic: A
         return None
     if is_public(written) and not _PLURAL_AFTER.match(reply.lower, end):
         return None
-    nouns = _nouns(reply, amount)
+    nouns = ("stock",) if _is_stock_of_a_name(reply, evidence, amount) else _nouns(reply, amount)
     counted = [
         known
         for index in evidence.about(start, end, _counted)
@@ -108,6 +109,12 @@ def _is_within_limits(reply: Reply, amount: Amount, counted: list[Known]) -> boo
         ("maximum" if known.value > amount.number else "minimum") in known.field.key.roles
         for known in counted
     )
+
+
+def _is_stock_of_a_name(reply: Reply, evidence: Evidence, amount: Amount) -> bool:
+    """As in "nine Corvid lamps in stock". A number no greater than that of the records may count those."""
+    is_named = _NAME_IN_STOCK.match(reply.text, amount.end) is not None
+    return is_named and amount.number > max(evidence.everything.index(_sizes))
 
 
 def _nouns(reply: Reply, amount: Amount) -> Words:
@@ -195,6 +202,8 @@ def _counted(fields: list[Field]) -> dict[str, list[Known]]:
             and len(field.as_text) < 10
         ):
             nouns = set(split(" ".join(field.key.written))) & field.key.labels
+            if field.key.written[:1] == ("per",):  # {"tours": {"per_day": 4}}
+                nouns = set(field.key.words[: -len(field.key.written)][-1:])
             if not nouns.isdisjoint(("quantity", "qty")):
                 nouns.update(names.get(field.record, ()))
             for noun in nouns.union(*(_SYNONYMS.get(noun, ()) for noun in nouns)):
