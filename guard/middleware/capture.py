@@ -10,7 +10,7 @@ from factbound.guard.middleware.grounds import Grounds
 from factbound.guard.middleware.routes import Route
 from factbound.guard.verdict import Verdict
 from factbound.guard.wire.decoding import too_large
-from factbound.guard.wire.reply import Cause
+from factbound.guard.wire.reply import CLIENT_LEFT, Cause
 
 _FILE_MESSAGES = ("http.response.pathsend", "http.response.zerocopysend")
 
@@ -115,7 +115,7 @@ class Capture:
     def _cut(self) -> Verdict | None:
         """BaseHTTPMiddleware gives a cut stream a clean last message, so that alone proves nothing."""
         if self.client_left:
-            return Cause.INCOMPLETE.because("The client left before the reply was finished.")
+            return Cause.INCOMPLETE.because(CLIENT_LEFT)
         if self.raised is not None:
             return Cause.INCOMPLETE.because(f"{self.raised.__name__} stopped the reply.")
         return None if self.ended else Cause.INCOMPLETE.because("The app stopped before the reply's end.")

@@ -9,6 +9,9 @@ from factbound.guard.verdict import Verdict
 
 CHOICE_SEPARATOR = "\n\n"
 
+CLIENT_LEFT = "The client left before the reply was finished."
+"""Stored traces are told from streams that the app broke by this sentence, so it must never change."""
+
 
 class Cause(StrEnum):
     """Why a reply did not reach the check."""

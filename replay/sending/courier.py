@@ -5,8 +5,6 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 import httpx
@@ -20,6 +18,7 @@ from factbound.guard.wire.reply import ReadError
 from factbound.replay.sending.credentials import Redactor, is_credential
 from factbound.replay.sending.failures import BadStatus, Failure, Interrupted, Redirected, Unreachable
 from factbound.replay.sending.targets import address, credentials_in, shown
+from factbound.scoring.retry_after import retry_after
 
 LONGEST_RETRY_AFTER = 120
 BACKOFF = tenacity.wait_exponential(multiplier=0.5, max=20) + tenacity.wait_random(0, 0.25)
@@ -155,7 +154,7 @@ class Courier:
             text = self.redact_error(decode(body, response.headers, self._limits.max_bytes))
         excerpt = " ".join(text.split())[:_EXCERPT_LENGTH]
         failure = BadStatus(response.status_code, excerpt)
-        if failure.passing and (seconds := _retry_after(response.headers.get("retry-after", ""))):
+        if failure.passing and (seconds := retry_after(response)):
             if seconds > LONGEST_RETRY_AFTER:
                 failure = BadStatus(response.status_code, f"it asks us to wait {seconds:.0f} s")
                 failure.passing = False
@@ -166,12 +165,3 @@ class Courier:
 
 def _origin(url: httpx.URL) -> tuple[str, str, int | None]:
     return url.scheme, url.host, url.port
-
-
-def _retry_after(value: str) -> float | None:
-    """The header holds seconds or an HTTP date."""
-    with suppress(ValueError):
-        return float(value)
-    with suppress(ValueError):
-        return (parsedate_to_datetime(value).replace(tzinfo=UTC) - datetime.now(UTC)).total_seconds()
-    return None

@@ -1,6 +1,5 @@
 """Saving answers as they arrive, so that an interrupted replay can be resumed."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ from factbound.guard.store.lines import to_line
 from factbound.replay.sending.plan import Conversation
 from factbound.replay.sources.records import UNFINISHED_KEY
 from factbound.scoring.files import whole_file
+from factbound.scoring.fingerprints import fingerprint
 
 _OWNER_ONLY = 0o600
 
@@ -25,10 +25,6 @@ def journal_path(output: Location | None) -> Path:
         return Path("replay.partial")
     path = locate(output)
     return Path(f"{path.name if is_remote(output) else path}.partial")
-
-
-def fingerprint(value: Any) -> str:
-    return hashlib.sha256(orjson.dumps(value, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 
 def write_transcripts(output: Location, rows: Iterable[Row]) -> None:

@@ -16,9 +16,10 @@ from factbound.replay.sending.credentials import header_value, is_credential
 from factbound.replay.sending.dialogue import Dialogue
 from factbound.replay.sending.failures import Failure, TargetError, Watchdog
 from factbound.replay.sending.in_process import AppTarget
-from factbound.replay.sending.journal import Journal, fingerprint
+from factbound.replay.sending.journal import Journal
 from factbound.replay.sending.plan import Conversation, Plan, conversation_of
 from factbound.replay.sending.targets import NewClient, Target, UrlTarget
+from factbound.scoring.fingerprints import fingerprint
 
 Queue = Iterator[tuple[int, Conversation]]
 

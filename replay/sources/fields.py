@@ -1,6 +1,5 @@
 """From the fields that a file has to the fields of a `Row`: other names, types, and missing ids."""
 
-import hashlib
 import math
 import unicodedata
 from collections import Counter
@@ -8,12 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
-import orjson
-
 from factbound.guard.errors import InputError
 from factbound.guard.rows import Row
 from factbound.replay.sources.records import Record
 from factbound.scoring.aliases import ALIASES
+from factbound.scoring.fingerprints import fingerprint
 from factbound.scoring.results import RESULT_KEYS
 
 _GOLDEN_KEYS = {"answer", "answer_text", "source_passage"}
@@ -81,7 +79,7 @@ def _typed(data: dict[str, Any]) -> dict[str, Any]:
 
 def _request_digest(data: dict[str, Any]) -> str:
     asked = data.get("request") or unicodedata.normalize("NFC", data.get("query") or "").strip()
-    return hashlib.sha256(orjson.dumps(asked, option=orjson.OPT_SORT_KEYS)).hexdigest()[:12]
+    return fingerprint(asked)[:12]
 
 
 def _only(*types: type, where: Callable[[Any], object] = lambda _: True) -> Callable[[Any], Any]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from factbound.guard.check import Settings
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
+from factbound.guard.wire.reply import CLIENT_LEFT
 from factbound.scoring.claims import makes_claims, sentences
 from factbound.scoring.claims.words import content
 from factbound.scoring.context import Template, build_retrieval_context
@@ -23,8 +24,6 @@ Ruling = tuple[Outcome, Basis, str]
 
 _NOTHING_FOUND = (Outcome.FAIL, Basis.EMPTY_FACTS, "The lookup found nothing, yet the reply states facts.")
 _NO_FACTS = Verdict.unchecked("no_facts", "The facts behind the reply are unknown.")
-# As the middleware records it. Its cause, `incomplete`, also covers streams that the app broke.
-_CLIENT_LEFT = "The client left before the reply was finished."
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +118,7 @@ class Rules:
 
 
 def _undelivered(row: Row) -> Ruling | None:
-    if row.origin == "trace" and row.error == _CLIENT_LEFT:
+    if row.origin == "trace" and row.error == CLIENT_LEFT:
         return Outcome.SKIPPED, Basis.REQUEST, "There is no whole reply."
     if row.error:
         return Outcome.ERROR, Basis.REQUEST, "There is no whole reply."

@@ -1,6 +1,5 @@
 """The nightly audit's memory: one line of JSON a day."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +10,7 @@ import orjson
 from factbound.guard.errors import InputError
 from factbound.guard.locations import Location, locate, reaching
 from factbound.scoring.files import json_lines, whole_file
+from factbound.scoring.fingerprints import fingerprint
 from factbound.scoring.gate.tally import Share
 
 HISTORY_VERSION = 1
@@ -53,7 +53,7 @@ class Day:
 
 
 def digest(setup: Mapping[str, Any]) -> str:
-    return hashlib.sha256(orjson.dumps(setup, option=orjson.OPT_SORT_KEYS)).hexdigest()[:16]
+    return fingerprint(setup)[:16]
 
 
 def read_history(location: Location) -> dict[date, Day]:

@@ -1,7 +1,5 @@
 """Reading a chat completion: its text, its tokens, or what kind of failure it is."""
 
-import time
-from email.utils import mktime_tz, parsedate_tz
 from textwrap import shorten
 from typing import Any
 
@@ -12,6 +10,7 @@ import orjson
 from factbound.scoring.judges.base import BadReply, Filtered, JudgeError, JudgeUnusable, NoReply
 from factbound.scoring.judges.hosted.endpoint import Endpoint
 from factbound.scoring.judges.hosted.money import Tokens
+from factbound.scoring.retry_after import retry_after
 
 FILTERED = "The provider's content filter refused this row."
 FILTER_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
@@ -42,12 +41,7 @@ class Reply:
 
     @property
     def retry_after(self) -> float | None:
-        """The seconds that the provider asks us to wait, whether it gave a number or a date."""
-        value = self._response.headers.get("Retry-After", "")
-        if value.replace(".", "", 1).isdecimal():
-            return float(value)
-        date = parsedate_tz(value)
-        return max(0.0, mktime_tz(date) - time.time()) if date else None
+        return retry_after(self._response)
 
     def text(self) -> str:
         if not self._response.is_success:
