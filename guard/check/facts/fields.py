@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from factbound.guard.check.facts.keys import IGNORE, FieldTypes, Key, Path, read_key
+from factbound.guard.check.facts.keys import IGNORE, FieldTypes, Key, Path, read_key, retyped
 from factbound.guard.check.records import MAX_DEPTH, unwrap
 from factbound.guard.check.text.calendar import WEEKDAYS
 from factbound.guard.check.text.cleaning import clean
@@ -154,6 +154,10 @@ class Flattener:
             if self._characters > MAX_CHARACTERS:
                 raise OverLimitError("too_large", f"The inputs hold more than {MAX_CHARACTERS:,} characters.")
         key = read_key(path, self._field_types)
+        if key.type == "link" and key.written == ("site",) and isinstance(item, str) and " " in item:
+            key = retyped(key, "name")  # a place, and not on the web
+        elif key.type is None and key.written == ("unit",) and type(item) is int:
+            key = retyped(key, "id")  # a flat, and not a unit of measure
         if key.type != IGNORE:
             self.fields.append(Field(key, item, holder, record or _NO_RECORD))
 

@@ -20,6 +20,7 @@ _TOPICS = {words_of(name): canonical_set(f"{name} {listing}") for name, listing 
 _REQUIRING = frozenset(("required", "requires"))
 _PASSIVES = tuple(map(words_of, ("is", "was", "has been")))
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False, "none": False}
+_LETTERS = {"y": True, "n": False}
 
 
 @dataclass(slots=True)
@@ -60,12 +61,20 @@ class Flags:
 
 
 def _truth(field: Field, affirms: bool) -> bool | None:
-    return None if field.value is None else _ANSWERS.get(field.text, bool(field.value)) == affirms
+    return None if field.value is None else answer_of(field) == affirms
+
+
+def answer_of(field: Field) -> bool:
+    return _ANSWERS.get(field.text, _LETTERS.get(field.text, bool(field.value)))
+
+
+def is_yes(field: Field) -> bool:
+    return field.value is True or (field.text != "" and _is_flag(field) and answer_of(field))
 
 
 def _is_flag(field: Field) -> bool:
     if field.text:
-        return field.text in _ANSWERS
+        return field.text in _ANSWERS or (field.text in _LETTERS and field.key.type != "address")
     if field.value is None:
         return bool(field.key.written) and (_is_unknown_flag(field) or _stands_among_flags(field))
     return isinstance(field.value, bool) or (

@@ -1,7 +1,7 @@
 """What a field's key says about its value: `waitMinutes` is a duration in minutes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from factbound.guard.check import lexicon
@@ -14,6 +14,7 @@ _TYPE_OF = lexicon.headings(_LISTS["types"])
 _NEUTRAL = lexicon.word_set(_LISTS["neutral"])
 _PERIODS = lexicon.word_set(_LISTS["periods"])
 _NOT_UNITS_ALONE = frozenset(("day", "week", "month", "year", "second", "h", "w", "l", "m", "g"))
+_MINOR_UNITS = frozenset(("minor", "pennies"))
 _PRICE_LISTS = lexicon.word_set(_LISTS["price_lists"])
 _TIMED = lexicon.word_set(_LISTS["timed"])
 _GENERAL = canonical_set(_LISTS["general"])
@@ -61,6 +62,12 @@ def read_key(path: Path, field_types: FieldTypes = ()) -> Key:
     return Key(path, written, words, type_, unit, roles, labels)
 
 
+@lru_cache(maxsize=256)
+def retyped(key: Key, type_: str) -> Key:
+    """Keys are compared by identity, so each has one such twin."""
+    return replace(key, type=type_)
+
+
 def role_words(lower: str) -> list[str]:
     return re.findall(r"[a-z]+", _TWO_WORD_ROLE.sub(r"\1\2", lower))
 
@@ -87,6 +94,8 @@ def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
 
 def _unit(words: Words, type_: str | None) -> str | None:
     """The last word if it is a unit (`distance_km`), or a unit spelled out anywhere (`days_left`)."""
+    if words[-1] in _MINOR_UNITS or words[-2:] == ("minor", "units"):
+        return "cents" if type_ == "money" else None
     if currency := next((word for word in words if len(word) == 3 and word in CURRENCIES), None):
         return words[-1] if words[-1] == "cents" else currency
     for word in reversed(words):
@@ -107,7 +116,9 @@ def _type(words: Words) -> str | None:
     types = [_TYPE_OF[word] for word in words if word in _TYPE_OF and (word != "site" or word == words[-1])]
     if words[0] in ("num", "number", "n") and len(words) > 1:
         return "count"
-    if words[-1] == "rate" and words[0] in _PERIODS:
+    if words[0] == "last" and words[1:2] in (("4",), ("four",)) or words[-2:] == ("last", "4"):
+        return "id"
+    if words[0] in _PERIODS and (words[-1] == "rate" or words == ("nightly",)):
         return "money"
     if words[-1] in ("c", "f") and len(words) > 1:
         return "temperature"

@@ -3,15 +3,21 @@
 import re
 from itertools import islice
 
+from factbound.guard.check import lexicon
 from factbound.guard.check.facts.fields import FEW, Field
+from factbound.guard.check.facts.flags import is_yes
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.calendar import DAY, WEEKDAY_NAMES, WEEKDAYS, on_the_24_hour_clock
 from factbound.guard.check.text.schedules import GROUP_WORDS, WEEK, Hours, read_hours
+from factbound.guard.check.text.words import Words, canonical_set, words_of
 
 DAY_WORDS = frozenset(WEEKDAYS) | GROUP_WORDS
 ALWAYS = ({0}, {0})
 """Opening and closing at midnight."""
 
+_OF_ANY_SCHEDULE = canonical_set(
+    f"{' '.join(DAY_WORDS)} {lexicon.load('keys')['types']['hours']} time start end from to until of"
+)
 _ALWAYS_KEY = re.compile(r"24 ?(?:h|7)|always open")
 _CLOSING_KEY = re.compile(r"\bclos|\bend|\bto$|\buntil$")
 _DAYS_THEN_TIMES = re.compile(rf"{any_of(WEEKDAYS)}\b\D{{1,30}}\d[\d:]*(?: ?[ap]m)? ?- ?\d")
@@ -21,7 +27,10 @@ _DAY_KEY = re.compile(
 )
 _SHORT_DAYS = {day[:2]: day for day in WEEKDAY_NAMES} | {"m": "monday", "w": "wednesday", "f": "friday"}
 _SHORT_DAY = re.compile(rf"\b{any_of(_SHORT_DAYS)}\b")
-_WITHOUT_COLON = re.compile(r"\b([01]\d|2[0-4])([0-5]\d)\b")
+_SHORT_DAY_IN_HOURS = re.compile(rf"(?<![\w.']){any_of(_SHORT_DAYS)}(?=[-,/][a-z]|:? (?:\d|off|closed))")
+_FOUR_DIGITS = r"(?:[01]\d|2[0-4])[0-5]\d"
+_WITHOUT_COLON = re.compile(rf"^{_FOUR_DIGITS}$|(?<![\d-]){_FOUR_DIGITS} ?- ?{_FOUR_DIGITS}\b")
+_TWO_AND_TWO = re.compile(r"(\d\d)(\d\d)")
 _BY_ARRANGEMENT = re.compile(r"(?:by |on )?(?:appointment|arrangement|request)")
 _LAST_MINUTE = 24 * 60 - 1
 
@@ -64,7 +73,7 @@ class Schedule:
         label = _day_label(field)
         labelled = next((hours.days for hours in read_hours(label, 0, len(label))), None)
         text = "until " if _CLOSING_KEY.search(" ".join(field.key.written)) else "from "
-        text += _WITHOUT_COLON.sub(r"\1:\2", field.text) if len(field.text) < 10 else field.text
+        text += field.text if field.is_prose else _spelled_out(field.text)
         if labelled and _BY_ARRANGEMENT.match(field.text):
             self._add(labelled, set(), set(), f"{label.title()} {field.shown}")
         for hours in read_hours(text, 0, len(text)):
@@ -77,8 +86,31 @@ class Schedule:
                     self.days.pop(day, None)
 
 
+def by_service(fields: list[Field]) -> dict[Words, Schedule]:
+    """The hours of each part of a place, such as `pool_hours`, by its key's words and by its name."""
+    grouped: dict[Words, list[Field]] = {}
+    for field in fields:
+        if field.text and may_hold_hours(field):
+            service = tuple(word for word in field.key.words if word not in _OF_ANY_SCHEDULE)
+            grouped.setdefault(service, []).append(field)
+    schedules: dict[Words, Schedule] = {}
+    for service, held in islice(grouped.items(), FEW if len(grouped) > 1 else 0):
+        if service and (schedule := Schedule(held)).sources:
+            schedules[service] = schedule
+            name = held[0].holder.get("name")
+            if isinstance(name, str) and len(held[0].key.path) > 1 and words_of(name):
+                schedules[words_of(name)] = schedule
+    return schedules
+
+
+def _spelled_out(text: str) -> str:
+    """Records abbreviate more than replies do: "Mo-Fr 0800-1700; Su off"."""
+    text = _SHORT_DAY_IN_HOURS.sub(lambda day: _SHORT_DAYS[day[0]], text).replace("day off", "day closed")
+    return _WITHOUT_COLON.sub(lambda times: _TWO_AND_TWO.sub(r"\1:\2", times[0]), text)
+
+
 def _says_always(field: Field) -> bool:
-    return field.value is True and _ALWAYS_KEY.search(" ".join(field.key.written)) is not None
+    return is_yes(field) and _ALWAYS_KEY.search(" ".join(field.key.written)) is not None
 
 
 def never_closes(fields: list[Field]) -> bool:

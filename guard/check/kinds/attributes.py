@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import words_held
-from factbound.guard.check.facts.flags import Flag, Flags
+from factbound.guard.check.facts.flags import Flag, Flags, is_yes
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import is_attributed, may_deny, stance
 from factbound.guard.check.text.wording import clause_before
@@ -41,7 +41,7 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
         for statement in statements
         if statement.is_right
         for flag in statement.known
-        if len(statement.known) == 1 and not flag.field.value
+        if len(statement.known) == 1 and not is_yes(flag.field)
     }
     for statement in statements:
         if statement.stated is None or not statement.known or statement.is_right:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import Field, words_held
-from factbound.guard.check.facts.flags import Flags
+from factbound.guard.check.facts.flags import Flags, is_yes
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import stance
 from factbound.guard.check.text.wording import clause_before, has_negation, is_question
@@ -123,8 +123,6 @@ def _rival_state(reply: Reply, evidence: Evidence, start: int, end: int, state: 
 def _terms_anywhere(fields: list[Field]) -> set[Term]:
     """A name, a description or a true flag supports a term as well as the category does."""
     texts = (
-        field.key.words if field.value is True else field.words
-        for field in fields
-        if field.key.type != "address"
+        field.key.words if is_yes(field) else field.words for field in fields if field.key.type != "address"
     )
     return {term for words in texts for _, _, terms in _TERMS.find(words) for term in terms}

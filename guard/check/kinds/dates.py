@@ -16,6 +16,7 @@ from factbound.guard.verdict import Finding
 
 _HINT = re.compile(r"[0-9](?:[-.]\d\d?[-.]\d|/\d|st|nd|rd|th)")
 _RANGE = re.compile(r"(?<![\d-])\d\d?(?:st|nd|rd|th)?(?: ?- ?| to | and )\d\d?(?![\d-])")
+_COMPACT = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 _CODE_PREFIX = re.compile(r"(?:[a-z]-|#)$")
 _MONTH_WORDS = frozenset(MONTHS)
 _RECENT_SECONDS = range(10**9, 4 * 10**9)
@@ -68,13 +69,19 @@ def dates_in(fields: list[Field]) -> Dates:
     holders: dict[Parts, list[tuple[Date, Field]]] = {}
     whole = []
     for field in fields:
-        text = instant.isoformat() if (instant := moment(field)) else field.text
+        text = instant.isoformat() if (instant := moment(field)) else _with_hyphens(field)
         for known in (reading for _, _, readings in read_dates(text) for reading in readings):
             for parts in set(product((known.year, None), (known.month, None), (known.day, None))):
                 holders.setdefault(parts, []).append((known, field))
             if day := known.whole():
                 whole.append((day, field))
     return Dates(holders, whole, roles_among(field for _, field in whole))
+
+
+def _with_hyphens(field: Field) -> str:
+    """A date may be stored as 20260309."""
+    compact = _COMPACT.fullmatch(field.as_text) if field.key.type is None else None
+    return "-".join(compact.groups()) if compact else field.text
 
 
 def _is_date(reply: Reply, start: int, end: int, readings: list[Date]) -> bool:

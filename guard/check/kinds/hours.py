@@ -7,7 +7,7 @@ from dataclasses import replace
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field
-from factbound.guard.check.facts.opening import ALWAYS, DAY_WORDS, Schedule, may_hold_hours
+from factbound.guard.check.facts.opening import ALWAYS, DAY_WORDS, Schedule, by_service, may_hold_hours
 from factbound.guard.check.facts.topic import is_general_knowledge
 from factbound.guard.check.kinds.phones import EMERGENCY_NUMBERS
 from factbound.guard.check.kinds.times import times_in
@@ -70,8 +70,7 @@ def _check_sentence(reply: Reply, evidence: Evidence, start: int, end: int) -> I
         if (stated.opens, stated.closes) == ALWAYS and _is_of_another_service(reply, evidence, stated):
             reply.take(*span)
             continue
-        schedules = [schedule for schedule in evidence.about(*span, Schedule) if schedule.sources]
-        if schedules:
+        if schedules := _schedules(reply, evidence, stated, sentence):
             wrong = _wrong_days(reply, stated, sentence, schedules)
             if not (wrong and stated.is_timed and _is_another_time(evidence, stated)):
                 reply.take(*span)
@@ -81,6 +80,19 @@ def _check_sentence(reply: Reply, evidence: Evidence, start: int, end: int) -> I
             reply.take(*span)
             if _is_invented(reply, evidence, stated):
                 yield reply.finding("hours", *span)
+
+
+def _schedules(reply: Reply, evidence: Evidence, stated: Hours, sentence: list[Hours]) -> list[Schedule]:
+    """Those of the service that the clause opens with, or else all that the record has."""
+    span = stated.start, stated.end
+    if services := [pair for held in evidence.about(*span, by_service) for pair in held.items()]:
+        since = max((other.end for other in sentence if other.end <= stated.start), default=0)
+        opening = max(since, stated.start - len(clause_before(reply, stated.start)))
+        said = reply.words_in(opening, stated.start)
+        named = [schedule for words, schedule in services if set(said[: len(words) + 2]).issuperset(words)]
+        if named:
+            return named
+    return [schedule for schedule in evidence.about(*span, Schedule) if schedule.sources]
 
 
 def _is_of_another_service(reply: Reply, evidence: Evidence, stated: Hours) -> bool:

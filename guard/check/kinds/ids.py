@@ -30,6 +30,7 @@ _AMOUNT = re.compile(
 )
 _GOES_ON_AS_AMOUNT = re.compile(rf"[.,]\d| ?{any_of(UNITS)}(?![a-z])")
 _SERVICE = re.compile(rf"[A-Z][a-z]+{any_of(EMERGENCY_NUMBERS)}")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _GRADE = re.compile(r"[a-z]+\d")
 _PIECE = re.compile(r"[a-z]+|\d+")
 _SHAPE = str.maketrans("abcdefghijklmnopqrstuvwxyz0123456789", "a" * 26 + "9" * 10)
@@ -135,7 +136,9 @@ def _is_code_field(field: Field) -> bool:
     may_be_code = field.key.type is None or (
         field.key.type in ("rating", "category") and _GRADE.match(field.text)
     )
-    return bool(may_be_code) and not field.text.isalpha() and _TOKEN.fullmatch(field.text) is not None
+    if not may_be_code or field.text.isalpha() or _ISO_DATE.fullmatch(field.text):
+        return False
+    return _TOKEN.fullmatch(field.text) is not None
 
 
 def _forms(field: Field) -> set[str]:

@@ -45,8 +45,8 @@ class Phones:
         self._by_ending: dict[str, list[str]] = {}
         for field in fields:
             is_phone = field.key.type == "phone" or (
-                field.key.type == "hours" and _PLAINLY_A_PHONE.fullmatch(field.text) is not None
-            )  # `after_hours` may hold a number to call
+                field.key.type in ("hours", "id") and _PLAINLY_A_PHONE.fullmatch(field.text) is not None
+            )  # `after_hours` and `number` may hold a number to call
             if is_phone or (field.text and (field.key.type in (None, "link") or field.is_prose)):
                 for match in _NUMBER.finditer(_NOT_PART_OF_IT.sub("", field.as_text)):
                     digits = _NOT_DIGIT.sub("", match[0])

@@ -22,6 +22,7 @@ _PLAIN = {
     "。": ". ",
 }
 _UNUSUAL = re.compile(r"[^\n -)+-_a-~]")
+_SQUARED = re.compile(r"\d ?(?:m|ft)$")
 _EXTRA_SPACES = re.compile(r"(?<=[^\s-] ) +(?![ -])")  # a dash keeps its spaces, and so joins no range
 _NOT_PROSE = re.compile(
     r"""\[\^?\d{1,3}(?:[,-]\ ?\d{1,3}){0,9}\]                        # [1], [2, 3], [^4]
@@ -54,7 +55,14 @@ def clean(text: str) -> str:
 
 
 def _plain_text(text: str) -> str:
-    return _UNUSUAL.sub(lambda match: _plain(match[0]), text.replace("*", ""))
+    return _UNUSUAL.sub(_plain_at, text)
+
+
+def _plain_at(match: re.Match[str]) -> str:
+    """A raised 2 marks a footnote, except in a unit of area."""
+    if match[0] == "²" and _SQUARED.search(match.string, max(match.start() - 4, 0), match.start()):
+        return "2"
+    return _plain(match[0])
 
 
 def blank_markup(text: str) -> str:
@@ -72,7 +80,7 @@ def cleaned_ends(text: str) -> list[int]:
     """For each character of the text, where it ends in the cleaned text."""
     widths = [1] * len(text)
     for match in _UNUSUAL.finditer(text):
-        widths[match.start()] = len(_plain(match[0]))
+        widths[match.start()] = len(_plain_at(match))
     ends, plain = list(accumulate(widths)), _plain_text(text)
     if "  " not in plain:
         return ends

@@ -14,6 +14,7 @@ _GROUPS = {
     **dict.fromkeys(
         ("daily", "every day", "everyday", "all week", "7 days a week", "seven days a week"), WEEK
     ),
+    **dict.fromkeys(("every night", "7 nights a week", "seven nights a week"), WEEK),
 }
 GROUP_WORDS = frozenset(("weekday", "weekdays", "weekend", "weekends", "daily", "everyday", "day", "week"))
 
