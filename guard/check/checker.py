@@ -14,6 +14,7 @@ from factbound.guard.check.kinds import RULES
 from factbound.guard.check.kinds.omissions import find_omissions, required_fields
 from factbound.guard.check.records import unwrap
 from factbound.guard.check.settings import Settings, prepare, texts
+from factbound.guard.check.text.proposals import agreed_proposal
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.verdict import Verdict
 
@@ -71,7 +72,14 @@ def check(
     if settings.allowed:
         for start, end, _ in reply.phrases(prepared.allowed):
             reply.take(start, end)
-    return _decide(reply, evidence, settings, required)
+    verdict = _decide(reply, evidence, settings, required)
+    if verdict and isinstance(query, str) and (proposal := agreed_proposal(reply, query)):
+        for wrong in check(proposal.text, facts, others, context, None, (), settings).findings:
+            if wrong.expected and wrong.kind != "name":
+                return Verdict(
+                    False, (reply.finding(wrong.kind, proposal.start, proposal.end, wrong.expected),)
+                )
+    return verdict
 
 
 def _decide(reply: Reply, evidence: Evidence, settings: Settings, required: Sequence[str]) -> Verdict:

@@ -3,18 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 from factbound.guard.check.facts.fields import Field, Flattener, Group, Record, words_held
 from factbound.guard.check.facts.keys import FieldTypes
-from factbound.guard.check.facts.mentions import Subjects, find_mentions, find_subject_values
-from factbound.guard.check.text.reply import Reply
+from factbound.guard.check.facts.mentions import Mention, Subjects, find_mentions, find_subject_values
+from factbound.guard.check.text.reply import REACH, Reply
 from factbound.guard.check.text.words import COMMON, Phrases, Words, canonical
 
 T = TypeVar("T")
 
 _HANDLE_LENGTH = 100
 _VALUE_LENGTH = 30
+_CALLED = re.compile(r"(?:\d+ )?[^\W\d_a-z]")
+"""A value that opens with a capital, perhaps after a house number."""
 _CODE = re.compile(r"[a-z-]*\d[\w-]*")
 
 
@@ -36,6 +39,7 @@ class Evidence:
         self.facts = reader.add(facts)
         reader.add(others)
         self._records, self._fields = reader.records[:], reader.fields[:]
+        self.has_rivals = len(self._records) > 1
         self.passages = reader.add(passages)
         self.text_only = not self._records and any(field.text for field in reader.fields)
         """There are passages and no records. A reply then paraphrases freely, so less counts as a fault."""
@@ -53,7 +57,7 @@ class Evidence:
 
     def about(self, start: int, end: int, build: Callable[[list[Field]], T]) -> list[T]:
         """An index of each group of fields that may support the statement at this place."""
-        if len(self._records) < 2:
+        if not self.has_rivals:
             return [self.everything.index(build)]
         if start not in self._scopes:
             self._scopes[start] = self._scope(start, end)
@@ -98,9 +102,18 @@ class Evidence:
             field for field in self._fields if 0 < len(field.text) < _VALUE_LENGTH and field not in handles
         ]
         spellings = [(words, field) for field in handles for words in self.spellings(field)]
-        named = find_mentions(self._reply, spellings, {field.words for field in values})
+        places = {field.words for field in values}
+        named = find_mentions(self._reply, spellings, places)
         proper = (field for field in values if field.key.type is None and field.value[0].isupper())
-        return Subjects(self._reply, [*named, *find_subject_values(self._reply, proper)])
+        mentions = [*named, *find_subject_values(self._reply, proper)]
+        asked_about = cache(lambda: self._asked_about(spellings, places))
+        return Subjects(self._reply, mentions, asked_about, len(self.facts.fields))
+
+    def _asked_about(self, spellings: list[tuple[Words, Field]], places: set[Words]) -> Mention | None:
+        """Where the query names a record, if it names just one."""
+        query = Reply(" ".join(field.shown[:REACH] for field in self.user.fields[:1]))
+        named = [mention for mention in find_mentions(query, spellings, places) if mention.certain]
+        return named[0] if len({record for mention in named for record in mention.records}) == 1 else None
 
     def _handles(self) -> set[Field]:
         """What a reply would call each record by: names and ids, or else its first capitalised value."""
@@ -111,7 +124,7 @@ class Evidence:
                 continue
             if field.key.type == "name" or (field.key.type == "id" and len(field.as_text) > 2):
                 handles.add(field)
-            elif field.key.type is None and field.shown[0].isupper() and not _CODE.fullmatch(field.text):
+            elif field.key.type is None and _CALLED.match(field.shown) and not _CODE.fullmatch(field.text):
                 fallback.setdefault(field.record, field)
         named = {field.record for field in handles if field.key.type == "name"}
         handles.update(field for record, field in fallback.items() if record not in named)

@@ -156,10 +156,14 @@ class Flattener:
         key = read_key(path, self._field_types)
         if key.type == "link" and key.written == ("site",) and isinstance(item, str) and " " in item:
             key = retyped(key, "name")  # a place, and not on the web
-        elif key.type is None and key.written == ("unit",) and type(item) is int:
+        elif key.type is None and key.written == ("unit",) and _is_numbered(item):
             key = retyped(key, "id")  # a flat, and not a unit of measure
         if key.type != IGNORE:
             self.fields.append(Field(key, item, holder, record or _NO_RECORD))
+
+
+def _is_numbered(item: Any) -> bool:
+    return type(item) is int or (isinstance(item, str) and item.isdigit())
 
 
 def _is_keyed_by_name(table: dict[Any, Any]) -> bool:

@@ -19,6 +19,8 @@ _SYNONYMS = {
 _TOPICS = {words_of(name): canonical_set(f"{name} {listing}") for name, listing in _LISTS["topics"].items()}
 _REQUIRING = frozenset(("required", "requires"))
 _PASSIVES = tuple(map(words_of, ("is", "was", "has been")))
+_REMARKS = frozenset(map(words_of, ("error", "note", "reason", "warning", "alert", "issue")))
+"""Under these keys, a null says that there is none."""
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False, "none": False}
 _LETTERS = {"y": True, "n": False}
 
@@ -76,7 +78,8 @@ def _is_flag(field: Field) -> bool:
     if field.text:
         return field.text in _ANSWERS or (field.text in _LETTERS and field.key.type != "address")
     if field.value is None:
-        return bool(field.key.written) and (_is_unknown_flag(field) or _stands_among_flags(field))
+        is_named = bool(field.key.written) and field.key.words[-1:] not in _REMARKS
+        return is_named and (field.key.type is None or _is_unknown_flag(field))
     return isinstance(field.value, bool) or (
         isinstance(field.value, int) and field.key.words[-1:] in _SYNONYMS
     )
@@ -91,12 +94,6 @@ def _is_unknown_flag(field: Field) -> bool:
     beside = list(islice(field.holder.values(), FEW))
     alike = sum(value is None or isinstance(value, bool) for value in beside)
     return field.key.type is None and alike > max(len(beside) / 2, 2)
-
-
-def _stands_among_flags(field: Field) -> bool:
-    if field.key.type or field.key.roles or field.key.words[-1:] in _TOPICS:
-        return False
-    return sum(isinstance(value, bool) for value in islice(field.holder.values(), FEW)) > 1
 
 
 def _has_group_prefix(field: Field) -> bool:
@@ -129,16 +126,31 @@ def _phrases(key: Key, drop_prefix: bool) -> tuple[list[tuple[Words, bool]], fro
     if lead and last.endswith("ed"):
         forms += [(*lead, *verb, last) for verb in _PASSIVES]
     if len(words) == 2:
-        forms.append(words[::-1])
+        forms += _turned_round(*words) + _respelled(*words)
     phrases = [(form, True) for form in forms] + [pair for form in forms for pair in _SYNONYMS.get(form, ())]
-    if not lead and (last.endswith("able") or own[-1] in ("allowed", "permitted")):
+    if last.endswith("able") or (not lead and own[-1] in ("allowed", "permitted")):
         stem = last.removesuffix("able")
+        verbs = [("be", *split(stem + ending)) for ending in ("ed", f"{stem[-1:]}ed")]
+        verbs += [split(stem + ending) for ending in ("", "e") if stem != last]
         phrases += [
-            ((modal, "be", *split(stem + ending)), modal == "can")
-            for modal in ("can", "cant", "cannot")
-            for ending in ("ed", f"{stem[-1:]}ed")
+            ((*lead, modal, *verb), modal == "can") for modal in ("can", "cant", "cannot") for verb in verbs
         ]
     return list(dict.fromkeys(phrases)), _TOPICS.get(key.words[: -len(own)][-1:], frozenset())
+
+
+def _turned_round(first: str, second: str) -> list[Words]:
+    """`free_parking` is also "parking is free" and "park for free"."""
+    forms: list[Words] = [(second, first), (second, "is", first), (second, "are", first)]
+    return [*forms, (second.removesuffix("ing"), "for", first)] if first == "free" else forms
+
+
+def _respelled(first: str, second: str) -> list[Words]:
+    """With another spelling for either word: `onsite_lab` is a "lab on site"."""
+    firsts, seconds = (
+        [(word,), *(other for other, affirms in _SYNONYMS.get((word,), ()) if affirms)]
+        for word in (first, second)
+    )
+    return [form for one in firsts for two in seconds for form in (one + two, two + one)]
 
 
 def _without_fillers(words: Words) -> Words:

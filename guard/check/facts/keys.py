@@ -77,13 +77,16 @@ def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
         return None, None
     words = parts[-1]
     if "per" in words[1:]:
-        words = words[: words.index("per", 1)]
+        words = words[: words.index("per", 1)] + tuple(word for word in words[-1:] if word in CURRENCIES)
     if words[0] == "per" and len(parts) > 1:
         return _type_and_unit(parts[:-1])
     if _NEUTRAL.issuperset(words) and (inherited := _type_and_unit(parts[:-1])) != (None, None):
         return inherited
     type_ = _type(words)
-    if type_ is None and (outer := _type_and_unit(parts[:-1])[0]) in ("hours", "address"):
+    if (type_ is None or words == ("number",)) and (outer := _type_and_unit(parts[:-1])[0]) in (
+        "hours",
+        "address",
+    ):
         type_ = outer
     if type_ is None and len(parts) > 1 and parts[-2] and parts[-2][-1] in _PRICE_LISTS:
         type_ = None if _unit(words, None) else "money"
@@ -98,6 +101,8 @@ def _unit(words: Words, type_: str | None) -> str | None:
         return "cents" if type_ == "money" else None
     if currency := next((word for word in words if len(word) == 3 and word in CURRENCIES), None):
         return words[-1] if words[-1] == "cents" else currency
+    if {"sq", "square"}.intersection(words) and f"sq {words[-1]}" in UNITS:
+        return f"sq {words[-1]}"
     for word in reversed(words):
         is_plural = len(word) > 3 and word.endswith("s")
         if word in UNITS and (word == words[-1] or is_plural):
@@ -116,13 +121,13 @@ def _type(words: Words) -> str | None:
     types = [_TYPE_OF[word] for word in words if word in _TYPE_OF and (word != "site" or word == words[-1])]
     if words[0] in ("num", "number", "n") and len(words) > 1:
         return "count"
-    if words[0] == "last" and words[1:2] in (("4",), ("four",)) or words[-2:] == ("last", "4"):
+    if words[-2:] in (("last", "4"), ("last", "four")):
         return "id"
     if words[0] in _PERIODS and (words[-1] == "rate" or words == ("nightly",)):
         return "money"
     if words[-1] in ("c", "f") and len(words) > 1:
         return "temperature"
-    if words[-1] in ("rate", "date", "text", "description", "note", "notes"):
+    if words[-1] in ("rate", "date", "text", "description", "note", "notes", "terms"):
         return None
     if "link" in types or ("address" in types and types[-1] in ("name", "id")):
         return "link" if "link" in types else "address"

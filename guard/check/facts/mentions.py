@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from factbound.guard.check import lexicon
@@ -34,6 +34,9 @@ _BOUND = re.compile(r"\b(?:less|more|fewer) than (?=[$€£]?\d)")
 _NEW_SUBJECT = re.compile(r"\b(?:so|but|while|whereas)\b|;")
 _OPENING = re.compile(r"(?:^\W*|(?:\b(?:but|while|whereas)|;) )(?P<article>the )?$|^\W*at $")
 _SET_AGAINST = (" vs ", " vs. ", " versus ", " against ", " compared to ", " compared with ")
+_PRONOUNS = ("it ", "it's ", "its ", "they", "their ", "that ")
+_REFERS_TO_QUERY = re.compile(rf"(?:(?:yes|no)\W+)?(?:{'|'.join(_PRONOUNS)})")
+_DETAIL = re.compile(r"the (?:fare|price|cost|rate|rent|wait|address|phone number|number) is\b")
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -63,7 +66,7 @@ def find_mentions(
         if first < free:
             continue
         shared, free = holders[words[first]], first + 1
-        while free < len(words) and reply.starts[free] - reply.ends[free - 1] < 3:
+        while free < len(words) and reply.starts[free] - reply.ends[free - 1] <= len(" - "):
             narrower = shared & holders.get(words[free], set())
             if not narrower or "\n" in reply.text[reply.ends[free - 1] : reply.starts[free]]:
                 break
@@ -98,7 +101,7 @@ def _mention(
     opens_name = any(field.key.type != "id" and _opens(run[0], name) for name, field in shared)
     is_short_name = (
         (opens_name or len(run) > 1 or _tells_apart(reply, first, shared))
-        and not _TELLS_NOTHING.issuperset(run)
+        and (not _TELLS_NOTHING.issuperset(run) or _is_made_a_name(reply, run, start, end))
         and run not in places
     )
     is_capitalised = reply.text[start].isupper()
@@ -111,6 +114,16 @@ def _mention(
         certain = is_short_name and is_capitalised and not _IN_STREET.match(reply.text, end)
     records = {field.record for field in whole or (field for _, field in shared)}
     return Mention(start, end, sorted(records, key=lambda record: record.start), certain)
+
+
+def _is_made_a_name(reply: Reply, run: Words, start: int, end: int) -> bool:
+    """Capitals make a name of everyday words, as in "First Choice", but not of "Urgent Care"."""
+    return (
+        len(run) > 1
+        and reply.text[start:end].istitle()
+        and not _LEADING.issuperset(run)
+        and run[0] not in JOINERS
+    )
 
 
 def _tells_apart(reply: Reply, index: int, shared: set[tuple[Words, Field]]) -> bool:
@@ -132,8 +145,14 @@ def _is_whole(run: Words, name: Words) -> bool:
 class Subjects:
     """Which records a statement may be about."""
 
-    def __init__(self, reply: Reply, mentions: Iterable[Mention]) -> None:
-        self._reply = reply
+    def __init__(
+        self,
+        reply: Reply,
+        mentions: Iterable[Mention],
+        asked_about: Callable[[], Mention | None],
+        facts_end: int,
+    ) -> None:
+        self._reply, self._asked_about, self._facts_end = reply, asked_about, facts_end
         self._all = sorted(mentions, key=_start)
         self._certain = [mention for mention in self._all if mention.certain]
 
@@ -176,15 +195,27 @@ class Subjects:
         """The mentions of the last sentence that had any, and whether the reply may have moved on since."""
         index = bisect_left(self._certain, opening, key=_start)
         if index == 0:
-            return [], True
+            return self._from_the_query()
         last, text = self._certain[index - 1], self._reply.lower
         mentions = _narrowest(_within(self._certain, self._reply.sentence(last.start)[0], opening))
         between = text[max(last.end, opening - 600) : opening]
-        goes_on = (
-            text.startswith(("it ", "it's ", "its ", "they", "their ", "that "), opening)
-            and "\n" not in between
+        is_a_detail = (
+            _DETAIL.match(text, opening) and len(_records(mentions)) == 1 and self._is_among_facts(last)
         )
+        goes_on = (text.startswith(_PRONOUNS, opening) or is_a_detail) and "\n" not in between
         return mentions, not (goes_on or _ITEM.match(text, opening))
+
+    def _from_the_query(self) -> tuple[list[Mention], bool]:
+        """Until the reply names a record, "it" is the one that the user named."""
+        asked = self._asked_about()
+        if asked is None:
+            return [], True
+        if self._is_among_facts(asked):
+            return ([asked], False) if _REFERS_TO_QUERY.match(self._reply.lower) else ([], True)
+        return [asked], True
+
+    def _is_among_facts(self, mention: Mention) -> bool:
+        return mention.records[0].start < self._facts_end
 
 
 def _start(mention: Mention) -> int:

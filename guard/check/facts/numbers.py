@@ -24,6 +24,8 @@ _DIGIT = re.compile(r"\d")
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[t ][\d:.+z-]+)?|\d\d?:\d+(?:-\d\d?:\d+)?")
 _ISO_DURATION = re.compile(r"p(?=t?\d)(?:(\d{1,6})d)?(?:t(?:(\d{1,6})h)?(?:(\d{1,6})m)?(?:(\d{1,6})s)?)?")
 _ISO_SIZES = (86400, 3600, 60, 1)
+_INTERVALS = {"fortnightly": "2 weeks", "biweekly": "2 weeks", "quarterly": "3 months", "annual": "1 year"}
+_PRICES = frozenset(("price", "cost", "fee", "fare", "rent", "monthly", "annual", "yearly", "weekly"))
 _VALUE = attrgetter("value")
 _ROUNDING_ERROR = 1e-9
 
@@ -76,9 +78,9 @@ def _may_hold_amounts(field: Field) -> bool:
         return False
     if not field.text:
         return field.is_number
-    return bool(_DIGIT.search(field.text)) or not NUMBER_WORDS.isdisjoint(
-        field.text.replace("-", " ").split()
-    )
+    if field.text in _INTERVALS or _DIGIT.search(field.text):
+        return True
+    return not NUMBER_WORDS.isdisjoint(field.text.replace("-", " ").split())
 
 
 def _amounts(field: Field) -> Iterator[tuple[str, Known]]:
@@ -87,6 +89,8 @@ def _amounts(field: Field) -> Iterator[tuple[str, Known]]:
         yield from _typed(field, field.value)
     elif _NUMBER.fullmatch(text):
         yield from _typed(field, float(text))
+    elif text in _INTERVALS:
+        yield from _in_text(field, _INTERVALS[text])
     elif match := _ISO_DURATION.fullmatch(text):
         seconds = sum(int(part or 0) * size for part, size in zip(match.groups(), _ISO_SIZES, strict=True))
         yield "duration", Known(seconds, field)
@@ -124,6 +128,14 @@ def _typed(field: Field, number: float) -> Iterator[tuple[str, Known]]:
         yield dimension if dimension in _DIMENSIONS else PLAIN, Known(number, field)
         if dimension in (None, "hours", "percentage") and 0 < number < 1:
             yield "percentage", Known(number * 100, field)
+        if dimension is None and _may_be_a_price(field):
+            yield "money", Known(number, field)
+
+
+def _may_be_a_price(field: Field) -> bool:
+    """As in {"monthly": 20} and {"cost": {"at_home": 20}}."""
+    above = field.key.words[: -len(field.key.written)]
+    return not _PRICES.isdisjoint(above) or (len(field.key.written) == 1 and field.key.written[0] in _PRICES)
 
 
 def _unit_beside(field: Field) -> str | None:
@@ -132,6 +144,7 @@ def _unit_beside(field: Field) -> str | None:
     for beside in (
         f"{name}_unit",
         f"{name}Unit",
+        "amount_unit",
         "unit",
         "units",
         "currency",

@@ -87,7 +87,10 @@ class Schedule:
 
 
 def by_service(fields: list[Field]) -> dict[Words, Schedule]:
-    """The hours of each part of a place, such as `pool_hours`, by its key's words and by its name."""
+    """The hours of each part of a place, such as `pool_hours`, by its key's words and by its name.
+
+    The place's own hours stand under no words. A place with just one schedule has no parts.
+    """
     grouped: dict[Words, list[Field]] = {}
     for field in fields:
         if field.text and may_hold_hours(field):
@@ -95,7 +98,7 @@ def by_service(fields: list[Field]) -> dict[Words, Schedule]:
             grouped.setdefault(service, []).append(field)
     schedules: dict[Words, Schedule] = {}
     for service, held in islice(grouped.items(), FEW if len(grouped) > 1 else 0):
-        if service and (schedule := Schedule(held)).sources:
+        if (schedule := Schedule(held)).sources:
             schedules[service] = schedule
             name = held[0].holder.get("name")
             if isinstance(name, str) and len(held[0].key.path) > 1 and words_of(name):

@@ -8,17 +8,21 @@ from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import words_held
 from factbound.guard.check.facts.flags import Flag, Flags, is_yes
 from factbound.guard.check.text.reply import Reply
-from factbound.guard.check.text.stance import is_attributed, may_deny, stance
-from factbound.guard.check.text.wording import clause_before
+from factbound.guard.check.text.stance import is_attributed, is_on_offer, may_deny, stance
+from factbound.guard.check.text.wording import clause_before, is_hypothetical, is_unsure
 from factbound.guard.check.text.words import Words
 from factbound.guard.verdict import Finding
 
 _CELL = re.compile(r" *(?:(?P<yes>yes|✓|✔|✅)|(?P<no>no\b|✗|✘|❌))")
 _OFFERING = re.compile(
-    r"(?:\b(?:has|offers?|provides?|supports?|accepts?)|\b(?:they|we)(?: do| also)? have)"
+    r"(?:\b(?:has|offers?|provides?|supports?|accepts?|runs|operates|includes?|comes? with)"
+    r"|\b(?:they|we)(?: do| also)? have)"
     r"(?: (?!your )[a-z]+){0,2} $"
 )
 _NEEDING = re.compile(r"\b(?:need|requir|must|necessary|mandatory|only|first|yes|ha(?:s|ve) to|by\b)")
+_YOU_NEED = re.compile(
+    r"^\W*you(?:'ll| will| do|(?P<denied> won't| don't| will not| do not))? (?:also )?need (?:an? )?$"
+)
 _CELL_START = re.compile(r"\|")
 
 
@@ -56,7 +60,8 @@ def _is_plain_enough(reply: Reply, statement: Statement) -> bool:
     """To speak of a referral is not to say that one is required."""
     start, end = statement.span
     if all(flag.is_guess for flag in statement.known):
-        return bool(statement.stated) and _OFFERING.search(clause_before(reply, start)) is not None
+        is_offered = _OFFERING.search(clause_before(reply, start)) or is_on_offer(reply, end)
+        return bool(statement.stated and is_offered)
     if statement.stated and all(flag.is_requirement for flag in statement.known):
         return bool(reply.cells or _NEEDING.search(reply.lower, *reply.sentence(end - 1)))
     return True
@@ -71,12 +76,20 @@ def _statements(reply: Reply, evidence: Evidence) -> Iterator[Statement]:
         if cells is None:
             known = _flags_for(reply, evidence, phrase, start, end)
             if known and (may_deny(reply, start) or not all(flag.value for flag in known)):
-                yield Statement(phrase, (start, end), stance(reply, start, end), known)
+                yield Statement(phrase, (start, end), _stated(reply, start, end, known), known)
         for cell in cells or ():
             if answer := _CELL.match(reply.lower, cell):
                 span = answer.span(answer.lastgroup or 0)
                 known = _flags_for(reply, evidence, phrase, *span)
                 yield Statement(phrase, span, answer.lastgroup == "yes", known)
+
+
+def _stated(reply: Reply, start: int, end: int, known: list[Flag]) -> bool | None:
+    """ "You need an ER" is advice, but "you need a referral" states a requirement."""
+    needs = _YOU_NEED.search(clause_before(reply, start)) if known[0].is_requirement else None
+    if needs and not is_unsure(reply, start, end) and not is_hypothetical(reply, start):
+        return not needs["denied"]
+    return stance(reply, start, end)
 
 
 def _answer_cells(reply: Reply, start: int, end: int) -> list[int] | None:

@@ -1,4 +1,4 @@
-"""What a thing is and what state it is in: a pharmacy called a hospital, a shipped order called delivered."""
+"""What a thing is: a pharmacy called a hospital, a fixed rate called variable."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from factbound.guard.check.facts.flags import Flags, is_yes
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import stance
 from factbound.guard.check.text.wording import clause_before, has_negation, is_question
-from factbound.guard.check.text.words import Phrases, Words, words_of
+from factbound.guard.check.text.words import Phrases, words_of
 from factbound.guard.verdict import Finding
 
 
@@ -23,24 +23,20 @@ class Term(NamedTuple):
 
 
 _LISTS = lexicon.load("categories")
-_TERMS = Phrases(
-    (words_of(entry), Term(family, meaning, part == "nouns"))
+_ENTRIES = [
+    (entry, Term(family, meaning, part == "nouns"))
     for part in ("nouns", "qualities")
     for family, lines in _LISTS[part].items()
     for meaning, line in enumerate(lines)
     for entry in lexicon.entries(line)
-)
-_RULED_OUT = {
-    words_of(state): frozenset(map(words_of, lexicon.entries(others)))
-    for states, others in _LISTS["states"].items()
-    for state in lexicon.entries(states)
-}
-_STATES = Phrases((state, state) for state in frozenset().union(*_RULED_OUT.values()))
+]
+_TERMS = Phrases((words_of(entry), term) for entry, term in _ENTRIES)
+_SPOKEN = Phrases((words_of(entry), term) for entry, term in _ENTRIES if not entry.startswith("~"))
 
 _IS_A = re.compile(
     r"""(?:\b(?:is|are|as|has|have|offers|found)|'s|'re|[,(:])
          \ ?(?:also\ )?(?:an?|the|\d+)\ (?:[a-z0-9-]+,?\ ){0,2}$
-       | (?:type|category):\ $""",
+       | (?:type|category|format|tier):\ $""",
     re.VERBOSE,
 )
 _ADVISED = re.compile(
@@ -48,47 +44,40 @@ _ADVISED = re.compile(
 )
 _OF_A_NAME = re.compile(r" (?:at|called|named) (?:the )?[A-Z0-9]")
 _NOT_THE_HEAD = re.compile(r" (?:care|visit|number|appointment|referral|supply|and|or)\b|-")
-_IS_NOW = re.compile(
-    r"""(?:\b(?:is|are|was|were|has|have|been|as|got)|'s|'re|status:?|\|)
-        \ (?:(?:now|already|currently|still|just|successfully|being|running)\ )*$""",
-    re.VERBOSE,
-)
-_NOT_YET = re.compile(r"\b(?:when|until|after|before|as soon as)\b")
 
 
 class Categories:
     def __init__(self, fields: list[Field]) -> None:
         self.families: dict[str, Field] = {}
         self.terms: set[Term] = set()
-        self.states: dict[Words, Field] = {}
-        for field in fields:
-            if field.key.type == "category" and not field.is_prose:
-                if field.words in _RULED_OUT:
-                    self.states.setdefault(field.words, field)
-                for _, _, terms in _TERMS.find(field.words):
-                    self.families.setdefault(terms[0].family, field)
+        for field in filter(_may_be_category, fields):
+            for first, last, terms in _TERMS.find(field.words):
+                if field.key.type == "category" or last - first + 1 == len(field.words):
+                    self.families = {term.family: field for term in terms} | self.families
                     self.terms.update(terms)
 
 
+def _may_be_category(field: Field) -> bool:
+    """Under a key that says nothing, such as `heating`, the term has to be the whole value."""
+    return field.key.type in ("category", None) and field.text != "" and not field.is_prose
+
+
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
-    if "category" not in evidence.types:
+    if evidence.text_only:
         return
-    for start, end, terms in reply.phrases(_TERMS):
+    for start, end, terms in reply.phrases(_SPOKEN):
         if not reply.read[start] and (rival := _rival_category(reply, evidence, start, end, terms)):
             reply.take(start, end)
-            yield reply.finding("category", start, end, rival.shown)
-    for start, end, (state,) in reply.phrases(_STATES):
-        if rival := _rival_state(reply, evidence, start, end, state):
             yield reply.finding("category", start, end, rival.shown)
 
 
 def _rival_category(
     reply: Reply, evidence: Evidence, start: int, end: int, terms: list[Term]
 ) -> Field | None:
-    if terms[0].is_noun and not _classifies(reply, start, end):
+    if all(term.is_noun for term in terms) and not _classifies(reply, start, end):
         return None
     known = evidence.about(start, end, Categories)
-    rival = next(filter(None, (held.families.get(terms[0].family) for held in known)), None)
+    rival = next(filter(None, (held.families.get(term.family) for held in known for term in terms)), None)
     if rival is None or any(not held.terms.isdisjoint(terms) for held in known):
         return None
     phrase = reply.words_in(start, end)
@@ -110,14 +99,6 @@ def _classifies(reply: Reply, start: int, end: int) -> bool:
     if reply.preceded_by(_ADVISED, start):
         return False
     return not _NOT_THE_HEAD.match(reply.lower, end) and reply.preceded_by(_IS_A, start, reach=60) is not None
-
-
-def _rival_state(reply: Reply, evidence: Evidence, start: int, end: int, state: Words) -> Field | None:
-    known = [pair for held in evidence.about(start, end, Categories) for pair in held.states.items()]
-    if not known or any(state not in _RULED_OUT[actual] for actual, _ in known):
-        return None
-    is_claim = reply.preceded_by(_IS_NOW, start) and not _NOT_YET.search(clause_before(reply, start))
-    return known[0][1] if is_claim and stance(reply, start, end) else None
 
 
 def _terms_anywhere(fields: list[Field]) -> set[Term]:

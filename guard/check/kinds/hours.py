@@ -83,15 +83,17 @@ def _check_sentence(reply: Reply, evidence: Evidence, start: int, end: int) -> I
 
 
 def _schedules(reply: Reply, evidence: Evidence, stated: Hours, sentence: list[Hours]) -> list[Schedule]:
-    """Those of the service that the clause opens with, or else all that the record has."""
+    """Those of the service that the clause opens with, or else the place's own, or all that it has."""
     span = stated.start, stated.end
     if services := [pair for held in evidence.about(*span, by_service) for pair in held.items()]:
         since = max((other.end for other in sentence if other.end <= stated.start), default=0)
-        opening = max(since, stated.start - len(clause_before(reply, stated.start)))
-        said = reply.words_in(opening, stated.start)
-        named = [schedule for words, schedule in services if set(said[: len(words) + 2]).issuperset(words)]
-        if named:
-            return named
+        said = reply.words_in(
+            max(since, stated.start - len(clause_before(reply, stated.start))), stated.start
+        )
+        named = [held for words, held in services if words and set(said[: len(words) + 2]).issuperset(words)]
+        own = [held for words, held in services if not words]
+        if named or (own and (stated.during or not stated.is_timed)):
+            return named or own
     return [schedule for schedule in evidence.about(*span, Schedule) if schedule.sources]
 
 

@@ -23,13 +23,22 @@ from factbound.guard.check.text.calendar import (
 )
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.schedules import WEEK, Hours
-from factbound.guard.check.text.wording import clause_before, is_advice, is_excused, words_around
+from factbound.guard.check.text.wording import (
+    clause_before,
+    is_advice,
+    is_confirmed,
+    is_excused,
+    words_around,
+)
 from factbound.guard.verdict import Finding
 
 _HINT_WORDS = lexicon.word_set(
     "am pm noon midday midnight o'clock past quarter morning afternoon evening night tonight"
 )
 _HINT = re.compile(r":\d|\.m\b|s at \d")
+_DOTTED = re.compile(
+    r"(?:(?<=\bat )|(?<=\bthe ))\d\d?\.[0-5]\d(?=[.,]?(?:$| (?:from|to|and|on|train|bus)\b|(?<=\W) ))"
+)
 _OFFSETS = lexicon.headings(lexicon.load("numbers")["zones"])
 _ZONE = re.compile(rf" \(?(?:(?P<named>{lexicon.any_of(_OFFSETS)})|local|your time)\b")
 _ZONED = re.compile(r"\d(?:z|(?P<sign>[+-])(?P<hours>\d\d):?(?P<minutes>\d\d))$|\butc\b")
@@ -59,6 +68,7 @@ class Times:
 
 
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
+    _take_dotted_times(reply, evidence)
     if _HINT_WORDS.isdisjoint(reply.vocabulary) and not _HINT.search(reply.lower):
         return
     since = 0
@@ -87,7 +97,7 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
         rivals = (fields[0] for times in known for fields in times.holders.values() if not fields[0].is_prose)
         rival = rightful or next(rivals, None)
         echoed = not readings.isdisjoint(evidence.user.index(times_said))
-        contradicted = rival is not None and rival.key.type != "hours"
+        contradicted = rival is not None and (rival.key.type != "hours" or is_confirmed(reply, start, end))
         if (
             rival
             and not contradicted
@@ -97,6 +107,15 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
             continue
         if not is_excused(reply, start, end, echoed=echoed, contradicted=contradicted):
             yield reply.finding("time", start, end, rival.shown if rival else None)
+
+
+def _take_dotted_times(reply: Reply, evidence: Evidence) -> None:
+    """ "At 9.50" is a time if the facts hold it. If not, it is left to fail as a number."""
+    for match in reply.at_numerals(_DOTTED):
+        if any(
+            minutes_of(match[0]) & times.holders.keys() for times in evidence.about(*match.span(), times_in)
+        ):
+            reply.take(*match.span())
 
 
 def times_in(fields: list[Field]) -> Times:

@@ -29,7 +29,7 @@ _NOT_A_SPAN = "".join(
 _PART = re.compile(_DAYS_PART, re.VERBOSE)
 _EVENT = re.compile(
     rf"""(?<![a-z\d:])(?=[\dmtwfsdeanoch])
-      (?: (?P<always>24/7 | around\ the\ clock
+      (?: (?P<always>24/7 | around\ the\ clock | never\ closes
             | {_NOT_A_SPAN}(?:24|twenty-four)[ -]?(?:hours?|hrs?|h)\b(?!\ (?:a|per)\ week)(?:\ a\ day)?)
         | (?P<days>{_DAYS}(?:(?:,?\ and\ |,\ ?|\ ?[&/]\ ?|\ or\ ){_DAY}(?:{_THROUGH}{_DAY})?){{0,6}})
         | (?P<opens>{_TIME})(?:{_THROUGH}|\ and\ clos\w+\ at\ |(?P<between>\ and\ ))(?P<closes>{_TIME})
@@ -126,7 +126,7 @@ def _pair_up(events: list[Hours], lower: str) -> dict[int, int]:
     gaps = [
         (len(_SEPARATOR.findall(lower, left.end, right.start)), index)
         for index, (left, right) in enumerate(pairwise(events))
-        if (left.days is None) != (right.days is None)
+        if (left.days is None) != (right.days is None) and ";" not in lower[left.end : right.start]
     ]
     partner: dict[int, int] = {}
     for _, index in sorted(gaps):

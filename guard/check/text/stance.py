@@ -15,19 +15,21 @@ from factbound.guard.check.text.wording import (
 from factbound.guard.check.text.words import GENERIC
 
 _DENIED_AFTER = re.compile(
-    r"""(?:,?\ (?:and\ |or\ )?[a-z-]+){0,5}?                     # the rest of a list
+    r"""(?:,?\ (?:and\ |or\ )?(?!(?:it|they|you)\b)[a-z-]+){0,5}?  # the rest of a list
           \ (?: (?:is|are|was|were|has|have)
                 (?:n't|\ (?:\w+ly\ )?
-                    (?:not|unavailable|prohibited|disabled|excluded|extra|sold\ separately
+                    (?:not|unavailable|prohibited|disabled|excluded|extra|on\ you
+                      |(?:sold|billed|paid|charged)\ separately
                       |turned\ away|(?:turned\ )?off)\b)
               | not\ (?:available|allowed|included) )
       | [a-z ]{0,15}(?::|\ -)\ (?:no\b|not\b|none|false|unavailable|❌)
+      | \ (?:can't|cannot|won't)\b
       | -free""",
     re.VERBOSE,
 )
 _ANY_DENIAL = re.compile(
     r"no|n't|without|lack|never|neither|absence|rather|instead|unav|out of|-free|prohib|turned|"
-    r"stopped|exclud|extra|separately|give up|off|disab|false|❌"
+    r"stopped|exclud|extra|separately|on you|give up|off|disab|false|❌"
 )
 _GENERIC = re.compile(
     r"""\b(?: nearest|closest|local|nearby|any|another|other|than
@@ -63,6 +65,7 @@ _ELSEWHERE = re.compile(
 _HAVING = re.compile(
     r"\b(?:ha[sv]e?|offers?|provides?|accepts?|takes?|allows?|includes?|supports?|its|their)\b|'s $"
 )
+_IS = re.compile(r"(?:\b(?:is|are)|'s|'re) (?:(?:also|still|an?) ){0,2}$")
 _ON_OFFER = re.compile(r" (?:is|are) (?:also )?(?:available|allowed|included|accepted|welcome|offered)")
 _OWNED = re.compile(r"(?:\btheir|\bits|'s) (?!an? )(?:[a-z]+ )?$")
 _MAY = re.compile(r"\W*you can (?:(?:still|also|always) )?")
@@ -105,8 +108,17 @@ def is_attributed(reply: Reply, start: int, end: int) -> bool:
     return bool(
         _HAVING.search(clause_before(reply, start))
         or _AT_A_NAME.match(reply.text, end)
-        or _ON_OFFER.match(reply.lower, end)
+        or is_on_offer(reply, end)
     )
+
+
+def is_on_offer(reply: Reply, end: int) -> bool:
+    return _ON_OFFER.match(reply.lower, end) is not None
+
+
+def is_predicate(reply: Reply, start: int) -> bool:
+    """The words say what something is: "it's a hatchback"."""
+    return reply.preceded_by(_IS, start) is not None
 
 
 def _is_any_such_place(reply: Reply, start: int, end: int) -> bool:

@@ -60,6 +60,13 @@ _ACKNOWLEDGED = re.compile(
          \ (?:see|confirm|have|got|found|received?)\ (?:your|the|an?)\ +""",
     re.VERBOSE,
 )
+_CONFIRMING = re.compile(
+    r"\W*(?:yes\W+)?(?:(?:that's|that is|you're|you are) (?:right|correct)|correct|exactly|it (?:does|is))"
+    r"[,.!:-] *"
+)
+_RESERVATION = re.compile(
+    r"\b(?:but|however|though|although|than|over|under|above|below|within|short|enough)\b"
+)
 _TAKEN_BACK = re.compile(r"\b(?:but|however|though|although|request\w*|question)\b")
 _ASSERTION = re.compile(
     r"""(?:\b(?:is|are|was|were|be|costs?|at|on|until|has|have|of)|'s|:)
@@ -151,11 +158,22 @@ def is_acknowledged(reply: Reply, start: int, end: int) -> bool:
     return bool(_ACKNOWLEDGED.fullmatch(reply.lower, 0, start)) and not _TAKEN_BACK.search(reply.after(end))
 
 
+def is_confirmed(reply: Reply, start: int, end: int) -> bool:
+    """A yes may answer anything, but "that's right" agrees with the user's words that follow it."""
+    opening = _CONFIRMING.match(reply.lower)
+    if opening is None or reply.sentence(start)[0] > opening.end():
+        return False
+    before = reply.lower[opening.end() : start]
+    return not (has_negation(before) or _RESERVATION.search(f"{before} {reply.after(end)}"))
+
+
 def is_adopted(reply: Reply, start: int, end: int, *, as_subject: bool = False) -> bool:
     """The reply states a value that came from the user as its own, rather than just repeating it."""
     before = clause_before(reply, start)
     clause = f"{before.removesuffix('until ')} {clause_after(reply, end)}"
     if _CONFIRMED.fullmatch(reply.lower, 0, start) and not has_negation(clause):
+        return True
+    if is_confirmed(reply, start, end):
         return True
     if has_negation(clause) or _HYPOTHETICAL.search(clause) or _ABOUT_USER.search(clause):
         return False

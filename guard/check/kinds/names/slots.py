@@ -30,7 +30,9 @@ _EVERYDAY_ENDING = re.compile(r".{3,}(?:ing|tion|sion|ment|ity|ness|ance|ence|ab
 
 _NATIONALITY = re.compile(r"[A-Z][a-z]+(?:an|ese|ish|ern|[nql]i)s?\b")
 _POINTER = re.compile(rf"\b{any_of(_NAMES['pointers'])} (?:the )?$|\b(?:go|head|going) to (?:the )?$")
-_AS_EXAMPLE = re.compile(r"\b(?:like|such as|use|using|via|on|take|taking|be) $")
+_AS_EXAMPLE = re.compile(
+    r"\b(?:(?<!also )(?<!might )(?<!may )like|such as|use|using|via|on|take|taking|be) $"
+)
 _INTRODUCER = re.compile(rf"(?:\b{any_of(_NAMES['introducers'])}|[:|→-]) $|\($")
 _CONTROL_BEFORE = re.compile(rf"(?:\b{any_of(_NAMES['controls'])}(?: on)?(?: the)?|>) \"?$")
 _CONTROL_AFTER = re.compile(rf"\+|\"? (?:{any_of(_NAMES['controls'])}\b|>)")
@@ -132,7 +134,11 @@ def _is_listed_like_a_record(reply: Reply, evidence: Evidence, run: Run) -> bool
     start, end = reply.sentence(run.start)
     items = _ITEM_OPENING.finditer(reply.lower, max(start - REACH, 0), end + REACH)
     neighbours = {word for item in items for word in split(item["words"])[:2]}
-    return VALUE in reply.read[start:end] or is_twin(neighbours - COMMON - GENERIC, evidence)
+    neighbours -= COMMON | GENERIC
+    if VALUE in reply.read[start:end] or is_twin(neighbours, evidence):
+        return True
+    held = evidence.everything.index(Vocabulary).holders
+    return not evidence.names and not neighbours.difference(run.words).isdisjoint(held)
 
 
 def _labels_a_field(reply: Reply, evidence: Evidence, run: Run) -> bool:

@@ -12,7 +12,7 @@ from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import Field
 from factbound.guard.check.facts.keys import ROLE_OF, role_words
 from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Known, Numbers
-from factbound.guard.check.kinds.quantities.periods import periods_of
+from factbound.guard.check.kinds.quantities.periods import for_another_period, for_the_lengths
 from factbound.guard.check.kinds.quantities.spans import spans_among, spans_from_user
 from factbound.guard.check.kinds.quantities.sums import bills, column_sums, quantity
 from factbound.guard.check.kinds.quantities.tolerance import BOUNDS, tolerated
@@ -30,6 +30,9 @@ _IN_VIEW = 3
 _JOINING = re.compile(r"\b(?:and|plus|with|including)\b")
 _MARGIN = re.compile(r" (?:over|under|above|below|away from|[a-z]+er than)\b")
 _SHORTFALL = re.compile(r"(?: [a-z]+)? (?:short|too (?:many|few|much)|to (?:spare|go(?=[.,!])))\b")
+_PER_UNIT = re.compile(r" an? [a-z]")
+_WORKS_OUT = re.compile(r"\b(?:works? out|comes? (?:out )?to|that's|over|across|equivalent)\b")
+_THEREFORE = re.compile(r", so (?:that's |it's )?$")
 _PARTS = frozenset(("tax", "fee", "shipping", "discount", "deposit", "deductible"))
 _BY_THE_PIECE = frozenset(("money", "weight", "volume", "calories", "area", "data", "energy"))
 _START = attrgetter("start")
@@ -60,7 +63,8 @@ class Arithmetic:
         if dimension == "money" and len(working) > 1 and self._may_be_a_bill(amount, operations, is_labelled):
             results += bills(working, self._counts(amount, set()))
         if dimension in _BY_THE_PIECE:
-            results += self._scaled(amount, terms, operations)
+            if operations or not _holds(self._evidence.everything.index(Numbers), amount):
+                results += self._scaled(amount, terms, operations)
         elif dimension == "percentage":
             results += self._shares(amount)
             results += (100 - share for share in working)
@@ -120,6 +124,10 @@ class Arithmetic:
         operations = {name for name, cues in _CUES.items() if not cues.isdisjoint(words)}
         if reply.lower.endswith(" by ", 0, amount.start) or _MARGIN.match(reply.lower, amount.end):
             operations.add("difference")
+        if reply.preceded_by(_THEREFORE, amount.start):
+            operations.add("product")
+        if _PER_UNIT.match(reply.lower, amount.end) and _WORKS_OUT.search(clause):
+            operations.add("quotient")
         if _SHORTFALL.match(reply.lower, amount.end):
             operations |= {"difference", "adjustment"}
         return operations
@@ -175,9 +183,8 @@ class Arithmetic:
         """Prices or portions multiplied or divided by a count, or with a percentage taken off or added."""
         dimension, counts = amount.dimension or PLAIN, self._counts(amount, operations)
         rates = [known.value / 100 for known in self._listed("percentage")[:3]]
-        if "month" in self._reply.after(amount.end)[:12]:
-            held = self._listed(dimension)[:_MAX_TERMS]
-            yield from (known.value / 12 for known in held if "year" in periods_of(known))
+        shares = [other.number / 100 for other in self._neighbours(amount) if other.dimension == "percentage"]
+        yield from (stated * share for stated in self._working(amount) for share in shares)
         yield from (given.value * rate for given in self._given(dimension) for rate in rates)
         for price in prices:
             yield from (price * count for count in counts)
@@ -186,9 +193,10 @@ class Arithmetic:
             if operations & {"sum", "difference"}:
                 yield from (price * factor for rate in rates for factor in (rate, 1 - rate, 1 + rate))
         scope = self._evidence.about(amount.start, amount.end, Numbers)
-        for known in (known for numbers in scope for known in numbers.listed.get(dimension, ())[:_MAX_TERMS]):
-            if quantity(known.field) > 1:
-                yield known.value * quantity(known.field)
+        own = [known for numbers in scope for known in numbers.listed.get(dimension, ())[:_MAX_TERMS]]
+        yield from (known.value * quantity(known.field) for known in own if quantity(known.field) > 1)
+        yield from for_another_period(self._reply, amount, own)
+        yield from for_the_lengths(own, self._given("duration"))
 
     def _shares(self, amount: Amount) -> Iterator[float]:
         """One amount as a percentage of another, or the change between them: "18 GB of 25 GB, or 72%"."""

@@ -27,6 +27,7 @@ from factbound.guard.verdict import Finding
 
 _WORDING = lexicon.load("wording")
 _SYNONYMS = {name: words_of(listing) for name, listing in lexicon.load("keys")["counted"].items()}
+_PORTIONS = lexicon.word_set(lexicon.load("keys")["portions"])
 _NOUNS_AFTER = re.compile(rf"(?:[ -](?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}")
 _PLURAL_AFTER = re.compile(rf"(?: (?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}(?<=s)\b")
 _LABEL_BEFORE = re.compile(r"(?:(?P<label>[a-z]+)(?::| is| of)? |(?<![a-z])[x×] ?)$")
@@ -37,9 +38,13 @@ _NUMBERED_PART = re.compile(rf"\b{any_of(_WORDING['numbered_parts'])} (?:\d+(?:,
 _NOT_A_COUNT = re.compile(
     rf"s\b|/\d| times (?:as|more|the)\b|[ -](?:[a-z]+ )?{any_of(_WORDING['parts_of_a_reply'])}\b"
 )
+_ONLY = re.compile(r"(?:\b(?:is|has|have)|'s) (?:only|just) $|\bonly (?:has|have) $")
+_LEFT_OVER = re.compile(r"(?: [a-z]+){1,2} (?:left|remaining)\b")
+_LEFT_KEYS = frozenset(("left", "remaining", "available", "stock"))
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _BEFORE_A_NAME = re.compile(r" [A-Z]")
 _DIGITS = re.compile(r"\d+")
+_GOODS = (("item",), ("product",))
 _EXTENSION = ("ext", "extension")
 _BEFORE_A_YEAR = ("until", "till", "through", "to", "in")
 _LIMIT = re.compile(r"\b(?:max|min(?:imum)?\b|limit|up to|at (?:most|least)|capacity)")
@@ -51,7 +56,8 @@ _MEASURES = frozenset(("rating", "money", "distance"))
 def check_number(reply: Reply, evidence: Evidence, amount: Amount, arithmetic: Arithmetic) -> Finding | None:
     start, end = amount.start, amount.end
     written = reply.lower[start:end]
-    if (amount.spelled and 0 < amount.number <= 1) or _NOT_A_COUNT.match(reply.lower, end):
+    is_article = amount.spelled and 0 < amount.number <= 1 and not reply.preceded_by(_ONLY, start)
+    if is_article or _NOT_A_COUNT.match(reply.lower, end):
         return None
     if is_public(written) and not _PLURAL_AFTER.match(reply.lower, end):
         return None
@@ -69,7 +75,9 @@ def check_number(reply: Reply, evidence: Evidence, amount: Amount, arithmetic: A
     hedge = hedge_of(reply, amount)
     if _is_supported(reply, evidence, amount, hedge, counted):
         return None
-    if arithmetic.explains(amount, hedge, is_labelled=bool(counted)):
+    if arithmetic.explains(
+        amount, hedge, is_labelled=bool(counted) and not _is_the_rest(reply, end, counted)
+    ):
         return None
     echoed = bool(
         matching(amount, None, evidence.user.index(Numbers), WRITTEN)
@@ -79,6 +87,12 @@ def check_number(reply: Reply, evidence: Evidence, amount: Amount, arithmetic: A
     if is_excused(reply, start, end, echoed=echoed, contradicted=bool(counted)):
         return None
     return reply.finding("count" if counted else "number", start, end, counted[0].shown if counted else None)
+
+
+def _is_the_rest(reply: Reply, end: int, counted: list[Known]) -> bool:
+    """How many are left has to be worked out, unless a field says it."""
+    is_held = any(not _LEFT_KEYS.isdisjoint(known.field.key.written) for known in counted)
+    return not is_held and len(counted) > 1 and _LEFT_OVER.match(reply.lower, end) is not None
 
 
 def _exceeded_list(reply: Reply, evidence: Evidence, amount: Amount, nouns: Words) -> int | None:
@@ -193,7 +207,11 @@ def _is_an_aside(known: Known) -> bool:
 def _counted(fields: list[Field]) -> dict[str, list[Known]]:
     """The numbers of things, under each word for what they count. An item's quantity counts the item."""
     index: dict[str, list[Known]] = {}
-    names = {field.record: field.words for field in fields if field.key.type == "name"}
+    names = {
+        field.record: field.words
+        for field in fields
+        if field.key.type == "name" or field.key.written in _GOODS
+    }
     for field in fields:
         if (
             field.key.type in ("count", "hours", None)
@@ -202,8 +220,8 @@ def _counted(fields: list[Field]) -> dict[str, list[Known]]:
             and len(field.as_text) < 10
         ):
             nouns = set(split(" ".join(field.key.written))) & field.key.labels
-            if field.key.written[:1] == ("per",):  # {"tours": {"per_day": 4}}
-                nouns = set(field.key.words[: -len(field.key.written)][-1:])
+            if field.key.written[:1] == ("per",) or _PORTIONS.issuperset(field.key.written):
+                nouns = set(field.key.words[: -len(field.key.written)][-1:]) or nouns
             if not nouns.isdisjoint(("quantity", "qty")):
                 nouns.update(names.get(field.record, ()))
             for noun in nouns.union(*(_SYNONYMS.get(noun, ()) for noun in nouns)):
@@ -225,5 +243,6 @@ def _extensions(fields: list[Field]) -> set[str]:
 
 
 def _digits(fields: list[Field]) -> set[str]:
-    """Every run of digits, those in addresses, dates and codes included."""
-    return {digits.lstrip("0") for field in fields for digits in _DIGITS.findall(field.text)}
+    """Every run of digits, those in addresses, dates, codes and the key `iso9001` included."""
+    texts = (" ".join(field.key.written) if field.value is True else field.text for field in fields)
+    return {digits.lstrip("0") for text in texts for digits in _DIGITS.findall(text)}

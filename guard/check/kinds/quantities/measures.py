@@ -18,6 +18,7 @@ from factbound.guard.check.text.wording import (
     is_acknowledged,
     is_advice,
     is_asserted,
+    is_confirmed,
     is_excused,
     is_general_truth,
     is_instruction,
@@ -75,7 +76,12 @@ def check_measure(
         echoed = False
     value = amount.number * amount.size
     contradicted = any(rival.value * _UNRELATED >= value or not rival.value for rival in rivals)
-    if echoed and rightful is None and arithmetic.is_compared(amount, rivals):
+    if (
+        echoed
+        and rightful is None
+        and arithmetic.is_compared(amount, rivals)
+        and not is_confirmed(reply, *span)
+    ):
         return None
     if echoed and dimension == "money" and _is_the_users_plan(reply, evidence, amount):
         return None
@@ -119,11 +125,24 @@ def _unless_of_another_field(
     if not bare:
         return bare
     noun = reply.words_in(amount.end, amount.end + len("' ") + 1)[:1]
-    rivals = (rival for numbers in known for rival in numbers.listed.get(amount.dimension or PLAIN, ())[:FEW])
-    if all(rival.field.key.labels.isdisjoint(noun) for rival in rivals):
+    rivals = [rival for numbers in known for rival in numbers.listed.get(amount.dimension or PLAIN, ())[:FEW]]
+    if not rivals:
         return bare
+    is_labelled = any(not rival.field.key.labels.isdisjoint(noun) for rival in rivals)
     around = words_around(reply, amount.start, amount.end)
-    return [match for match in bare if match.field.text or not match.field.key.labels.isdisjoint(around)]
+    return [
+        match
+        for match in bare
+        if match.field.text
+        or not match.field.key.labels.isdisjoint(around)
+        or not (is_labelled or _counts_things(match))
+    ]
+
+
+def _counts_things(known: Known) -> bool:
+    """A key that is one plural noun, such as `visits`."""
+    written = known.field.key.written
+    return len(written) == 1 and written[0].endswith("s")
 
 
 def _matching_any(amount: Amount, hedge: str | None, known: list[Numbers], dimension: str) -> list[Known]:
@@ -143,6 +162,8 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Kno
         return False  # the scale itself
     if evidence.text_only:
         return not amount.spelled or amount.number > 2
+    if rivals and is_confirmed(reply, start, end):
+        return True
     if reply.lower.startswith("24-hour ", start) and evidence.everything.index(never_closes):
         return not _TIMED.isdisjoint(reply.words_in(end, end + 2))
     if dimension == "money" or _ON_THE_WAY.match(reply.lower, end):

@@ -1,0 +1,37 @@
+"""Amounts that a reply works out, or puts in other terms than the record's."""
+
+import pytest
+
+from tests.support.marking import assert_faithful, assert_faulty
+
+PLANS = [{"plan": "Solo", "seats": 5, "storage_gb": 20}, {"plan": "Crew", "seats": 20, "storage_gb": 100}]
+
+
+@pytest.mark.parametrize(
+    ("facts", "sentence", "right", "wrong", "kind"),
+    [
+        ({"total_usd": 360, "nights": 3}, "It works out to {} a night.", "$120", "$130", "money"),
+        ({"rent_pw": 300}, "That is about {} a month.", "$1,300", "$1,600", "money"),
+        ({"deposit_each": 10, "party_size": 4}, "It's $10 a head, so {} for you.", "$40", "$50", "money"),
+        ({"price": 400, "deposit_pct": 25}, "It's $400. The 25% share is {}.", "$100", "$150", "money"),
+        ({"amount_due": 4250, "amount_unit": "cents"}, "You owe {}.", "$42.50", "$4,250", "money"),
+        ({"overage_per_gb_usd": 0.4}, "Each extra one is {}.", "40 cents", "50 cents", "money"),
+        ({"calls_used": 640, "calls_included": 1000}, "You have {} calls left.", "360", "380", "count"),
+        ({"seats": {"purchased": 12}, "floors": 15}, "You have {} seats.", "12", "15", "count"),
+        ({"rooms_left": 3}, "There's only {} left.", "three rooms", "one room", "count"),
+        ({"item": "Tea Towel", "qty": 2}, "You ordered {}.", "two Tea Towels", "five Tea Towels", "count"),
+        ({"frequency": "FORTNIGHTLY"}, "We come every {}.", "two weeks", "three weeks", "duration"),
+        ({"guests": 3, "min_stay_months": 6}, "The minimum is {}.", "six months", "three months", "duration"),
+        ({"departs": "09:50"}, "It goes at {} from here.", "9.50", "9.55", "number"),
+        (PLANS, "Solo has {} of storage and 5 seats.", "20 GB", "100 GB", "measure"),
+    ],
+)
+def test_the_true_amount_passes_and_another_fails(facts, sentence, right, wrong, kind):
+    assert_faithful(sentence.format(right), facts=facts)
+    assert_faulty(sentence.format(f"«{wrong}»"), kind, facts=facts)
+
+
+def test_a_daily_price_may_be_multiplied_by_the_users_days():
+    inputs = {"facts": {"price_per_day": 21}, "query": "What do 4 days cost?"}
+    assert_faithful("That's $84.", **inputs)
+    assert_faulty("That's «$94».", "money", **inputs)
