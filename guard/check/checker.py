@@ -52,7 +52,7 @@ def check(
     if not isinstance(facts, dict | list | str) and not isinstance(context, dict | list | str):
         return Verdict.unchecked("unreadable_facts", "The facts are not a record, a list of records or text.")
 
-    reply, prepared = Reply(response), prepare(settings)
+    reply, prepared = Reply(response, query if isinstance(query, str) else ""), prepare(settings)
     if not reply.words:
         return Verdict.unchecked("no_response", "The reply holds no words.")
     try:
@@ -73,7 +73,7 @@ def check(
         for start, end, _ in reply.phrases(prepared.allowed):
             reply.take(start, end)
     verdict = _decide(reply, evidence, settings, required)
-    if verdict and isinstance(query, str) and (proposal := agreed_proposal(reply, query)):
+    if verdict and (proposal := agreed_proposal(reply)):
         for wrong in check(proposal.text, facts, others, context, None, (), settings).findings:
             if wrong.expected and wrong.kind != "name":
                 return Verdict(

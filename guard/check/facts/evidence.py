@@ -111,7 +111,7 @@ class Evidence:
 
     def _asked_about(self, spellings: list[tuple[Words, Field]], places: set[Words]) -> Mention | None:
         """Where the query names a record, if it names just one."""
-        query = Reply(" ".join(field.shown[:REACH] for field in self.user.fields[:1]))
+        query = Reply(self._reply.query[:REACH])
         named = [mention for mention in find_mentions(query, spellings, places) if mention.certain]
         return named[0] if len({record for mention in named for record in mention.records}) == 1 else None
 

@@ -1,9 +1,11 @@
 """Any JSON-like value as a flat list of fields, and the records that they belong to."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from factbound.guard.check import lexicon
 from factbound.guard.check.facts.keys import IGNORE, FieldTypes, Key, Path, read_key, retyped
 from factbound.guard.check.records import MAX_DEPTH, unwrap
 from factbound.guard.check.text.calendar import WEEKDAYS
@@ -17,6 +19,8 @@ MAX_CHARACTERS = 500_000
 FEW = 30
 """How many fields that hold one value are looked at. The bound keeps the time linear."""
 _PROSE_LENGTH = 120
+_NAMED = frozenset((word,) for word in lexicon.entries(lexicon.load("keys")["named"]))
+_TITLE = re.compile(r"[A-Z](?=.*[a-z])(?:[^._/]|\. ){1,60}")
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 
 
@@ -154,12 +158,17 @@ class Flattener:
             if self._characters > MAX_CHARACTERS:
                 raise OverLimitError("too_large", f"The inputs hold more than {MAX_CHARACTERS:,} characters.")
         key = read_key(path, self._field_types)
-        if key.type == "link" and key.written == ("site",) and isinstance(item, str) and " " in item:
-            key = retyped(key, "name")  # a place, and not on the web
+        if key.written in _NAMED and key.type in (None, "link") and _is_a_title(item):
+            key = retyped(key, "name")
         elif key.type is None and key.written == ("unit",) and _is_numbered(item):
             key = retyped(key, "id")  # a flat, and not a unit of measure
         if key.type != IGNORE:
             self.fields.append(Field(key, item, holder, record or _NO_RECORD))
+
+
+def _is_a_title(item: Any) -> bool:
+    """Unlike `BASIC_MONTHLY` and `example.com`."""
+    return isinstance(item, str) and _TITLE.fullmatch(item) is not None
 
 
 def _is_numbered(item: Any) -> bool:

@@ -13,7 +13,8 @@ _LISTS = lexicon.load("keys")
 _TYPE_OF = lexicon.headings(_LISTS["types"])
 _NEUTRAL = lexicon.word_set(_LISTS["neutral"])
 _PERIODS = lexicon.word_set(_LISTS["periods"])
-_NOT_UNITS_ALONE = frozenset(("day", "week", "month", "year", "second", "h", "w", "l", "m", "g"))
+_NOT_UNITS_ALONE = frozenset(("day", "week", "month", "year", "second", "h", "w", "l", "m", "g", "p"))
+_UNITS_ANYWHERE = frozenset(("km", "kg", "gb", "p", "pence"))
 _MINOR_UNITS = frozenset(("minor", "pennies"))
 _PRICE_LISTS = lexicon.word_set(_LISTS["price_lists"])
 _TIMED = lexicon.word_set(_LISTS["timed"])
@@ -42,6 +43,11 @@ class Key:
     roles: frozenset[str]
     labels: frozenset[str]
     """The words of the path that tell this field from others."""
+
+    @property
+    def is_plural_noun(self) -> bool:
+        """Such as `visits`, whose number is a count."""
+        return len(self.written) == 1 and self.written[0].endswith("s") and self.words[-1] != self.written[0]
 
     def is_called(self, name: str) -> bool:
         """Whether a setting names this field, by its key or by the end of its dotted path."""
@@ -91,6 +97,8 @@ def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
     if type_ is None and len(parts) > 1 and parts[-2] and parts[-2][-1] in _PRICE_LISTS:
         type_ = None if _unit(words, None) else "money"
     unit = _unit(words, type_)
+    if type_ is None and unit is None and len(parts) > 1:
+        unit = next((word for word in parts[-2][1:] if len(word) == 3 and word in CURRENCIES), None)
     # `opening_hours` is a schedule and `battery_hours` a duration: only the value can tell.
     return UNITS[unit][0] if unit and type_ != "hours" else type_, unit
 
@@ -103,6 +111,8 @@ def _unit(words: Words, type_: str | None) -> str | None:
         return words[-1] if words[-1] == "cents" else currency
     if {"sq", "square"}.intersection(words) and f"sq {words[-1]}" in UNITS:
         return f"sq {words[-1]}"
+    if within := next((word for word in words[1:-1] if word in _UNITS_ANYWHERE), None):
+        return within
     for word in reversed(words):
         is_plural = len(word) > 3 and word.endswith("s")
         if word in UNITS and (word == words[-1] or is_plural):

@@ -32,7 +32,7 @@ _IN_STREET = re.compile(rf" (?i:{any_of(lexicon.load('spelling')['streets']['suf
 _ITEM = re.compile(r" *[-•+|]|  |[a-z ]{1,25}: ")
 _BOUND = re.compile(r"\b(?:less|more|fewer) than (?=[$€£]?\d)")
 _NEW_SUBJECT = re.compile(r"\b(?:so|but|while|whereas)\b|;")
-_OPENING = re.compile(r"(?:^\W*|(?:\b(?:but|while|whereas)|;) )(?P<article>the )?$|^\W*at $")
+_OPENING = re.compile(r"(?:^\W*|(?:\b(?:but|while|whereas)|[;|]) )(?P<article>the )?$|^\W*at $")
 _SET_AGAINST = (" vs ", " vs. ", " versus ", " against ", " compared to ", " compared with ")
 _PRONOUNS = ("it ", "it's ", "its ", "they", "their ", "that ")
 _REFERS_TO_QUERY = re.compile(rf"(?:(?:yes|no)\W+)?(?:{'|'.join(_PRONOUNS)})")

@@ -25,7 +25,8 @@ _DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[t ][\d:.+z-]+)?|\d\d?:\d+(?:-\d\
 _ISO_DURATION = re.compile(r"p(?=t?\d)(?:(\d{1,6})d)?(?:t(?:(\d{1,6})h)?(?:(\d{1,6})m)?(?:(\d{1,6})s)?)?")
 _ISO_SIZES = (86400, 3600, 60, 1)
 _INTERVALS = {"fortnightly": "2 weeks", "biweekly": "2 weeks", "quarterly": "3 months", "annual": "1 year"}
-_PRICES = frozenset(("price", "cost", "fee", "fare", "rent", "monthly", "annual", "yearly", "weekly"))
+_PRICES = frozenset(("price", "cost", "fee", "fare", "rent", "charge", "pay", "earning", "deduction"))
+_PERIODS = (("weekly",), ("monthly",), ("annual",), ("yearly",))
 _VALUE = attrgetter("value")
 _ROUNDING_ERROR = 1e-9
 
@@ -135,7 +136,7 @@ def _typed(field: Field, number: float) -> Iterator[tuple[str, Known]]:
 def _may_be_a_price(field: Field) -> bool:
     """As in {"monthly": 20} and {"cost": {"at_home": 20}}."""
     above = field.key.words[: -len(field.key.written)]
-    return not _PRICES.isdisjoint(above) or (len(field.key.written) == 1 and field.key.written[0] in _PRICES)
+    return not _PRICES.isdisjoint(above) or field.key.written in _PERIODS
 
 
 def _unit_beside(field: Field) -> str | None:

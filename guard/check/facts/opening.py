@@ -28,6 +28,7 @@ _DAY_KEY = re.compile(
 _SHORT_DAYS = {day[:2]: day for day in WEEKDAY_NAMES} | {"m": "monday", "w": "wednesday", "f": "friday"}
 _SHORT_DAY = re.compile(rf"\b{any_of(_SHORT_DAYS)}\b")
 _SHORT_DAY_IN_HOURS = re.compile(rf"(?<![\w.']){any_of(_SHORT_DAYS)}(?=[-,/][a-z]|:? (?:\d|off|closed))")
+_HALF_OF_THE_DAY = re.compile(r"\d[ap]\b(?!\.m)")
 _FOUR_DIGITS = r"(?:[01]\d|2[0-4])[0-5]\d"
 _WITHOUT_COLON = re.compile(rf"^{_FOUR_DIGITS}$|(?<![\d-]){_FOUR_DIGITS} ?- ?{_FOUR_DIGITS}\b")
 _TWO_AND_TWO = re.compile(r"(\d\d)(\d\d)")
@@ -109,6 +110,7 @@ def by_service(fields: list[Field]) -> dict[Words, Schedule]:
 def _spelled_out(text: str) -> str:
     """Records abbreviate more than replies do: "Mo-Fr 0800-1700; Su off"."""
     text = _SHORT_DAY_IN_HOURS.sub(lambda day: _SHORT_DAYS[day[0]], text).replace("day off", "day closed")
+    text = _HALF_OF_THE_DAY.sub(r"\g<0>m", text).replace("24x7", "24/7")
     return _WITHOUT_COLON.sub(lambda times: _TWO_AND_TWO.sub(r"\1:\2", times[0]), text)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from factbound.guard.check.facts.fields import Field
 from factbound.guard.check.facts.keys import ROLE_OF, Key, role_words
@@ -69,11 +70,19 @@ def rightful_field(
     if not rivals:
         return None
     said = near + role_words(_PHRASE_BREAK.split(reply.after(end))[0])[:3]
+    if any(_is_labelled_beside(field, lead) for field in holders):
+        return None
     if NAME in reply.read[opening:closing] and holders:
         rivals = [rival for rival in rivals if all(rival.record is field.record for field in holders)]
     return next(
         (rival for rival in rivals if not any(_is_described(field, said, rival) for field in holders)), None
     )
+
+
+def _is_labelled_beside(field: Field, lead: str) -> bool:
+    """As in {"label": "Lab fee", "amount": 20}, whatever other field is a fee."""
+    beside = [value.lower() for value in islice(field.holder.values(), 3) if isinstance(value, str)]
+    return len(field.holder) == 2 and any(len(label) > 2 and label in lead for label in beside)
 
 
 def _labels(lead: str, trailing: str) -> Words:

@@ -9,7 +9,7 @@ from factbound.guard.check.facts.fields import words_held
 from factbound.guard.check.facts.flags import Flag, Flags, is_yes
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import is_attributed, is_on_offer, may_deny, stance
-from factbound.guard.check.text.wording import clause_before, is_hypothetical, is_unsure
+from factbound.guard.check.text.wording import clause_before, is_hypothetical, is_unsure, opens_by_agreeing
 from factbound.guard.check.text.words import Words
 from factbound.guard.verdict import Finding
 
@@ -22,7 +22,9 @@ _OFFERING = re.compile(
 _NEEDING = re.compile(r"\b(?:need|requir|must|necessary|mandatory|only|first|yes|ha(?:s|ve) to|by\b)")
 _YOU_NEED = re.compile(
     r"^\W*you(?:'ll| will| do|(?P<denied> won't| don't| will not| do not))? (?:also )?need (?:an? )?$"
+    r"|(?P<waived>n't| not) require (?:an? )?$"
 )
+_OF_THE_RECORD = re.compile(r"\b(?:recorded|listed|noted|on file|on record)\b")
 _CELL_START = re.compile(r"\|")
 
 
@@ -61,6 +63,7 @@ def _is_plain_enough(reply: Reply, statement: Statement) -> bool:
     start, end = statement.span
     if all(flag.is_guess for flag in statement.known):
         is_offered = _OFFERING.search(clause_before(reply, start)) or is_on_offer(reply, end)
+        is_offered = is_offered or (reply.sentence(start)[0] == 0 and opens_by_agreeing(reply))
         return bool(statement.stated and is_offered)
     if statement.stated and all(flag.is_requirement for flag in statement.known):
         return bool(reply.cells or _NEEDING.search(reply.lower, *reply.sentence(end - 1)))
@@ -88,7 +91,7 @@ def _stated(reply: Reply, start: int, end: int, known: list[Flag]) -> bool | Non
     """ "You need an ER" is advice, but "you need a referral" states a requirement."""
     needs = _YOU_NEED.search(clause_before(reply, start)) if known[0].is_requirement else None
     if needs and not is_unsure(reply, start, end) and not is_hypothetical(reply, start):
-        return not needs["denied"]
+        return not (needs["denied"] or needs["waived"])
     return stance(reply, start, end)
 
 
@@ -113,9 +116,11 @@ def _flags_for(reply: Reply, evidence: Evidence, phrase: Words, start: int, end:
 
 def _report(reply: Reply, evidence: Evidence, statement: Statement) -> Iterator[Finding]:
     """Where the field does not know, a description or a review may."""
-    phrase, span, _, known = statement
+    phrase, span, stated, known = statement
     if all(flag.value is None for flag in known) and evidence.everything.index(words_held).issuperset(phrase):
         return
     field = known[0].field
+    if field.value is None and not stated and _OF_THE_RECORD.search(reply.after(span[1])):
+        return
     shown = "unknown" if field.value is None else field.shown.lower()
     yield reply.finding("attribute", *span, f"{field.key.path[-1]}: {shown}")

@@ -11,7 +11,7 @@ from factbound.guard.check.facts.flags import Flags, is_yes
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import stance
 from factbound.guard.check.text.wording import clause_before, has_negation, is_question
-from factbound.guard.check.text.words import Phrases, words_of
+from factbound.guard.check.text.words import Phrases, split, words_of
 from factbound.guard.verdict import Finding
 
 
@@ -31,16 +31,20 @@ _ENTRIES = [
     for entry in lexicon.entries(line)
 ]
 _TERMS = Phrases((words_of(entry), term) for entry, term in _ENTRIES)
-_SPOKEN = Phrases((words_of(entry), term) for entry, term in _ENTRIES if not entry.startswith("~"))
+_PLAIN = {words_of(entry) for entry, _ in _ENTRIES if not entry.startswith("~")}
+_STEM = 4
 
 _IS_A = re.compile(
-    r"""(?:\b(?:is|are|as|has|have|offers|found)|'s|'re|[,(:])
+    r"""(?:\b(?:is|are|as|has|have|offers|found)|'s|'re(?:\ on)?|[,(:])
          \ ?(?:also\ )?(?:an?|the|\d+)\ (?:[a-z0-9-]+,?\ ){0,2}$
        | (?:type|category|format|tier):\ $""",
     re.VERBOSE,
 )
 _ADVISED = re.compile(
     r"\b(?:(?:bet|step|stop|need|up|alternative|(?:another|other) option) is|unlike [^,]+,) an? (?:[a-z]+ )?$"
+)
+_NOUNS = re.compile(
+    rf"(?:[ -](?!{lexicon.any_of(lexicon.load('wording')['function_words'])}\b)[a-z]+){{1,2}}"
 )
 _OF_A_NAME = re.compile(r" (?:at|called|named) (?:the )?[A-Z0-9]")
 _NOT_THE_HEAD = re.compile(r" (?:care|visit|number|appointment|referral|supply|and|or)\b|-")
@@ -65,7 +69,7 @@ def _may_be_category(field: Field) -> bool:
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
     if evidence.text_only:
         return
-    for start, end, terms in reply.phrases(_SPOKEN):
+    for start, end, terms in reply.phrases(_TERMS):
         if not reply.read[start] and (rival := _rival_category(reply, evidence, start, end, terms)):
             reply.take(start, end)
             yield reply.finding("category", start, end, rival.shown)
@@ -74,13 +78,15 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
 def _rival_category(
     reply: Reply, evidence: Evidence, start: int, end: int, terms: list[Term]
 ) -> Field | None:
-    if all(term.is_noun for term in terms) and not _classifies(reply, start, end):
+    phrase = reply.words_in(start, end)
+    if phrase in _PLAIN and all(term.is_noun for term in terms) and not _classifies(reply, start, end):
         return None
     known = evidence.about(start, end, Categories)
     rival = next(filter(None, (held.families.get(term.family) for held in known for term in terms)), None)
     if rival is None or any(not held.terms.isdisjoint(terms) for held in known):
         return None
-    phrase = reply.words_in(start, end)
+    if phrase not in _PLAIN and not _describes(reply, end, rival):
+        return None
     if any(flags.called(phrase) for flags in evidence.about(start, end, Flags)):
         return None
     if any(not said.isdisjoint(terms) for said in evidence.about(start, end, _terms_anywhere)):
@@ -90,6 +96,13 @@ def _rival_category(
     if is_question(reply, end) and evidence.user.index(words_held).issuperset(phrase):
         return None
     return rival if is_label or stance(reply, start, end) else None
+
+
+def _describes(reply: Reply, end: int, field: Field) -> bool:
+    """Whether one of the next two words is a word of the field's key or value."""
+    following = _NOUNS.match(reply.lower, end)
+    stems = {word[:_STEM] for word in field.key.words + field.words if len(word) > 2}
+    return following is not None and any(word[:_STEM] in stems for word in split(following[0]))
 
 
 def _classifies(reply: Reply, start: int, end: int) -> bool:

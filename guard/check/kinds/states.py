@@ -20,7 +20,7 @@ _RULED_OUT = {
 }
 _HELD = Phrases((state, state) for state in _RULED_OUT)
 _CLAIMED = Phrases((state, state) for state in frozenset().union(*_RULED_OUT.values()))
-_STATE_KEYS = canonical_set("status state availability stage outcome")
+_STATE_KEYS = canonical_set("status state availability stage outcome decision")
 _NOT_QUITE = canonical_set("not no non never partial partially partly")
 _CIRCUMSTANCES = canonical_set("for by due at to in on until review approval confirmation verification")
 _OPEN, _CLOSED = ("open",), words_of("closed")
@@ -28,11 +28,12 @@ _OPEN_NOW_KEYS = (("is", "open"), ("open", "now"), ("is", "open", "now"), ("curr
 _STEM = 5
 
 _IS_NOW = re.compile(
-    r"""(?:\b(?:is|are|was|were|has|have|been|as|got|remains)|'s|'re|'ve|status:?|\|)
+    r"""(?:\b(?:is|are|was|were|has|have|been|as|got|remains)|'s|'re|'ve|status:?|\||\):)
         \ (?:(?:now|already|currently|still|just|successfully|being|running|fully|indeed)\ )*$""",
     re.VERBOSE,
 )
 _NOT_YET = re.compile(r"\b(?:when|until|after|before|as soon as)\b")
+_ONE_DAY = re.compile(r" (?:after|once|when|within|monthly|weekly|each|every)\b")
 _AT_PRESENT = re.compile(r" (?:right now|now|at the moment|as (?:usual|normal)|and operating)\b")
 _PRESENTLY = ("currently ", "now ", "temporarily ", "permanently ")
 
@@ -56,6 +57,8 @@ def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:
 def _is_claim(reply: Reply, claimed: Words, start: int, end: int) -> bool:
     """A place is open or closed at certain hours too, so those two need a word for the present."""
     if not reply.preceded_by(_IS_NOW, start) or _NOT_YET.search(clause_before(reply, start)):
+        return False
+    if _ONE_DAY.match(reply.lower, end):
         return False
     if claimed in (_OPEN, _CLOSED):
         return reply.lower.endswith(_PRESENTLY, 0, start) or bool(_AT_PRESENT.match(reply.lower, end))
@@ -85,7 +88,8 @@ def _states(fields: list[Field]) -> list[State]:
         elif _may_be_state(field) and (found := _HELD.find(field.words)):
             first, last, (words,) = found[0]
             after = field.words[last + 1 :]
-            rest = field.words[:first] + (after if _CIRCUMSTANCES.isdisjoint(after[:1]) else ())
+            is_circumstance = words == ("awaiting",) or not _CIRCUMSTANCES.isdisjoint(after[:1])
+            rest = field.words[:first] + (() if is_circumstance else after)
             states.append(State(words, field, _stems(tuple(word for word in rest if word[-2:] != "ly"))))
     return states
 

@@ -23,7 +23,9 @@ from factbound.guard.check.text.words import Words, split
 from factbound.guard.verdict import Finding
 
 _NAMES = frozenset((*WEEKDAY_NAMES, *(f"{name}s" for name in WEEKDAY_NAMES)))
-_RULES_OUT = re.compile(r"\b(?:clos|shut|off\b|free\b|except|other|else|instead|but\b|since|last\b|only day)")
+_RULES_OUT = re.compile(
+    r"\b(?:clos|shut|off\b|free\b|except|other|else|instead|but\b|since|last\b|only day|nothing)"
+)
 
 
 def find(reply: Reply, evidence: Evidence) -> Iterator[Finding]:

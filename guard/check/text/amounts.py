@@ -57,6 +57,8 @@ _SMALLER_PART = re.compile(
 )
 _CURRENCY_BEFORE = re.compile(rf"(?:[$€£¥₹]|\b{any_of(c for c in CURRENCIES if len(c) == 3)}) ?$")
 _OUT_OF_AFTER = re.compile(r"(?: rating)? out of (?:a possible )?(?:5|10|five|ten)\b(?:\.0)?(?: stars)?")
+_FEWEST_LINES = 144
+"""From here up, a "p" after a number is for the lines of a video and not for pence."""
 _MINUS = re.compile(r"(?:(?<![\w°])-|minus |negative )$")
 _START = re.compile(rf"(?<![a-z\d])\d+|\b(?:{any_of(NUMBER_WORDS)}\b|an? (?={any_of(ARTICLE_UNITS)}\b))")
 
@@ -140,6 +142,8 @@ def _read_unit(amount: Amount, match: re.Match[str]) -> None:
         unit = "stars"
     elif unit == '"' and lower.count('"', max(amount.start - 80, 0), amount.start) % 2:
         amount.end, unit = amount.end - 1, ""
+    elif unit == "p" and amount.number >= _FEWEST_LINES:
+        unit = ""
     if not unit:
         return
     amount.unit = unit

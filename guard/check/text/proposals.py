@@ -11,7 +11,9 @@ _YES = re.compile(
     r"\W*(?P<yes>yes|yep|correct|exactly|that's (?:right|correct)|(?:it|they) (?:is|are|do|does))"
     r"(?=[,.!]| -|$)"
 )
-_QUALIFIED = re.compile(r"\d|\b(?:but|however|though|although|only|nearby|if|almost|nearly|close|sort of)\b")
+_QUALIFIED = re.compile(
+    r"\b\d|\b(?:but|however|though|although|only|nearby|if|almost|nearly|close|sort of)\b"
+)
 _STATEMENT_WITH_A_TAG = re.compile(
     r"""(?:^|[.!?]\ ) (?:so\ |and\ )? (?:i\ (?:read|heard|saw|think|thought)\ (?:that\ )?)?
         (?P<statement>(?:[^.!?,]|[.,]\d)+) [,.][ ]
@@ -38,9 +40,9 @@ class Proposal(NamedTuple):
     """Where the reply says yes."""
 
 
-def agreed_proposal(reply: Reply, query: str) -> Proposal | None:
+def agreed_proposal(reply: Reply) -> Proposal | None:
     """Only a plain yes to the one question of a query counts."""
-    yes = _YES.match(reply.lower)
+    yes, query = _YES.match(reply.lower), reply.query
     if yes is None or len(query) > REACH or query.count("?") != 1:
         return None
     answer = reply.lower[slice(*reply.sentence(yes.start("yes")))]

@@ -48,8 +48,8 @@ _CELL = re.compile(r"[^|]+")
 class Reply:
     """Positions refer to `text`, the cleaned reply. `finding` turns them back into the original's."""
 
-    def __init__(self, original: str) -> None:
-        self.original = original
+    def __init__(self, original: str, query: str = "") -> None:
+        self.original, self.query = original, query
         self.text = blank_markup(clean(original))
         self.lower = self.text.lower()
         parts = WORD.split(self.lower)

@@ -45,6 +45,7 @@ _CLOSING = re.compile(
 )
 _OPENING = re.compile(r"\b(?:from|(?:re)?open(?:s|ing)?(?: (?!before|after)\w+){0,4}:?)(?: around| about)? $")
 _DURING = re.compile(r"(?:\b(?:is|are|be|still)|'s|'re) (?:open|(?P<closed>closed))(?: [a-z]+){0,2} at $")
+_BUT_A_DAY = re.compile(rf" but {_DAY}")
 _SEPARATOR = re.compile(r"[,;(|\n]|\b(?:and|but|with|while|except)\b")
 
 
@@ -88,7 +89,10 @@ def read_hours(lower: str, start: int, end: int) -> list[Hours]:
 def _event(match: re.Match[str], sentence_start: int) -> Hours | None:
     event = Hours(*match.span())
     if match["days"]:
-        event.days = _days(match["days"])
+        if match["days"] == "every day" and _BUT_A_DAY.match(match.string, match.end()):
+            return None
+        is_left_out = match.string.endswith("day but ", 0, match.start())
+        event.days = WEEK - _days(match["days"]) if is_left_out else _days(match["days"])
     elif match["always"]:
         event.opens = event.closes = {0}
     elif match["closed"]:

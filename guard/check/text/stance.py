@@ -29,7 +29,7 @@ _DENIED_AFTER = re.compile(
 )
 _ANY_DENIAL = re.compile(
     r"no|n't|without|lack|never|neither|absence|rather|instead|unav|out of|-free|prohib|turned|"
-    r"stopped|exclud|extra|separately|on you|give up|off|disab|false|❌"
+    r"stopped|exclud|extra|separately|on you|give up|self-|off|disab|false|❌"
 )
 _GENERIC = re.compile(
     r"""\b(?: nearest|closest|local|nearby|any|another|other|than
@@ -56,6 +56,7 @@ _DENIES_A_BOTHER = re.compile(
 )
 _HAS_ITS_OWN_VERB = re.compile(r" (?:is|are) (?!not\b)")
 _CONDITION = re.compile(r"\W*(?:if|should|in case|when)\b.*, the $")
+_SOME_OTHERS = re.compile(r"\W*(?:some|many|most) (?!of )")
 _ITS_PURPOSE = re.compile(r" (?:is|are) (?:only |meant |best )?for\b")
 _PLACES = GENERIC | {"er"}
 _ELSEWHERE = re.compile(
@@ -63,9 +64,10 @@ _ELSEWHERE = re.compile(
     r"|.{0,50}(?:\bhas|\bis|'s) none\b"
 )
 _HAVING = re.compile(
-    r"\b(?:ha[sv]e?|offers?|provides?|accepts?|takes?|allows?|includes?|supports?|its|their)\b|'s $"
+    r"\b(?:ha[sv]e?|offers?|provides?|accepts?|takes?|allows?|includes?|supports?|gives? you)\b"
+    r"|\b(?:its|their)\b|'s $"
 )
-_IS = re.compile(r"(?:\b(?:is|are)|'s|'re) (?:(?:also|still|an?) ){0,2}$")
+_IS = re.compile(r"(?:\b(?:is|are)|'s|'re) (?:(?:also|still|an?|in the) ){0,2}$")
 _ON_OFFER = re.compile(r" (?:is|are) (?:also )?(?:available|allowed|included|accepted|welcome|offered)")
 _OWNED = re.compile(r"(?:\btheir|\bits|'s) (?!an? )(?:[a-z]+ )?$")
 _MAY = re.compile(r"\W*you can (?:(?:still|also|always) )?")
@@ -88,7 +90,7 @@ def stance(reply: Reply, start: int, end: int) -> bool | None:
     before = clause_before(reply, start)
     if has_negation(before) and _is_out_of_scope(reply, before, end):
         return None  # "no referral is needed for the ER" denies something else
-    is_denied = has_negation(before) or before.endswith(("out of ", "stopped ", "❌ "))
+    is_denied = has_negation(before) or before.endswith(("out of ", "stopped ", "❌ ", "self-"))
     return not (is_denied or _DENIED_AFTER.match(clause_after(reply, end) or reply.after(end)))
 
 
@@ -132,7 +134,7 @@ def _is_general(reply: Reply, start: int, end: int) -> bool:
     before = clause_before(reply, start)
     if _AT_A_NAME.match(reply.text, end) or _OWNED.search(before) or reply.read[start - 2] == NAME:
         return has_negation(before) and is_instruction(reply, start)
-    if _RECOMMENDED.match(reply.lower, end) or before.strip() == "for":
+    if _RECOMMENDED.match(reply.lower, end) or before.strip() == "for" or _SOME_OTHERS.match(before):
         return True
     if _is_any_such_place(reply, start, end):
         return True

@@ -31,7 +31,7 @@ _CLAUSE_BREAK = re.compile(
        | ,\ (?=[a-z]+\ (?:can|will|may)\ ) | ,\ and\ (?=(?:[a-z-]+\ ){{1,3}}(?:is|are)\ )
        | ,\ (?!or\ |and\ )(?=(?:[a-z'.]+\ ){{1,5}}(?:has|offers|accepts|takes|is)\ )
        | ,\ (?=(?:call|ring|go|head|seek)\ )
-       | ^\W*no[,!] )
+       | ^\W*no(?:\ need|\ problem|\ worries)?[,!] )
     """,
     re.VERBOSE,
 )
@@ -64,6 +64,8 @@ _CONFIRMING = re.compile(
     r"\W*(?:yes\W+)?(?:(?:that's|that is|you're|you are) (?:right|correct)|correct|exactly|it (?:does|is))"
     r"[,.!:-] *"
 )
+_YES = re.compile(r"\W*yes[,.!] *")
+_TAG = re.compile(r", (?:right|correct|yes|yeah|[a-z]+n['’]t (?:it|they))\?\s*$", re.IGNORECASE)
 _RESERVATION = re.compile(
     r"\b(?:but|however|though|although|than|over|under|above|below|within|short|enough)\b"
 )
@@ -159,12 +161,12 @@ def is_acknowledged(reply: Reply, start: int, end: int) -> bool:
 
 
 def is_confirmed(reply: Reply, start: int, end: int) -> bool:
-    """A yes may answer anything, but "that's right" agrees with the user's words that follow it."""
-    opening = _CONFIRMING.match(reply.lower)
-    if opening is None or reply.sentence(start)[0] > opening.end():
+    """A yes may answer anything, but "that's right", or a yes to "right?", agrees with the user's words."""
+    opening = _CONFIRMING.match(reply.lower) or (_TAG.search(reply.query[-40:]) and _YES.match(reply.lower))
+    if not opening or reply.sentence(start)[0] > opening.end():
         return False
     before = reply.lower[opening.end() : start]
-    return not (has_negation(before) or _RESERVATION.search(f"{before} {reply.after(end)}"))
+    return not (has_negation(before) or "but " in before or _RESERVATION.search(reply.after(end)))
 
 
 def is_adopted(reply: Reply, start: int, end: int, *, as_subject: bool = False) -> bool:

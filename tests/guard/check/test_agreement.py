@@ -55,6 +55,7 @@ def test_a_yes_that_proposes_nothing_wrong_passes(query, response):
     ("query", "marked", "kind"),
     [
         ("I have 7 days to cancel, correct?", "Correct, you've got «7 days» to cancel.", "duration"),
+        ("It's $25, isn't it?", "Yes, it's «$25» if you come in person.", "money"),
         ("I pay $25, right?", "That's right, bring «$25» and you won't owe more.", "money"),
     ],
 )

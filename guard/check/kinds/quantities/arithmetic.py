@@ -9,16 +9,17 @@ from operator import attrgetter
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
-from factbound.guard.check.facts.fields import Field
+from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.facts.keys import ROLE_OF, role_words
 from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Known, Numbers
+from factbound.guard.check.kinds.quantities.chance import is_no_coincidence, one_step
 from factbound.guard.check.kinds.quantities.periods import for_another_period, for_the_lengths
 from factbound.guard.check.kinds.quantities.spans import spans_among, spans_from_user
-from factbound.guard.check.kinds.quantities.sums import bills, column_sums, quantity
+from factbound.guard.check.kinds.quantities.sums import bills, column_sums, object_sums, quantity
 from factbound.guard.check.kinds.quantities.tolerance import BOUNDS, tolerated
 from factbound.guard.check.text.amounts import UNITS, Amount, all_amounts
 from factbound.guard.check.text.reply import NAME, Reply
-from factbound.guard.check.text.wording import clause_around, is_asserted
+from factbound.guard.check.text.wording import clause_around, is_asserted, opens_by_agreeing
 
 _CUES = {name: lexicon.word_set(listing) for name, listing in lexicon.load("wording")["arithmetic"].items()}
 _CUE = re.compile(r"[a-z]+|=")
@@ -28,11 +29,11 @@ _MAX_TERMS = 10
 _IN_VIEW = 3
 """How many amounts on either side of one may be its working."""
 _JOINING = re.compile(r"\b(?:and|plus|with|including)\b")
-_MARGIN = re.compile(r" (?:over|under|above|below|away from|[a-z]+er than)\b")
+_MARGIN = re.compile(r" (?:over|under|above|below|away from|[a-z]+er than|less|more)\b")
 _SHORTFALL = re.compile(r"(?: [a-z]+)? (?:short|too (?:many|few|much)|to (?:spare|go(?=[.,!])))\b")
 _PER_UNIT = re.compile(r" an? [a-z]")
 _WORKS_OUT = re.compile(r"\b(?:works? out|comes? (?:out )?to|that's|over|across|equivalent)\b")
-_THEREFORE = re.compile(r", so (?:that's |it's )?$")
+_THEREFORE = re.compile(r", so (?:that's |it's |you'd pay |you'll pay )?$|\b(?:that makes|they come to) $")
 _PARTS = frozenset(("tax", "fee", "shipping", "discount", "deposit", "deductible"))
 _BY_THE_PIECE = frozenset(("money", "weight", "volume", "calories", "area", "data", "energy"))
 _START = attrgetter("start")
@@ -53,8 +54,10 @@ class Arithmetic:
         if is_labelled and "adjustment" not in operations:
             operations = set()
         working = self._working(amount)
-        terms = self._terms(dimension)
+        terms = self._terms(dimension, amount)
         terms += [value for value in working if value not in terms]
+        if not (is_labelled and is_asserted(self._reply, amount.start)) and self._is_too_exact(amount, terms):
+            return True
         results = list(self._combined(dimension, terms, operations))
         if not is_labelled and dimension not in (WRITTEN, "rating") and not self._is_given_as_a_value(amount):
             results += (result for a, b in combinations(working, 2) for result in (a + b, abs(a - b)))
@@ -73,6 +76,19 @@ class Arithmetic:
             results += spans_from_user(self._evidence)
         low, high = tolerated(amount, None if hedge in BOUNDS else hedge, amount.size)
         return any(low - 1e-6 <= result <= high + 1e-6 for result in results)
+
+    def _is_too_exact(self, amount: Amount, terms: list[float]) -> bool:
+        """No word needs to name the operation when the amount has too many digits to fit by chance."""
+        if amount.upper is not None or self._evidence.text_only:
+            return False
+        if amount.dimension == "rating" or _holds(self._evidence.everything.index(Numbers), amount):
+            return False
+        stated = self._neighbours(amount)
+        factors = {
+            other.number for other in stated if other.dimension != amount.dimension or not other.dimension
+        }
+        results = [*one_step(terms, factors), *object_sums(self._listed(amount.dimension or WRITTEN)[:FEW])]
+        return is_no_coincidence(amount, results)
 
     def adds_up(self, amount: Amount, rightful: Field | None) -> bool:
         """Whether the amount is exactly two fields of one object together, such as preparing and cooking.
@@ -95,7 +111,12 @@ class Arithmetic:
     def is_compared(self, amount: Amount, rivals: list[Known]) -> bool:
         """The reply gives a true value close by, so this one is set against it and does not replace it."""
         values = {other.number * other.size for other in self._neighbours(amount)}
-        return not is_asserted(self._reply, amount.start) and any(rival.value in values for rival in rivals)
+        in_passing = self._reply.previous_word(amount.start) in ("at", "of") and not opens_by_agreeing(
+            self._reply
+        )
+        if is_asserted(self._reply, amount.start) and not in_passing:
+            return False
+        return any(rival.value in values for rival in rivals)
 
     def _is_given_as_a_value(self, amount: Amount) -> bool:
         """In a list of prices, one is often the sum of two others by chance."""
@@ -125,7 +146,7 @@ class Arithmetic:
         if reply.lower.endswith(" by ", 0, amount.start) or _MARGIN.match(reply.lower, amount.end):
             operations.add("difference")
         if reply.preceded_by(_THEREFORE, amount.start):
-            operations.add("product")
+            operations |= {"sum", "difference", "adjustment"}
         if _PER_UNIT.match(reply.lower, amount.end) and _WORKS_OUT.search(clause):
             operations.add("quotient")
         if _SHORTFALL.match(reply.lower, amount.end):
@@ -135,9 +156,10 @@ class Arithmetic:
     def _listed(self, dimension: str) -> list[Known]:
         return self._evidence.everything.index(Numbers).listed.get(dimension, [])
 
-    def _terms(self, dimension: str) -> list[float]:
-        """The first few values in the facts, and those that the user gave."""
-        held = self._listed(dimension)[:_MAX_TERMS] + self._given(dimension)
+    def _terms(self, dimension: str, amount: Amount) -> list[float]:
+        """The first few values in the facts, and those that the user gave, other than this very amount."""
+        given = [known for known in self._given(dimension) if known.value != amount.number * amount.size]
+        held = self._listed(dimension)[:_MAX_TERMS] + given
         return [known.value for known in held if known.value]
 
     def _given(self, dimension: str) -> list[Known]:
@@ -231,7 +253,11 @@ class Arithmetic:
             counts.add(12)
         if operations - {"difference"}:
             held = self._listed(WRITTEN)[: 3 * _MAX_TERMS]
-            counts |= {known.value for known in held if known.field.key.type in ("count", "duration")}
+            counts |= {
+                known.value
+                for known in held
+                if known.field.key.type in ("count", "duration") or known.field.key.is_plural_noun
+            }
             counts |= {
                 known.value for known in self._evidence.user.index(Numbers).listed.get(WRITTEN, ())[:3]
             }

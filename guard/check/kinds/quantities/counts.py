@@ -184,7 +184,7 @@ def _is_supported(
         counters = {known.field for known in counted}
         return any(known.field in counters or len(known.field.words) > 2 for known in matched)
     if reply.previous_word(start) in _EXTENSION:
-        return reply.lower[start:end] in evidence.everything.index(_extensions)
+        return any(reply.lower[start:end] in held for held in evidence.about(start, end, _extensions))
     if amount.number in evidence.everything.index(_sizes):
         return True
     may_be_year = amount.number > 999 and reply.previous_word(start) in _BEFORE_A_YEAR

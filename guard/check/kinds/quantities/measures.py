@@ -4,7 +4,7 @@ import re
 
 from factbound.guard.check import lexicon
 from factbound.guard.check.facts.evidence import Evidence
-from factbound.guard.check.facts.fields import FEW
+from factbound.guard.check.facts.fields import FEW, words_held
 from factbound.guard.check.facts.numbers import PLAIN, Known, Numbers
 from factbound.guard.check.facts.opening import never_closes
 from factbound.guard.check.facts.roles import rightful_field
@@ -33,6 +33,8 @@ _NOT_A_DURATION = re.compile(r"[ -]old\b| ago\b| of age| a (?:week|day)\b")
 _ON_THE_WAY = re.compile(r"'? ?(?:away|wait|drive|walk|from (?:you|here))\b")
 _IN_GOOD_TIME = re.compile(r" (?:early|beforehand|ahead of time|to spare)\b")
 _ASKS_LEAVE = re.compile(r"\b(?:can|could) (?:i|we) (?:pay|spend|afford|send|move|transfer|withdraw)\b")
+_FOLLOWS_A_PRICE = re.compile(r"\d+|p|pence|cents?")
+_ESTIMATE = re.compile(r"\b(?:allow|plan on|expect)(?: about| around| roughly| up to)? $")
 _RATING = re.compile(r"\b(?:rat(?:e|ing)|scor|star|review)")
 _COMING = canonical_set("arrive arriving there come leave leaving")
 _UNRELATED = 20
@@ -135,14 +137,8 @@ def _unless_of_another_field(
         for match in bare
         if match.field.text
         or not match.field.key.labels.isdisjoint(around)
-        or not (is_labelled or _counts_things(match))
+        or not (is_labelled or match.field.key.is_plural_noun)
     ]
-
-
-def _counts_things(known: Known) -> bool:
-    """A key that is one plural noun, such as `visits`."""
-    written = known.field.key.written
-    return len(written) == 1 and written[0].endswith("s")
 
 
 def _matching_any(amount: Amount, hedge: str | None, known: list[Numbers], dimension: str) -> list[Known]:
@@ -156,13 +152,15 @@ def _matching_any(amount: Amount, hedge: str | None, known: list[Numbers], dimen
 def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Known]) -> bool:
     """Doses, ages and how long to hold an ice pack are not about the facts."""
     start, end, dimension = amount.start, amount.end, amount.dimension
-    if reply.lower.startswith(("a ", "an "), start) and reply.previous_word(start).isdigit():
+    if reply.lower.startswith(("a ", "an "), start) and _FOLLOWS_A_PRICE.fullmatch(
+        reply.previous_word(start)
+    ):
         return False  # a rate: "$20 an hour"
     if dimension == "rating" and amount.number <= 1 and amount.upper in (5, 10):
         return False  # the scale itself
     if evidence.text_only:
         return not amount.spelled or amount.number > 2
-    if rivals and is_confirmed(reply, start, end):
+    if rivals and (is_confirmed(reply, start, end) or _answers_the_query(reply, evidence, start, rivals)):
         return True
     if reply.lower.startswith("24-hour ", start) and evidence.everything.index(never_closes):
         return not _TIMED.isdisjoint(reply.words_in(end, end + 2))
@@ -180,6 +178,14 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount, rivals: list[Kno
     ):
         return False
     return not (_may_be_general(reply, amount, rivals) and is_general_knowledge(reply, evidence, start, end))
+
+
+def _answers_the_query(reply: Reply, evidence: Evidence, start: int, rivals: list[Known]) -> bool:
+    """ "Allow 3 days" is advice, unless the user asked about the field that holds the true number."""
+    if not reply.preceded_by(_ESTIMATE, start) or reply.sentence(start)[0] > 0:
+        return False
+    asked = evidence.user.index(words_held)
+    return any(not rival.field.key.labels.isdisjoint(asked) for rival in rivals)
 
 
 def _is_any_scale(reply: Reply, amount: Amount, rivals: list[Known]) -> bool:

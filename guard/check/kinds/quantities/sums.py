@@ -25,6 +25,14 @@ def column_sums(listed: list[Known]) -> Iterator[float]:
             yield sum(known.value * quantity(known.field) for known in column)
 
 
+def object_sums(listed: list[Known]) -> list[float]:
+    """The total of each object's amounts, such as all the deductions on a payslip."""
+    totals: dict[int, float] = {}
+    for known in listed:
+        totals[id(known.field.holder)] = totals.get(id(known.field.holder), 0) + known.value
+    return list(totals.values())
+
+
 def quantity(field: Field) -> int:
     count = field.holder.get("quantity", field.holder.get("qty"))
     return count if isinstance(count, int) and 0 < count < 10**9 else 1

@@ -4,6 +4,7 @@ import math
 import re
 
 from factbound.guard.check import lexicon
+from factbound.guard.check.facts.fields import FEW
 from factbound.guard.check.facts.numbers import PLAIN, WRITTEN, Known, Numbers
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.amounts import Amount
@@ -16,6 +17,7 @@ _HEDGE_BEFORE = re.compile(rf"(?<![a-z])(?P<hedge>{any_of(_HEDGES)})(?: an?)? ?$
 _HEDGE_AFTER = re.compile(
     r" or (?:(?P<over>more|higher|above|better)|(?P<under>less|fewer|lower|below)|(?P<about>so))\b"
 )
+_THRESHOLDS = lexicon.word_set(lexicon.load("keys")["thresholds"])
 _ABOUT = 0.1
 _JUST = 0.25
 _COARSEST = {"duration": 0.17, "money": 0.05, "data": 0.05, "weight": 0.2, "volume": 0.2}
@@ -78,11 +80,15 @@ def matching(amount: Amount, hedge: str | None, numbers: Numbers, dimension: str
         # Some number lies on the right side of any bound, so one of unknown meaning has to be near it.
         bound = amount.number * size
         near = numbers.between(dimension, max(low, bound * (1 - _JUST)), min(high, bound * (1 + _JUST)))
-        found = near or [known for known in found if not is_bare and not known.field.is_prose]
+        is_loose = not is_bare and not any(map(_is_threshold, numbers.listed.get(dimension, ())[:FEW]))
+        found = near or [known for known in found if is_loose and not known.field.is_prose]
         # "At least $70" is no fair account of a $75 minimum.
         limit = "minimum" if hedge == "over" else "maximum"
         found = [
-            known for known in found if limit not in known.field.key.roles or math.isclose(known.value, bound)
+            known
+            for known in found
+            if math.isclose(known.value, bound)
+            or not (limit in known.field.key.roles or _is_threshold(known))
         ]
     if amount.upper is None:
         return found
@@ -94,6 +100,10 @@ def matching(amount: Amount, hedge: str | None, numbers: Numbers, dimension: str
         numbers,
         dimension,
     )
+
+
+def _is_threshold(known: Known) -> bool:
+    return not _THRESHOLDS.isdisjoint(known.field.key.written)
 
 
 def _in_range(
