@@ -20,3 +20,9 @@ def assert_faulty(marked, kind, **inputs):
         assert finding.start < end and finding.end > start, finding
         assert response[finding.start : finding.end] == finding.text
     return verdict.findings[0]
+
+
+def assert_told_apart(sentence, right, wrong, kind, **inputs):
+    """The sentence passes with the right value in its braces, and fails at the wrong one."""
+    assert_faithful(sentence.format(right), **inputs)
+    assert_faulty(sentence.format(f"«{wrong}»"), kind, **inputs)

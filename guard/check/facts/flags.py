@@ -21,8 +21,8 @@ _REQUIRING = frozenset(("required", "requires"))
 _PASSIVES = tuple(map(words_of, ("is", "was", "has been")))
 _REMARKS = frozenset(map(words_of, ("error", "note", "reason", "warning", "alert", "issue")))
 """Under these keys, a null says that there is none."""
-_ANSWERS = {"true": True, "yes": True, "false": False, "no": False, "none": False}
 _LETTERS = {"y": True, "n": False}
+_ANSWERS = {"true": True, "yes": True, "false": False, "no": False, "none": False} | _LETTERS
 
 
 @dataclass(slots=True)
@@ -63,20 +63,20 @@ class Flags:
 
 
 def _truth(field: Field, affirms: bool) -> bool | None:
-    return None if field.value is None else answer_of(field) == affirms
+    return None if field.value is None else _answer(field) == affirms
 
 
-def answer_of(field: Field) -> bool:
-    return _ANSWERS.get(field.text, _LETTERS.get(field.text, bool(field.value)))
+def _answer(field: Field) -> bool:
+    return _ANSWERS.get(field.text, bool(field.value))
 
 
 def is_yes(field: Field) -> bool:
-    return field.value is True or (field.text != "" and _is_flag(field) and answer_of(field))
+    return field.value is True or (field.text != "" and _is_flag(field) and _answer(field))
 
 
 def _is_flag(field: Field) -> bool:
     if field.text:
-        return field.text in _ANSWERS or (field.text in _LETTERS and field.key.type != "address")
+        return field.text in _ANSWERS and not (field.text in _LETTERS and field.key.type == "address")
     if field.value is None:
         is_named = bool(field.key.written) and field.key.words[-1:] not in _REMARKS
         return is_named and (field.key.type is None or _is_unknown_flag(field))

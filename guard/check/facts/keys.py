@@ -98,16 +98,20 @@ def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
         type_ = None if _unit(words, None) else "money"
     unit = _unit(words, type_)
     if type_ is None and unit is None and len(parts) > 1:
-        unit = next((word for word in parts[-2][1:] if len(word) == 3 and word in CURRENCIES), None)
+        unit = _currency_code(parts[-2][1:])
     # `opening_hours` is a schedule and `battery_hours` a duration: only the value can tell.
     return UNITS[unit][0] if unit and type_ != "hours" else type_, unit
+
+
+def _currency_code(words: Words) -> str | None:
+    return next((word for word in words if len(word) == 3 and word in CURRENCIES), None)
 
 
 def _unit(words: Words, type_: str | None) -> str | None:
     """The last word if it is a unit (`distance_km`), or a unit spelled out anywhere (`days_left`)."""
     if words[-1] in _MINOR_UNITS or words[-2:] == ("minor", "units"):
         return "cents" if type_ == "money" else None
-    if currency := next((word for word in words if len(word) == 3 and word in CURRENCIES), None):
+    if currency := _currency_code(words):
         return words[-1] if words[-1] == "cents" else currency
     if {"sq", "square"}.intersection(words) and f"sq {words[-1]}" in UNITS:
         return f"sq {words[-1]}"

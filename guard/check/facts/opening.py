@@ -7,7 +7,7 @@ from factbound.guard.check import lexicon
 from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.facts.flags import is_yes
 from factbound.guard.check.lexicon import any_of
-from factbound.guard.check.text.calendar import DAY, WEEKDAY_NAMES, WEEKDAYS, on_the_24_hour_clock
+from factbound.guard.check.text.calendar import DAY, ISO_DATE, WEEKDAY_NAMES, WEEKDAYS, on_the_24_hour_clock
 from factbound.guard.check.text.schedules import GROUP_WORDS, WEEK, Hours, read_hours
 from factbound.guard.check.text.words import Words, canonical_set, words_of
 
@@ -21,7 +21,6 @@ _OF_ANY_SCHEDULE = canonical_set(
 _ALWAYS_KEY = re.compile(r"24 ?(?:h|7)|always open")
 _CLOSING_KEY = re.compile(r"\bclos|\bend|\bto$|\buntil$")
 _DAYS_THEN_TIMES = re.compile(rf"{any_of(WEEKDAYS)}\b\D{{1,30}}\d[\d:]*(?: ?[ap]m)? ?- ?\d")
-_DATED = re.compile(r"\d{4}-\d\d-\d\d")
 _DAY_KEY = re.compile(
     r"(?:week|open\w*?|(?:operat|work)ing_?|business_?)?days?(?:_?of_?week|_?open)?", re.IGNORECASE
 )
@@ -131,7 +130,7 @@ def _is_open(minute: int, known: tuple[set[int], set[int]] | None) -> bool:
 
 
 def may_hold_hours(field: Field) -> bool:
-    if _DATED.match(field.text):
+    if ISO_DATE.match(field.text):
         return False  # a deadline, such as `closes_at`, comes once and not every week
     if field.key.type == "hours" or not DAY_WORDS.isdisjoint(field.key.written):
         return True

@@ -10,7 +10,7 @@ from factbound.guard.check.facts.fields import Field, words_held
 from factbound.guard.check.facts.flags import Flags, is_yes
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import stance
-from factbound.guard.check.text.wording import clause_before, has_negation, is_question
+from factbound.guard.check.text.wording import NOUNS_AFTER, clause_before, has_negation, is_question
 from factbound.guard.check.text.words import Phrases, split, words_of
 from factbound.guard.verdict import Finding
 
@@ -42,9 +42,6 @@ _IS_A = re.compile(
 )
 _ADVISED = re.compile(
     r"\b(?:(?:bet|step|stop|need|up|alternative|(?:another|other) option) is|unlike [^,]+,) an? (?:[a-z]+ )?$"
-)
-_NOUNS = re.compile(
-    rf"(?:[ -](?!{lexicon.any_of(lexicon.load('wording')['function_words'])}\b)[a-z]+){{1,2}}"
 )
 _OF_A_NAME = re.compile(r" (?:at|called|named) (?:the )?[A-Z0-9]")
 _NOT_THE_HEAD = re.compile(r" (?:care|visit|number|appointment|referral|supply|and|or)\b|-")
@@ -100,7 +97,7 @@ def _rival_category(
 
 def _describes(reply: Reply, end: int, field: Field) -> bool:
     """Whether one of the next two words is a word of the field's key or value."""
-    following = _NOUNS.match(reply.lower, end)
+    following = NOUNS_AFTER.match(reply.lower, end)
     stems = {word[:_STEM] for word in field.key.words + field.words if len(word) > 2}
     return following is not None and any(word[:_STEM] in stems for word in split(following[0]))
 

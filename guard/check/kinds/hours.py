@@ -17,6 +17,7 @@ from factbound.guard.check.text.schedules import WEEK, Hours, read_hours
 from factbound.guard.check.text.wording import (
     clause_around,
     clause_before,
+    clause_start,
     has_negation,
     is_advice,
     is_unsure,
@@ -87,9 +88,7 @@ def _schedules(reply: Reply, evidence: Evidence, stated: Hours, sentence: list[H
     span = stated.start, stated.end
     if services := [pair for held in evidence.about(*span, by_service) for pair in held.items()]:
         since = max((other.end for other in sentence if other.end <= stated.start), default=0)
-        said = reply.words_in(
-            max(since, stated.start - len(clause_before(reply, stated.start))), stated.start
-        )
+        said = reply.words_in(max(since, clause_start(reply, stated.start)), stated.start)
         named = [held for words, held in services if words and set(said[: len(words) + 2]).issuperset(words)]
         own = [held for words, held in services if not words]
         if named or (own and (stated.during or not stated.is_timed)):

@@ -10,6 +10,7 @@ from factbound.guard.check.facts.roles import rightful_field, roles_among
 from factbound.guard.check.kinds.phones import EMERGENCY_NUMBERS
 from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.amounts import CURRENCIES, UNITS
+from factbound.guard.check.text.calendar import ISO_DATE
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.wording import is_excused
 from factbound.guard.verdict import Finding
@@ -30,7 +31,6 @@ _AMOUNT = re.compile(
 )
 _GOES_ON_AS_AMOUNT = re.compile(rf"[.,]\d| ?{any_of(UNITS)}(?![a-z])")
 _SERVICE = re.compile(rf"[A-Z][a-z]+{any_of(EMERGENCY_NUMBERS)}")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _GRADE = re.compile(r"[a-z]+\d")
 _PIECE = re.compile(r"[a-z]+|\d+")
 _SHAPE = str.maketrans("abcdefghijklmnopqrstuvwxyz0123456789", "a" * 26 + "9" * 10)
@@ -136,7 +136,7 @@ def _is_code_field(field: Field) -> bool:
     may_be_code = field.key.type is None or (
         field.key.type in ("rating", "category") and _GRADE.match(field.text)
     )
-    if not may_be_code or field.text.isalpha() or _ISO_DATE.fullmatch(field.text):
+    if not may_be_code or field.text.isalpha() or ISO_DATE.fullmatch(field.text):
         return False
     return _TOKEN.fullmatch(field.text) is not None
 

@@ -9,7 +9,7 @@ from factbound.guard.check.facts.evidence import Evidence
 from factbound.guard.check.facts.fields import FEW, Field
 from factbound.guard.check.text.reply import Reply
 from factbound.guard.check.text.stance import stance
-from factbound.guard.check.text.wording import clause_before
+from factbound.guard.check.text.wording import clause_before, clause_start
 from factbound.guard.check.text.words import UNTELLING, Phrases, Words, canonical_set, words_of
 from factbound.guard.verdict import Finding
 
@@ -74,7 +74,7 @@ def _spoken_of(reply: Reply, evidence: Evidence, start: int, end: int) -> list[S
         for state in held[:FEW]
         if not state.about or state.about & said
     ]
-    subject = reply.words_in(start - len(clause_before(reply, start)), start)
+    subject = reply.words_in(clause_start(reply, start), start)
     return [
         state for state in known if not (state.field.key.labels - _STATE_KEYS).isdisjoint(subject)
     ] or known

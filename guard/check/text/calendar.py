@@ -9,6 +9,7 @@ from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.words import matches_at
 
 DAY = 24 * 60
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = {
     spelling: number

@@ -17,6 +17,7 @@ def _holding(name: str) -> re.Pattern[str]:
 _GENERAL, _HYPOTHETICAL, _UNSURE, _ABOUT_USER, _AGREEMENT = map(
     _holding, ("general", "hypothetical", "unsure", "about_user", "agreement")
 )
+NOUNS_AFTER = re.compile(rf"(?:[ -](?!{any_of(_LISTS['function_words'])}\b)[a-z]+){{1,2}}")
 _FOREIGN = lexicon.word_set(_LISTS["foreign"])
 _ENGLISH = frozenset(("the", "is", "and", "you", "your", "it", "to", "at", "of", "are"))
 
@@ -83,6 +84,10 @@ def clause_before(reply: Reply, start: int) -> str:
     return reply.clauses_before[start]
 
 
+def clause_start(reply: Reply, start: int) -> int:
+    return start - len(clause_before(reply, start))
+
+
 def clause_after(reply: Reply, end: int) -> str:
     if end not in reply.clauses_after:
         reply.clauses_after[end] = _CLAUSE_BREAK.split(reply.after(end), maxsplit=1)[0]
@@ -121,7 +126,7 @@ def clause_around(reply: Reply, start: int, end: int) -> str:
 
 def words_around(reply: Reply, start: int, end: int) -> Words:
     """The words of `clause_around`."""
-    opening, closing = start - len(clause_before(reply, start)), end + len(clause_after(reply, end))
+    opening, closing = clause_start(reply, start), end + len(clause_after(reply, end))
     return reply.words_in(opening, start) + reply.words_in(end, closing)
 
 

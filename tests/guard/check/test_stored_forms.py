@@ -3,7 +3,7 @@
 import pytest
 
 from factbound.guard.check import check
-from tests.support.marking import assert_faithful, assert_faulty
+from tests.support.marking import assert_faithful, assert_faulty, assert_told_apart
 
 SPA = {
     "restaurant": {"name": "Salt Loft", "days": "Wed-Sun", "hours": "18:00-22:00"},
@@ -53,8 +53,7 @@ FLATS = {"flats": [{"unit": 101, "rent": 900}, {"unit": 205, "rent": 1100}]}
     ],
 )
 def test_the_stored_value_passes_and_another_fails(facts, sentence, right, wrong, kind):
-    assert_faithful(sentence.format(right), facts=facts)
-    assert_faulty(sentence.format(f"«{wrong}»"), kind, facts=facts)
+    assert_told_apart(sentence, right, wrong, kind, facts=facts)
 
 
 def test_a_y_says_that_a_place_never_closes():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.marking import assert_faithful, assert_faulty
+from tests.support.marking import assert_faithful, assert_faulty, assert_told_apart
 
 BILL = {"lines": [{"desc": "Lab fee", "usd": 175}, {"desc": "Books", "usd": 90}], "late_fee_usd": 40}
 PLANS = [{"plan": "Solo", "seats": 5, "storage_gb": 20}, {"plan": "Crew", "seats": 20, "storage_gb": 100}]
@@ -34,8 +34,7 @@ PLANS = [{"plan": "Solo", "seats": 5, "storage_gb": 20}, {"plan": "Crew", "seats
     ],
 )
 def test_the_true_amount_passes_and_another_fails(facts, sentence, right, wrong, kind):
-    assert_faithful(sentence.format(right), facts=facts)
-    assert_faulty(sentence.format(f"«{wrong}»"), kind, facts=facts)
+    assert_told_apart(sentence, right, wrong, kind, facts=facts)
 
 
 def test_a_round_amount_may_equal_a_result_by_chance_and_so_needs_its_operation_named():

@@ -66,8 +66,8 @@ class Arithmetic:
         if dimension == "money" and len(working) > 1 and self._may_be_a_bill(amount, operations, is_labelled):
             results += bills(working, self._counts(amount, set()))
         if dimension in _BY_THE_PIECE:
-            if operations or not _holds(self._evidence.everything.index(Numbers), amount):
-                results += self._scaled(amount, terms, operations)
+            if operations or not self._is_held(amount):
+                results += self._scaled(amount, terms, working, operations)
         elif dimension == "percentage":
             results += self._shares(amount)
             results += (100 - share for share in working)
@@ -81,7 +81,7 @@ class Arithmetic:
         """No word needs to name the operation when the amount has too many digits to fit by chance."""
         if amount.upper is not None or self._evidence.text_only:
             return False
-        if amount.dimension == "rating" or _holds(self._evidence.everything.index(Numbers), amount):
+        if amount.dimension == "rating" or self._is_held(amount):
             return False
         stated = self._neighbours(amount)
         factors = {
@@ -124,7 +124,7 @@ class Arithmetic:
         return (
             NAME in reply.read[reply.sentence(start)[0] : start]
             or reply.column_header(start) is not None
-            or _holds(self._evidence.everything.index(Numbers), amount)
+            or self._is_held(amount)
         )
 
     def _may_be_a_bill(self, amount: Amount, operations: set[str], is_labelled: bool) -> bool:
@@ -152,6 +152,9 @@ class Arithmetic:
         if _SHORTFALL.match(reply.lower, amount.end):
             operations |= {"difference", "adjustment"}
         return operations
+
+    def _is_held(self, amount: Amount) -> bool:
+        return _holds(self._evidence.everything.index(Numbers), amount)
 
     def _listed(self, dimension: str) -> list[Known]:
         return self._evidence.everything.index(Numbers).listed.get(dimension, [])
@@ -201,12 +204,14 @@ class Arithmetic:
                 self._column_sums[dimension] = list(column_sums(self._listed(dimension)))[: 4 * _MAX_TERMS]
             yield from self._column_sums[dimension]
 
-    def _scaled(self, amount: Amount, prices: list[float], operations: set[str]) -> Iterator[float]:
+    def _scaled(
+        self, amount: Amount, prices: list[float], working: list[float], operations: set[str]
+    ) -> Iterator[float]:
         """Prices or portions multiplied or divided by a count, or with a percentage taken off or added."""
         dimension, counts = amount.dimension or PLAIN, self._counts(amount, operations)
         rates = [known.value / 100 for known in self._listed("percentage")[:3]]
         shares = [other.number / 100 for other in self._neighbours(amount) if other.dimension == "percentage"]
-        yield from (stated * share for stated in self._working(amount) for share in shares)
+        yield from (stated * share for stated in working for share in shares)
         yield from (given.value * rate for given in self._given(dimension) for rate in rates)
         for price in prices:
             yield from (price * count for count in counts)

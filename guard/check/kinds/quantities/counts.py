@@ -16,6 +16,7 @@ from factbound.guard.check.lexicon import any_of
 from factbound.guard.check.text.amounts import Amount
 from factbound.guard.check.text.reply import NAME, Reply
 from factbound.guard.check.text.wording import (
+    NOUNS_AFTER,
     is_advice,
     is_english,
     is_excused,
@@ -28,7 +29,6 @@ from factbound.guard.verdict import Finding
 _WORDING = lexicon.load("wording")
 _SYNONYMS = {name: words_of(listing) for name, listing in lexicon.load("keys")["counted"].items()}
 _PORTIONS = lexicon.word_set(lexicon.load("keys")["portions"])
-_NOUNS_AFTER = re.compile(rf"(?:[ -](?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}")
 _PLURAL_AFTER = re.compile(rf"(?: (?!{any_of(_WORDING['function_words'])}\b)[a-z]+){{1,2}}(?<=s)\b")
 _LABEL_BEFORE = re.compile(r"(?:(?P<label>[a-z]+)(?::| is| of)? |(?<![a-z])[x×] ?)$")
 _STATING = re.compile(
@@ -137,7 +137,7 @@ def _nouns(reply: Reply, amount: Amount) -> Words:
         return reply.words_in(*header)
     if ordinal := _ORDINAL.match(reply.lower, amount.end):
         return ("floor",) if reply.lower.startswith(" floor", ordinal.end()) else ()
-    if match := _NOUNS_AFTER.match(reply.lower, amount.end):
+    if match := NOUNS_AFTER.match(reply.lower, amount.end):
         return split(match[0])
     if match := reply.preceded_by(_LABEL_BEFORE, amount.start, reach=24):
         return split(match["label"] or "quantity")
@@ -156,7 +156,7 @@ def _is_claim(reply: Reply, evidence: Evidence, amount: Amount) -> bool:
         return False  # the start of a number that is spelled in letters
     if amount.number > 999 or _BEFORE_A_NAME.match(reply.text, end) or evidence.continues_a_value(start):
         return True
-    is_stated = amount.step < 1 or _NOUNS_AFTER.match(reply.lower, end) or reply.preceded_by(_STATING, start)
+    is_stated = amount.step < 1 or NOUNS_AFTER.match(reply.lower, end) or reply.preceded_by(_STATING, start)
     if not is_stated and is_english(reply) and not reply.column_header(start):
         return False
     names_a_record = NAME in reply.read[slice(*reply.sentence(start))]
@@ -190,7 +190,7 @@ def _is_supported(
     may_be_year = amount.number > 999 and reply.previous_word(start) in _BEFORE_A_YEAR
     if may_be_year and any(day.year == amount.number for day in ends_of_terms(evidence)):
         return True
-    noun = (_NOUNS_AFTER if amount.number < 100 else _PLURAL_AFTER).match(reply.text, end)
+    noun = (NOUNS_AFTER if amount.number < 100 else _PLURAL_AFTER).match(reply.text, end)
     if noun and amount.step == 1 and is_english(reply) and not evidence.text_only:
         return any(known.field.key.type not in _MEASURES or _is_an_aside(known) for known in matched)
     if matched or (amount.step < 1 and not evidence.text_only):
