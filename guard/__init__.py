@@ -1,8 +1,7 @@
-"""Track A: check each live reply against its facts, with no model."""
+"""Check each live reply against its facts, with no model."""
 
 import sys
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 __all__ = [
@@ -20,8 +19,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from factbound.guard.check import Kind, Settings, check_facility_groundedness
-    from factbound.guard.check.checker import check
+    from factbound.guard.exact import Kind, Settings, check, check_facility_groundedness
     from factbound.guard.middleware import GroundingMiddleware, ground
     from factbound.guard.rows import Row
     from factbound.guard.store import TraceStore
@@ -31,34 +29,29 @@ if TYPE_CHECKING:
 _HOMES = {
     "Finding": "verdict",
     "GroundingMiddleware": "middleware",
-    "Kind": "check",
+    "Kind": "exact",
     "Row": "rows",
-    "Settings": "check",
+    "Settings": "exact",
     "Telemetry": "telemetry",
     "TraceStore": "store",
     "Verdict": "verdict",
-    "check": "check",
-    "check_facility_groundedness": "check",
+    "check": "exact",
+    "check_facility_groundedness": "exact",
     "ground": "middleware",
 }
 
 
-class _Package(ModuleType):
+def __getattr__(name: str) -> object:
     """Loads each public name on first use, so that the command's help does not wait for all of them."""
-
-    def __getattr__(self, name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-        return value
-
-    def __setattr__(self, name: str, value: object) -> None:
-        # Importing the sub-package `check` would put it here, in place of the function `check`.
-        if not (name in _HOMES and isinstance(value, ModuleType)):
-            super().__setattr__(name, value)
-
-    def __dir__(self) -> list[str]:
-        return sorted({*globals(), *__all__})
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"factbound.guard.{_HOMES[name]}"), name)
+    return value
 
 
-sys.modules[__name__].__class__ = _Package
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+# Version 0.1 had a package of this name, so `from factbound.guard.check import Settings` has to work.
+sys.modules["factbound.guard.check"] = sys.modules[__name__]

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from factbound.guard.errors import InputError
 from factbound.guard.verdict import Finding, Verdict
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,8 @@ class Row:
     facts: Any = None
     others: Any = None
     context: str | list[str] | None = None
+    messages: Any = None
+    """The conversation that the model was shown before this reply."""
     answerable: bool | None = None
     grounded: bool | None = None
     """Only ever a label. No judge may see it."""
@@ -77,8 +79,11 @@ class Row:
         if request := known.get("request"):
             known["request"] = Request(**request)
         if verdict := known.get("verdict"):
-            findings = tuple(Finding(**finding) for finding in verdict.get("findings", ()))
-            known["verdict"] = Verdict(**{**verdict, "findings": findings})
+            marked = {
+                name: tuple(Finding(**finding) for finding in verdict.get(name, ()))
+                for name in ("findings", "doubts")
+            }
+            known["verdict"] = Verdict(**{**verdict, **marked})
         extra = {key: value for key, value in data.items() if key not in FIELDS and key != "version"}
         return cls(**known, extra=extra)
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import Any, TypedDict
 
-from factbound.guard.check import Settings
-from factbound.guard.check.records import plain
 from factbound.guard.errors import ConfigError, InputError
+from factbound.guard.exact import Settings
+from factbound.guard.records import plain
 from factbound.guard.rows import Row
 from factbound.scoring.aliases import ALIASES
 from factbound.scoring.context import Template

@@ -8,8 +8,8 @@ from typing import Literal
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from factbound.guard.check import Settings
 from factbound.guard.errors import ConfigError
+from factbound.guard.exact import Settings
 from factbound.guard.locations import Location
 from factbound.guard.middleware.callbacks import Callback, VerdictFunction
 from factbound.guard.middleware.capture import Capture, request_header

@@ -8,12 +8,12 @@ from typing import Any
 
 import anyio
 
-from factbound.guard.check import Settings, check
-from factbound.guard.check.records import plain
 from factbound.guard.errors import InputError
+from factbound.guard.exact import Settings, check
 from factbound.guard.faults import Faults
 from factbound.guard.middleware.capture import Capture
 from factbound.guard.middleware.requests import Asked, RequestReader
+from factbound.guard.records import plain
 from factbound.guard.rows import Request, Row
 from factbound.guard.verdict import Finding, Verdict
 from factbound.guard.wire.reader import ReplyReader, keys_seen

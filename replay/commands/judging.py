@@ -97,7 +97,7 @@ class JudgeOptions(PrivacyOptions):
 
     def scorer(self, config: Path | None = None) -> "Scorer":
         """Validate the options, load the judge's library, and say which judge runs."""
-        from factbound.guard.check import Settings
+        from factbound.guard.exact import Settings
         from factbound.scoring.judges import catalogue
         from factbound.scoring.running import Scorer
 

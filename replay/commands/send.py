@@ -25,7 +25,7 @@ def send(
     config: ConfigFile = None,
 ) -> None:
     """Send each case to the candidate build, and write its answers as transcripts."""
-    from factbound.guard.check import Settings
+    from factbound.guard.exact import Settings
     from factbound.replay.sending.journal import journal_path
     from factbound.scoring.files import refuse_overwrite
 

@@ -12,7 +12,7 @@ import typer
 from factbound.guard.errors import ConfigError, FactboundError
 
 if TYPE_CHECKING:
-    from factbound.guard.check import Settings
+    from factbound.guard.exact import Settings
     from factbound.guard.rows import Row
     from factbound.replay.sending.replaying import Replay
     from factbound.scoring.privacy import Scrubber

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import httpx
 
-from factbound.guard.check import Settings, check
 from factbound.guard.errors import FactboundError
+from factbound.guard.exact import Settings, check
 from factbound.guard.rows import Row
 from factbound.guard.wire import REPLAY_HEADER
 from factbound.replay.sending.courier import Courier, Limits

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from factbound.guard.check.records import plain
 from factbound.guard.errors import ConfigError, InputError
+from factbound.guard.records import plain
 from factbound.scoring.context.fields import name_of
 from factbound.scoring.context.restating import UNNAMED, restate
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from factbound.guard.check import Settings
+from factbound.guard.exact import Settings
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
 from factbound.guard.wire.reply import CLIENT_LEFT

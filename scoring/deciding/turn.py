@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from factbound.guard.check import Settings, check
-from factbound.guard.check.records import unwrap
+from factbound.guard.exact import Settings, check
+from factbound.guard.records import unwrap
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Verdict
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from factbound.guard.check import Settings
 from factbound.guard.errors import ConfigError
+from factbound.guard.exact import Settings
 from factbound.guard.rows import Row
 from factbound.scoring.context import Template
 from factbound.scoring.deciding import Bar, Declining, Question, Rules

@@ -10,7 +10,7 @@ import argparse
 import json
 from pathlib import Path
 
-from factbound.guard.check import check
+from factbound.guard.exact import check
 from factbound.scoring.statistics import Rate
 
 INPUTS = ("response", "facts", "others", "context", "query")

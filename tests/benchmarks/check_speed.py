@@ -15,8 +15,8 @@ from pathlib import Path
 import httpx
 from fastapi import FastAPI
 
-from factbound.guard.check import Settings, check
-from factbound.guard.check.text.words import canonical
+from factbound.guard.exact import Settings, check
+from factbound.guard.exact.text.words import canonical
 from tests.benchmarks.check_accuracy import check_row, labelled_rows
 
 ROUNDS = 15

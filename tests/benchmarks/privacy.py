@@ -12,7 +12,7 @@ from pathlib import Path
 
 import orjson
 
-from factbound.guard.check import check
+from factbound.guard.exact import check
 from factbound.guard.rows import Row
 from factbound.replay.sources import read_rows
 from factbound.scoring.privacy import Scrubber

@@ -1,6 +1,6 @@
 """Replies in which «guillemets» mark the words that the check should point at."""
 
-from factbound.guard.check import check
+from factbound.guard.exact import check
 
 
 def assert_faithful(response, **inputs):

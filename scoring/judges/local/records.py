@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from factbound.guard.check.records import plain
+from factbound.guard.records import plain
 from factbound.scoring.claims.filter import Role, Topic, asserted
 from factbound.scoring.claims.words import content, stem, stems, tokens
 from factbound.scoring.context.fields import unset_fields

@@ -3,7 +3,7 @@ from dataclasses import asdict
 import orjson
 import pytest
 
-from factbound.guard.check import Settings
+from factbound.guard.exact import Settings
 from factbound.guard.verdict import Verdict
 from factbound.scoring.running import Scorer
 from tests.support.judges import CLINIC, INVENTED, PASSAGE, TRUE, Scripted, row, score_one

@@ -7,8 +7,8 @@ from itertools import count, islice
 import orjson
 import pytest
 
-from factbound.guard.check import Settings
 from factbound.guard.errors import ConfigError
+from factbound.guard.exact import Settings
 from factbound.scoring.judges.base import Claim, JudgeError, Judgement, Support
 from factbound.scoring.results import Result
 from factbound.scoring.running import Policy, Scorer

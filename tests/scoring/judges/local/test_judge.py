@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from factbound.guard.check import Settings
+from factbound.guard.exact import Settings
 from factbound.guard.rows import Row
 from factbound.scoring import LocalJudge
 from factbound.scoring.judges.base import Support
