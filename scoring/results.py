@@ -21,6 +21,7 @@ class Basis(StrEnum):
 
     CHECK = "check"
     JUDGE = "judge"
+    DOUBT = "doubt"
     REFUSAL = "refusal"
     NO_CLAIMS = "no_claims"
     UNANSWERABLE = "unanswerable"
@@ -28,6 +29,7 @@ class Basis(StrEnum):
     UNKNOWN_FACTS = "unknown_facts"
     FALLBACK = "fallback"
     EMPTY_REPLY = "empty_reply"
+    ERROR_TEXT = "error_text"
     REQUEST = "request"
     UNCHECKED = "unchecked"
     FILTERED = "filtered"
@@ -37,7 +39,7 @@ class Basis(StrEnum):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
     row: Row
-    """The row as it may be shown: personal data removed, with this run's Track A verdict."""
+    """The row as it may be shown: personal data removed, with this run's verdict of the check."""
     outcome: Outcome
     basis: Basis
     reason: str
@@ -48,8 +50,13 @@ class Result:
     """The judge, rules and check settings. Results compare only when these are equal."""
 
     @property
+    def in_doubt(self) -> bool:
+        """The reply gave an answer, which could be neither confirmed nor refuted."""
+        return self.outcome is Outcome.SKIPPED and self.basis is Basis.DOUBT
+
+    @property
     def answered(self) -> bool:
-        """Whether the row counts in the pass rate. Refusals and skipped rows cannot lift it."""
+        """Whether the row counts in the pass rate. Refusals, doubts and skipped rows cannot lift it."""
         declined = self.outcome is Outcome.PASS and self.basis in (Basis.REFUSAL, Basis.NO_CLAIMS)
         return not declined and self.outcome is not Outcome.SKIPPED
 

@@ -1,9 +1,10 @@
-"""The offending words of a reply, whichever track found them, beside what the facts say."""
+"""The offending words of a reply, whether the check or the judge found them, beside what the facts say."""
 
 from dataclasses import dataclass
 
+from factbound.guard.verdict import Finding
 from factbound.scoring.judges.base import Claim, Support
-from factbound.scoring.results import Result
+from factbound.scoring.results import Basis, Outcome, Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,12 +16,23 @@ class Fault:
     start: int
     end: int
     judged: bool = False
+    field: str | None = None
+    """The dotted path of the fact that `instead` comes from."""
+    doubted: bool = False
+
+    @classmethod
+    def of(cls, found: Finding, *, doubted: bool = False) -> "Fault":
+        return cls(
+            found.kind, found.text, found.expected, found.start, found.end, field=found.field, doubted=doubted
+        )
 
     @property
     def relation(self) -> str:
         """The words between `said` and `instead`."""
         if not self.said:
             return "the reply leaves out"
+        if self.doubted:
+            return "may not agree with" if self.instead else "could not be confirmed"
         if not self.instead:
             return "contradicts the facts" if self.kind == Support.CONTRADICTED else "is not in the facts"
         return "conflicts with" if self.judged else "but the facts say"
@@ -34,8 +46,21 @@ def faults_of(result: Result) -> list[Fault]:
     findings = result.row.verdict.findings if result.row.verdict is not None else ()
     wrong = (claim for claim in result.claims if claim.verdict in (Support.CONTRADICTED, Support.UNSUPPORTED))
     return [
-        *(Fault(found.kind, found.text, found.expected, found.start, found.end) for found in findings),
+        *map(Fault.of, findings),
         *(_from_claim(claim, result.row.response or "") for claim in wrong),
+    ]
+
+
+def doubts_of(result: Result) -> list[Fault]:
+    """The check's doubts that no judge has settled, one way or the other."""
+    if result.row.verdict is None or (result.outcome, result.basis) == (Outcome.PASS, Basis.JUDGE):
+        return []
+    ruled = (Support.SUPPORTED, Support.CONTRADICTED, Support.UNSUPPORTED)
+    spans = [(claim.start or 0, claim.end or 0) for claim in result.claims if claim.verdict in ruled]
+    return [
+        Fault.of(doubt, doubted=True)
+        for doubt in result.row.verdict.doubts
+        if not any(start <= doubt.start and doubt.end <= end for start, end in spans)
     ]
 
 
