@@ -10,6 +10,7 @@ from pathlib import Path
 import orjson
 
 from factbound.guard.errors import ConfigError
+from factbound.guard.exact import CHECK_VERSION
 from factbound.scoring.judges.base import Case, Claim, Judgement, Support
 
 FILE_NAME = "verdicts.sqlite"
@@ -21,7 +22,7 @@ class Cache:
     def __init__(self, folder: Path, judge: object) -> None:
         """`judge` is a JSON-like value that tells this judge from every other."""
         self._file = folder / FILE_NAME
-        self._judge = (version("factbound"), judge)
+        self._judge = (version("factbound"), CHECK_VERSION, judge)
         self._connection: sqlite3.Connection | None = None
 
     def get(self, case: Case) -> Judgement | None:

@@ -5,11 +5,13 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from typing import Any
 
 from factbound.guard.rows import Row
 from factbound.scoring.deciding.turn import Turn, facts_are_unknown
-from factbound.scoring.running.nesting import within_depth
 
+# orjson writes 254 levels. The check gives up far sooner, so facts that were cut cannot pass.
+_MAX_LEVELS = 200
 _LATEST = """
     SELECT facts FROM turns WHERE conversation = ? AND turn <= ? AND facts IS NOT NULL
     ORDER BY turn DESC, rowid DESC LIMIT 1
@@ -24,7 +26,7 @@ def as_turns(rows: Iterable[Row]) -> Iterator[Turn]:
     with closing(sqlite3.connect("", check_same_thread=False)) as history:
         history.execute("CREATE TABLE turns (conversation, turn, query, facts)")
         history.execute("CREATE INDEX by_conversation ON turns (conversation, turn)")
-        for row in map(within_depth, rows):
+        for row in map(_within_depth, rows):
             yield Turn(row) if row.conversation is None else _follow(row, history)
 
 
@@ -40,3 +42,18 @@ def _follow(row: Row, history: sqlite3.Connection) -> Turn:
         others = others if row.others is None else row.others
         row = replace(row, facts=facts, others=others, context=context, personal=row.personal or personal)
     return Turn(row, follows_up=unknown, earlier_queries=tuple(filter(None, reversed(earlier))))
+
+
+def _within_depth(row: Row) -> Row:
+    """Cut off values that are nested too deeply to be stored or written, so that one row stops no run."""
+    parts = {name: _cut(getattr(row, name)) for name in ("facts", "others", "messages", "ids", "extra")}
+    request = row.request and replace(row.request, body=_cut(row.request.body))
+    return replace(row, request=request, **parts)
+
+
+def _cut(value: Any, levels: int = _MAX_LEVELS) -> Any:
+    if isinstance(value, dict):
+        return {key: _cut(item, levels - 1) for key, item in value.items()} if levels else "[TOO_DEEP]"
+    if isinstance(value, list):
+        return [_cut(item, levels - 1) for item in value] if levels else "[TOO_DEEP]"
+    return value

@@ -1,27 +1,28 @@
-"""Puts questions to one judge under one policy, and keeps the accounts."""
+"""Puts questions to one judge under one policy, many at once but in order, and counts what that uses."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
 
 from factbound.guard.errors import ConfigError
-from factbound.scoring.deciding import Bar
-from factbound.scoring.judges.base import Case, Judge
+from factbound.scoring.deciding import Bar, Question
+from factbound.scoring.judges.base import Answer, Case, Judge
 from factbound.scoring.judges.hosted.judge import HostedJudge
 from factbound.scoring.judges.hosted.money import Meter, Tokens
 from factbound.scoring.results import Result
-from factbound.scoring.running.background import BackgroundLoop
 from factbound.scoring.running.cache import Cache
 from factbound.scoring.running.cluster import on_cluster
-from factbound.scoring.running.ordering import Step, in_order
-from factbound.scoring.running.policy import Policy
-from factbound.scoring.running.session import Session
-from factbound.scoring.running.usage import Usage
+from factbound.scoring.running.session import BackgroundLoop, Session
+from factbound.scoring.running.usage import Policy, Usage
 
+Step = Result | Question
 AnyJudge = Judge | HostedJudge
 
 # Enough that one slow row does not leave the other slots idle.
 _ROWS_AHEAD_PER_SLOT = 64
+# A batch is sent unfilled rather than hold more than this many rows per place in it.
+_ROWS_PER_PLACE = 8
 
 
 class Runner:
@@ -54,14 +55,24 @@ class Runner:
         )
 
     def run(self, steps: Iterable[Step]) -> Iterator[Result]:
+        """Answer the questions among the steps, reading only a few batches past the oldest open one."""
+        window: deque[tuple[list[Step], Future[list[Answer]]]] = deque()
         with self._placed() as (judge, slots):
-            yield from in_order(
-                steps,
-                self._session(judge, slots),
-                self._bar,
-                batch_size=judge.batch_size,
-                ahead=slots * max(2, _ROWS_AHEAD_PER_SLOT // judge.batch_size),
-            )
+            session = self._session(judge, slots)
+            ahead = slots * max(2, _ROWS_AHEAD_PER_SLOT // judge.batch_size)
+            with BackgroundLoop(session.aclose) as loop:
+                for batch in _batches(steps, judge.batch_size):
+                    cases = [step.case for step in batch if isinstance(step, Question)]
+                    window.append((batch, loop.submit(session.answer(cases))))
+                    while window and (len(window) > ahead or window[0][1].done()):
+                        yield from self._weighed(*window.popleft())
+                while window:
+                    yield from self._weighed(*window.popleft())
+
+    def _weighed(self, batch: list[Step], answered: Future[list[Answer]]) -> Iterator[Result]:
+        answers = iter(answered.result())
+        for step in batch:
+            yield self._bar.weigh(step.row, next(answers)) if isinstance(step, Question) else step
 
     def estimate(self, cases: Iterable[Case]) -> Usage:
         cache, hosted = self._cache(), self._hosted
@@ -115,3 +126,16 @@ class Runner:
     def _cache(self) -> Cache | None:
         scope = self._hosted.cache_scope if self._hosted else ()
         return Cache(self._policy.cache, (self._judge.identity, scope)) if self._policy.cache else None
+
+
+def _batches(steps: Iterable[Step], size: int) -> Iterator[list[Step]]:
+    batch: list[Step] = []
+    questions = 0
+    for step in steps:
+        batch.append(step)
+        questions += isinstance(step, Question)
+        if questions == size or len(batch) == size * _ROWS_PER_PLACE:
+            yield batch
+            batch, questions = [], 0
+    if batch:
+        yield batch

@@ -1,29 +1,32 @@
-"""Rows in, results out: Track A, the row rules, then the judge."""
+"""Rows in, results out: the check, the row rules, then the judge."""
 
+import hashlib
+import inspect
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from importlib.metadata import version
 from typing import Any
 
+import orjson
+
 from factbound.guard.errors import ConfigError
-from factbound.guard.exact import Settings
+from factbound.guard.exact import CHECK_VERSION, Settings
 from factbound.guard.rows import Row
 from factbound.scoring.context import Template
 from factbound.scoring.deciding import Bar, Declining, Question, Rules
-from factbound.scoring.judges.base import Case, Scale
+from factbound.scoring.judges.base import Case, Identity, Scale
 from factbound.scoring.privacy import Scrubber
 from factbound.scoring.results import Result
 from factbound.scoring.running.conversations import as_turns
-from factbound.scoring.running.policy import Policy
 from factbound.scoring.running.runner import AnyJudge, Runner
-from factbound.scoring.running.setup import describe_setup
-from factbound.scoring.running.usage import Usage
+from factbound.scoring.running.usage import Policy, Usage
 
 _DEFAULT_SCRUBBER = Scrubber()
 _TYPICAL = Case(response="x" * 600, context=("x" * 4000,), query="x" * 100)
 
 
 class Scorer:
-    """`judge=None` is Track A alone. `scrubber=None` lets personal data through to judge and results."""
+    """`judge=None` is the check alone. `scrubber=None` lets personal data through to judge and results."""
 
     def __init__(
         self,
@@ -51,7 +54,7 @@ class Scorer:
         bar = _bar(judge, min_score, plain_threshold) if judge else None
         self._runner = Runner(judge, bar, policy or Policy()) if judge and bar else None
         self.min_score = bar.min_score if bar else None
-        self.setup: dict[str, Any] = describe_setup(judge.identity if judge else None, bar, self._rules)
+        self.setup: dict[str, Any] = _setup(judge.identity if judge else None, bar, self._rules)
 
     @property
     def usage(self) -> Usage:
@@ -105,3 +108,40 @@ def _bar(judge: AnyJudge, min_score: float | None, plain_threshold: bool) -> Bar
             f"Its default is {judge.scale.default_min_score:g}."
         )
     return Bar(float(min_score), plain_threshold)
+
+
+def _setup(judge: Identity | None, bar: Bar | None, rules: Rules) -> dict[str, Any]:
+    """The record of all that can change a verdict. Results compare only when their records are equal."""
+    setup: dict[str, Any] = {"judge": "exact"}
+    if judge and bar:
+        setup = {
+            "judge": judge.name,
+            "model": judge.model,
+            "version": judge.version,
+            "options": dict(judge.options),
+            "min_score": bar.min_score,
+            "plain_threshold": bar.plain_threshold,
+            "context_template": rules.template and _fingerprint(rules.template),
+        }
+    setup |= {
+        "check": rules.settings.to_json(),
+        "check_version": CHECK_VERSION,
+        "refusals": rules.declining.phrases,
+        "factbound_version": version("factbound"),
+    }
+    # It must equal itself after a round trip through a results file.
+    return dict(orjson.loads(orjson.dumps(setup)))
+
+
+def _fingerprint(template: Template) -> str:
+    if isinstance(template, str):
+        return _digest(template)
+    name = getattr(template, "__qualname__", type(template).__qualname__)
+    try:
+        return f"{name} {_digest(inspect.getsource(template))}"
+    except (OSError, TypeError):
+        return name
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]

@@ -1,10 +1,34 @@
-"""What a run used, or would use, and how to say it."""
+"""What a run of a judge may use, what it used, and how to say it."""
 
+import math
 from dataclasses import dataclass
+from pathlib import Path
 
+from factbound.guard.errors import ConfigError
 from factbound.scoring.judges.hosted.money import dollars
 
 THROTTLING_LIMIT = 0.01
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Policy:
+    """How a judge is run. Nothing here can change a verdict."""
+
+    concurrency: int = 8
+    """The most calls in flight to a hosted judge."""
+    deadline: float = 120.0
+    """Seconds that a row may take, retries included."""
+    max_cost: float | None = None
+    cache: Path | None = None
+    ray: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.concurrency < 1:
+            raise ConfigError("--judge-concurrency must be 1 or more.")
+        if not 0 < self.deadline < math.inf:
+            raise ConfigError("--judge-timeout must be a number of seconds above 0.")
+        if self.max_cost is not None and not self.max_cost >= 0:
+            raise ConfigError("--max-cost must be an amount of 0 or more.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
