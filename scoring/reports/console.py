@@ -9,18 +9,16 @@ from rich.text import Text
 from factbound.scoring.gate.baseline import Change
 from factbound.scoring.gate.breakdown import Breakdown
 from factbound.scoring.gate.decision import Status
-from factbound.scoring.gate.faults import Fault, faults_of
+from factbound.scoring.gate.faults import faults_of
 from factbound.scoring.gate.run import Entry, Run, Track, track_of
 from factbound.scoring.reports.summary import GROUPS_SHOWN, Summary, clip, plural, spaced
-from factbound.scoring.reports.terminal import safe
+from factbound.scoring.reports.terminal import excerpt, explained, safe
 from factbound.scoring.statistics import percent
 
 _COLOURS = {Status.PASSED: "green", Status.FAILED: "red", Status.UNDECIDED: "yellow"}
 _FAULTS_SHOWN = 5
 _ERRORS_SHOWN = 5
 _IDS_SHOWN = 10
-_EXCERPT = 240
-_WORD = 20
 _LOG_WIDTH = 160
 
 
@@ -59,11 +57,9 @@ def _failure(entry: Entry) -> Iterator[Text]:
     if result.row.query:
         yield _field("query", _line(clip(result.row.query, 120)))
     if result.row.response:
-        yield _field("reply", _excerpt(result.row.response, faults))
+        yield _field("reply", excerpt(result.row.response, faults))
     for fault in faults[:_FAULTS_SHOWN]:
-        said = _line(f'"{clip(fault.said)}" ' if fault.said else "", "red")
-        instead = _line(f' "{clip(fault.instead)}"' if fault.instead else "", "green")
-        yield _field(fault.kind, Text.assemble(said, fault.relation, instead))
+        yield _field(fault.kind, explained(fault))
     if len(faults) > _FAULTS_SHOWN:
         yield _field("", Text(f"and {len(faults) - _FAULTS_SHOWN} more"))
     if not faults or track_of(result) is not Track.CHECK:
@@ -72,19 +68,6 @@ def _failure(entry: Entry) -> Iterator[Text]:
 
 def _field(name: str, value: Text) -> Text:
     return Text.assemble(_line(f"  {name:<12} ", "dim"), value)
-
-
-def _excerpt(response: str, faults: list[Fault]) -> Text:
-    text = _line(response)
-    for fault in faults:
-        text.stylize("bold red underline", fault.start, fault.end)
-    first = min((fault.start for fault in faults if fault.end > fault.start), default=0)
-    start = max(0, min(first - _EXCERPT // 4, len(response) - _EXCERPT))
-    end = start + _EXCERPT
-    # Finish the words at both ends, in a script that has spaces.
-    start = max(start - _WORD, response.rfind(" ", 0, start) + 1)
-    end = min(end + _WORD, f"{response} ".find(" ", min(end, len(response))))
-    return Text.assemble("..." * (start > 0), text[start:end], "..." * (end < len(response)))
 
 
 def _left_over(run: Run) -> Iterator[Text]:

@@ -10,13 +10,19 @@ from factbound.scoring.gate.audit import AVERAGE, Audit, Point
 from factbound.scoring.gate.baseline import Change, Comparison, Sides
 from factbound.scoring.gate.decision import PASS_RATE, UNANSWERED, Check, Decision, Status
 from factbound.scoring.gate.run import Run
-from factbound.scoring.gate.tally import GROUPS
+from factbound.scoring.reports.terminal import clip as clip
 from factbound.scoring.running import Usage
 from factbound.scoring.statistics import percent, rows_to_tell
 
-GROUP_NAMES = dict(
-    zip(GROUPS, ("passed", "failed", "errors", "refused", "without a claim", "skipped"), strict=True)
-)
+GROUP_NAMES = {
+    "passed": "passed",
+    "failed": "failed",
+    "errors": "errors",
+    "refused": "refused",
+    "no_claims": "without a claim",
+    "doubtful": "in doubt",
+    "skipped": "skipped",
+}
 GROUPS_SHOWN = 20
 
 
@@ -162,7 +168,3 @@ def plural(count: int, noun: str) -> str:
 
 def spaced(name: str) -> str:
     return name.replace("_", " ")
-
-
-def clip(text: str, length: int = 200) -> str:
-    return text if len(text) <= length else f"{text[: length - 3]}..."

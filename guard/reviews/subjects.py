@@ -1,0 +1,116 @@
+"""Which record a statement is about, so that a decision on one clinic excuses nothing at another."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import orjson
+
+from factbound.guard.records import MAX_DEPTH, plain
+from factbound.guard.reviews.decisions import digest
+from factbound.guard.rows import Row
+
+MAX_RECORDS = 500
+_NAMED_TOGETHER = 3
+_NAME_KEY = re.compile(r"(?i:name|title)|\w+(?:_name|Name)")
+_ID_KEY = re.compile(r"(?i:id|sku|uuid)|\w+(?:_id|Id|ID|_number|_code)")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    name: str | None
+    id: str | None
+    fields: dict[str, Any]
+    outermost: bool
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})" if self.name and self.id else str(self.name or self.id)
+
+    def mentioned(self, text: str) -> int:
+        """Where `text`, in lower case, last names the record, or -1."""
+        names = (name.lower() for name in (self.name, self.id) if name and len(name) > 2)
+        return max((text.rfind(name) for name in names), default=-1)
+
+
+class Subjects:
+    """The records behind one reply."""
+
+    def __init__(self, row: Row) -> None:
+        self._row = row
+
+    @cached_property
+    def sources(self) -> list[Any]:
+        """The facts or, with none, each tool's result, the latest first."""
+        if self._row.facts is not None:
+            return [decoded(plain(self._row.facts))]
+        tools = (message for message in reversed(self._row.messages or ()) if message.get("role") == "tool")
+        return [decoded(message.get("content")) for message in tools]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that the reply was held against, which nobody can guess."""
+        return digest(repr([self.sources, self._row.context, None if any(self.sources) else self._row.query]))
+
+    @cached_property
+    def _records(self) -> list[list[Record]]:
+        return [list(islice(_records(source), MAX_RECORDS)) for source in self.sources]
+
+    @cached_property
+    def _others(self) -> list[Record]:
+        return list(islice(_records(decoded(plain(self._row.others))), MAX_RECORDS))
+
+    def named_in(self, text: str) -> Record | None:
+        """The record that `text` names last."""
+        text = text.lower()
+        everyone = [record for records in (*self._records, self._others) for record in records]
+        last = max(everyone, key=lambda record: record.mentioned(text), default=None)
+        return last if last and last.mentioned(text) >= 0 else None
+
+    def at(self, end: int) -> list[Record]:
+        """What the reply is about at `end`: the latest lookup, or a record that it has just named."""
+        latest = next(filter(None, self._records), [])
+        outermost = [record for record in latest if record.outermost]
+        named = self.named_in((self._row.response or "")[:end])
+        if named and named.outermost:
+            return [named]
+        around = outermost if len(outermost) <= _NAMED_TOGETHER else []
+        return [*around, named] if named else around
+
+
+def label_of(records: list[Record]) -> str | None:
+    return ", ".join(record.label for record in records) or None
+
+
+def decoded(value: Any) -> Any:
+    """A tool's result as data, where it is JSON in a string."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(orjson.JSONDecodeError):
+            return orjson.loads(value)
+    return value
+
+
+def _records(value: Any, outermost: bool = True, depth: int = 0) -> Iterator[Record]:
+    if isinstance(value, dict):
+        name, id = _first(value, _NAME_KEY), _first(value, _ID_KEY)
+        if name or id:
+            yield Record(name, id, value, outermost)
+            outermost = False
+        value = list(value.values())
+    if isinstance(value, list) and depth < MAX_DEPTH:
+        for item in value:
+            yield from _records(decoded(item), outermost, depth + 1)
+
+
+def _first(record: dict[str, Any], key: re.Pattern[str]) -> str | None:
+    """A bare `id` or `name` comes before `order_id` or `first_name`, which keep their order."""
+    found = [
+        (not name.isalpha() or not name.islower(), str(value))
+        for name, value in record.items()
+        if type(value) in (str, int) and value != "" and key.fullmatch(name)
+    ]
+    return min(found, key=lambda pair: pair[0])[1] if found else None
