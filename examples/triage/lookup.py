@@ -28,6 +28,9 @@ class Facility(BaseModel):
     opening_hours: str
     has_emergency_room: bool
     accepts_walk_ins: bool
+    services: list[str]
+    wait_minutes: int | None
+    wheelchair_accessible: bool
     lat: float
     lng: float
     distance_km: float | None = None
