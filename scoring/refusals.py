@@ -63,6 +63,17 @@ _COURTESY = _pattern(
 )
 _THEN = _pattern(rf"(?:[,;]|\ [-–—])\ (?:so\ |but\ )?(?={_HANDOVER}|(?:could|can|would)\ you\b|sorry\b)")
 
+_TURNS_TO_MORE = re.compile(r"[;:–—] | ,\s | \b(?:but|however|although|though|because|and)\b", re.VERBOSE)
+_UNABLE = r"""(?:I|we)(?:\W\w+){0,2}?(?:n['’]t|\s?not|\sunable)\s(?:\w+\s){0,2}?
+    (?:know|sure|find|locate|answer|help|assist|say|tell|discuss|advise|determine|verify|confirm|information)"""
+_NOTHING = r"""^nothing | (?:found|have)\snothing | not\sfound | (?:not\senough|insufficient)
+    | no\s(?:\w+\s)?(?:answer|information|data|results?|match(?:es)?|sources?|documents?)"""
+_OFF_TOPIC = (
+    r"(?:out\sof|outside|beyond)\s(?:\w+\s){0,2}?(?:scope|knowledge|what\sI) | not\ssomething\s(?:I|we)"
+)
+_BARE = r"^(?:unknown|unanswerable|n/a|refused)\W*$"
+_DECLINES = re.compile(rf"\b(?:{_UNABLE}|{_NOTHING}|{_OFF_TOPIC})\b | {_BARE}", re.VERBOSE | re.IGNORECASE)
+
 
 class Refusals:
     """Common English refusals, and the app's own `phrases` in any language."""
@@ -101,6 +112,11 @@ class Refusals:
             elif not _is_courtesy(text):
                 return False
         return declined
+
+    def declines_loosely(self, response: str) -> bool:
+        """The app's own signal vouches for looser words of refusal, but not for a claim beside them."""
+        pieces = (piece for sentence in sentences(response) for piece in _TURNS_TO_MORE.split(sentence.text))
+        return not any(is_claim(piece) for piece in pieces if not _DECLINES.search(piece.strip()))
 
 
 def _wording(text: str) -> list[list[str]]:

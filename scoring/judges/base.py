@@ -21,7 +21,9 @@ class Case:
     """The records behind `context`, or None on a text-only row."""
     others: Any = None
     findings: tuple[Finding, ...] = ()
-    """Track A's evidence. It is empty when there are `facts`, since a finding fails such a row."""
+    """The check's evidence on a text-only row. A finding fails any other row before a judge is asked."""
+    doubts: tuple[Finding, ...] = ()
+    """What the check could not settle. A doubt stands until a claim with a verdict covers its words."""
 
 
 class Support(StrEnum):
@@ -29,6 +31,8 @@ class Support(StrEnum):
     CONTRADICTED = "contradicted"
     UNSUPPORTED = "unsupported"
     NOT_A_CLAIM = "not_a_claim"
+    UNSETTLED = "unsettled"
+    """It holds a doubt of the check's, which the judge could not settle either."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +46,15 @@ class Claim:
     start: int | None = None
     end: int | None = None
 
+    @property
+    def is_fault(self) -> bool:
+        return self.verdict in (Support.CONTRADICTED, Support.UNSUPPORTED)
+
+    def covers(self, words: Finding) -> bool:
+        if self.start is None or self.end is None:
+            return False
+        return self.start <= words.start < words.end <= self.end
+
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
@@ -51,6 +64,8 @@ class Judgement:
     relevance: float | None = None
     partial: bool = False
     """An optional part failed. The verdict stands, but is not cached."""
+    graded: bool = False
+    """Each claim's score is on the judge's scale, so the minimum score decides which claims stand."""
 
 
 @dataclass(frozen=True, slots=True)

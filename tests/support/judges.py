@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from factbound.guard.exact import Settings
 from factbound.guard.rows import Row
 from factbound.scoring.judges.base import Identity, Judgement, Scale
 from factbound.scoring.running import Policy, Scorer
@@ -15,6 +16,8 @@ CLINIC = {"name": "Elm Clinic", "address": "4 Elm Street", "phone": "416-555-010
 PASSAGE = "Parental leave lasts ten weeks. The canteen serves lunch. The office has a roof garden."
 TRUE = "Parental leave lasts ten weeks."
 INVENTED = "The office has a swimming pool."
+DOUBTED = "Elm Clinic is 9 km away."
+DOUBTING = Settings(levels={"distance": "doubt"})
 
 _ids = count()
 
@@ -23,6 +26,11 @@ def row(response=TRUE, **fields):
     """A text-only row about PASSAGE, unless `facts` or `context` is given."""
     known = {} if {"facts", "context"} & fields.keys() else {"context": PASSAGE}
     return Row(**{"id": f"row-{next(_ids)}", "response": response, **known, **fields})
+
+
+def doubtful(rest="It is at 4 Elm Street.", **fields):
+    """Under DOUBTING, the check doubts its first sentence."""
+    return row(f"{DOUBTED} {rest}", facts=CLINIC, **fields)
 
 
 def numbered(size):

@@ -3,26 +3,33 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from deepeval.metrics.faithfulness.schema import Truths
+from deepeval.metrics.faithfulness.schema import Claims, Truths
 from deepeval.models import DeepEvalBaseLLM
 from openai import pydantic_function_tool
 from pydantic import BaseModel, ValidationError
 
 from factbound.scoring.judges.base import BadReply
 from factbound.scoring.judges.hosted.chat import Chat
+from factbound.scoring.judges.hosted.faithfulness import NO_CLAIM
 
 
 class ChatModel(DeepEvalBaseLLM):  # type: ignore[misc]
-    """Serves one row."""
+    """Serves one row. `doubts` are put after the claims that the model extracts, so none can be left out."""
 
     def __init__(
-        self, chat: Chat, sampling: Mapping[str, Any], response_format: str, context: Sequence[str]
+        self,
+        chat: Chat,
+        sampling: Mapping[str, Any],
+        response_format: str,
+        context: Sequence[str],
+        doubts: Sequence[str],
     ) -> None:
         super().__init__("factbound")
         self._chat = chat
         self._sampling = sampling
         self._format = response_format
         self._context = context
+        self._doubts = doubts
 
     async def a_generate_with_schema(self, prompt: str, schema: type[BaseModel]) -> Any:
         """Always a validated object: given text, DeepEval drops the verdicts that it cannot read."""
@@ -32,9 +39,14 @@ class ChatModel(DeepEvalBaseLLM):  # type: ignore[misc]
         request = {"messages": [{"role": "user", "content": prompt}], **self._sampling}
         text = await self._chat.complete(request | self._response_format(schema))
         try:
-            return schema.model_validate_json(_json_part(text))
+            answer: Any = schema.model_validate_json(_json_part(text))
         except ValidationError as error:
             raise BadReply(f"The judge's reply is not valid JSON for {schema.__name__.lower()}.") from error
+        if schema is Claims and self._doubts:
+            if not answer.claims:
+                raise BadReply(NO_CLAIM)
+            return Claims(claims=[*answer.claims, *self._doubts])
+        return answer
 
     def _response_format(self, schema: type[BaseModel]) -> dict[str, Any]:
         if self._format == "json_schema":

@@ -1,6 +1,7 @@
 """Where chat completions are posted, and how to sign in there."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +15,10 @@ from factbound.scoring.judges.hosted.threads import in_daemon_thread
 
 OPENAI_URL = "https://api.openai.com/v1"
 AZURE_API_VERSION = "2024-10-21"
+AZURE_REASONING_API_VERSION = "2025-04-01-preview"
+AZURE_V1 = "v1"
+"""Azure's route that takes no dated version."""
+REASONING_NAME = re.compile(r"o\d|gpt-[5-9](?!.*chat)", re.IGNORECASE)
 ENTRA_SCOPE = "https://cognitiveservices.azure.com/.default"
 
 
@@ -26,6 +31,8 @@ class Endpoint:
     """What to check when the provider turns us away."""
     secret: str | Callable[[], str] | None = field(repr=False)
     """A key, or a function that fetches a token."""
+    reasoning: bool
+    """The model rejects a temperature, and counts its thinking against its token cap."""
     header: str = "Authorization"
 
     @property
@@ -55,37 +62,52 @@ def variable(name: str) -> str | None:
     return os.environ.get(name, "").strip() or None
 
 
-def openai_endpoint(model: str, base_url: str | None) -> Endpoint:
+def openai_endpoint(model: str, base_url: str | None, reasoning: bool | None) -> Endpoint:
     base_url = base_url or variable("OPENAI_BASE_URL")
     key = _key("OPENAI_API_KEY")
     if not (base_url or key):
         raise ConfigError("Set OPENAI_API_KEY, or OPENAI_BASE_URL for a compatible server.")
     base = _url(base_url or OPENAI_URL, "OPENAI_BASE_URL")
     url = base.copy_with(path=f"{base.path.rstrip('/')}/chat/completions")
-    return Endpoint(url, model, "Check OPENAI_API_KEY, OPENAI_BASE_URL and the model's name.", key)
+    advice = "Check OPENAI_API_KEY, OPENAI_BASE_URL and the model's name."
+    return Endpoint(url, model, advice, key, _reasons(model, reasoning))
 
 
 def azure_endpoint(
-    endpoint: str | None, deployment: str | None, api_version: str, credential: Any = None
+    endpoint: str | None,
+    deployment: str | None,
+    api_version: str | None,
+    credential: Any,
+    reasoning: bool | None,
 ) -> Endpoint:
     endpoint = endpoint or variable("AZURE_OPENAI_ENDPOINT")
     deployment = deployment or variable("JUDGE_DEPLOYMENT")
     if not (endpoint and deployment):
         raise ConfigError("Azure OpenAI needs both AZURE_OPENAI_ENDPOINT and JUDGE_DEPLOYMENT. Set them.")
-    base = _url(endpoint, "AZURE_OPENAI_ENDPOINT")
-    # The portal also shows the endpoint with a deployment's path after it.
-    root = f"{base.path}/".partition("/openai/")[0].rstrip("/")
-    url = base.copy_with(
-        path=f"{root}/openai/deployments/{quote(deployment, safe='')}/chat/completions",
-        params={"api-version": api_version},
-    )
+    reasoning = _reasons(deployment, reasoning)
+    url = _azure_url(_url(endpoint, "AZURE_OPENAI_ENDPOINT"), deployment, api_version, reasoning)
     advice = "Check AZURE_OPENAI_ENDPOINT, JUDGE_DEPLOYMENT, and AZURE_OPENAI_API_KEY or your Entra ID role."
     if credential is None and (key := _key("AZURE_OPENAI_API_KEY")):
-        return Endpoint(url, deployment, advice, key, header="api-key")
+        return Endpoint(url, deployment, advice, key, reasoning, header="api-key")
     with needs_extra("azure"):
         from azure.identity import DefaultAzureCredential, get_bearer_token_provider
     tokens = get_bearer_token_provider(credential or DefaultAzureCredential(), ENTRA_SCOPE)
-    return Endpoint(url, deployment, advice, tokens)
+    return Endpoint(url, deployment, advice, tokens, reasoning)
+
+
+def _reasons(model: str, reasoning: bool | None) -> bool:
+    return bool(REASONING_NAME.match(model)) if reasoning is None else reasoning
+
+
+def _azure_url(base: httpx.URL, deployment: str, api_version: str | None, reasoning: bool) -> httpx.URL:
+    """The portal shows the endpoint bare, with `/openai/v1/` after it, or with a deployment's path."""
+    root, _, route = f"{base.path}/".partition("/openai/")
+    root = f"{root.rstrip('/')}/openai"
+    if api_version == AZURE_V1 or (api_version is None and route.startswith(f"{AZURE_V1}/")):
+        return base.copy_with(path=f"{root}/{AZURE_V1}/chat/completions", query=None)
+    dated = api_version or (AZURE_REASONING_API_VERSION if reasoning else AZURE_API_VERSION)
+    path = f"{root}/deployments/{quote(deployment, safe='')}/chat/completions"
+    return base.copy_with(path=path, params={"api-version": dated})
 
 
 def _key(name: str) -> str | None:

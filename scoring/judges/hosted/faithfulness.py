@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from factbound.guard.errors import needs_extra
-from factbound.scoring.claims import is_claim, sentences
+from factbound.scoring.claims import Span, is_claim, sentences
 from factbound.scoring.claims.words import content
 from factbound.scoring.judges.base import BadReply, Case, Claim, Judgement, Support
+from factbound.scoring.judges.cases import ruling_on, with_the_users_words
 
+NO_CLAIM = "The judge found no claim in a reply that makes some."
 _SUPPORT = {"yes": Support.SUPPORTED, "no": Support.CONTRADICTED, "borderline": Support.UNSUPPORTED}
 
 
@@ -22,37 +24,53 @@ def import_deepeval() -> None:
 def as_test_case(case: Case) -> Any:
     from deepeval.test_case import LLMTestCase
 
+    context = with_the_users_words(case) if case.doubts else case.context
     return LLMTestCase(
-        input=_inert(case.query or ""),
-        actual_output=_inert(case.response),
-        retrieval_context=[_inert(passage) for passage in case.context],
+        input=inert(case.query or ""),
+        actual_output=inert(case.response),
+        retrieval_context=[inert(passage) for passage in context],
     )
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """`[DEEPEVAL:IMAGE:path]` would send that file to the judge."""
     return text.replace("[DEEPEVAL:", "[DEEPEVAL :")
 
 
-def weigh_claims(case: Case, texts: Sequence[str], verdicts: Sequence[Any]) -> Judgement:
-    """DeepEval scores 1 for no claims, and divides by however many verdicts came back."""
+def weigh_claims(
+    case: Case, texts: Sequence[str], verdicts: Sequence[Any], doubts: Sequence[Span] = ()
+) -> Judgement:
+    """DeepEval scores 1 for no claims, and divides by however many verdicts came back.
+
+    The last claims are the `doubts`.
+    """
     if len(texts) != len(verdicts):
         raise BadReply(f"The judge gave {len(verdicts)} verdicts for {len(texts)} claims.")
-    claims = tuple(_claim(case, text, verdict) for text, verdict in zip(texts, verdicts, strict=True))
-    counted = [claim for claim in claims if claim.verdict is not Support.NOT_A_CLAIM]
+    extracted = len(texts) - len(doubts)
+    claims = [_claim(case, text, verdict) for text, verdict in zip(texts[:extracted], verdicts, strict=False)]
+    for statement, verdict in zip(doubts, verdicts[extracted:], strict=True):
+        claims.append(ruling_on(statement, _support(verdict), verdict.reason, case))
+    counted = [claim for claim in claims if claim.is_fault or claim.verdict is Support.SUPPORTED]
+    if not counted and doubts:
+        return Judgement(1.0, "The judge found nothing that it could rule on.", tuple(claims))
     if not counted:
-        raise BadReply("The judge found no claim in a reply that makes some.")
+        raise BadReply(NO_CLAIM)
     faults = [claim for claim in counted if claim.verdict is not Support.SUPPORTED]
     supported = len(counted) - len(faults)
     details = (f'{claim.verdict.title()}: "{claim.text}" {claim.evidence or ""}'.strip() for claim in faults)
     reason = " ".join([f"{supported} of {len(counted)} claims are supported.", *details])
-    return Judgement(supported / len(counted), reason, claims)
+    return Judgement(supported / len(counted), reason, tuple(claims))
 
 
-def _claim(case: Case, text: str, verdict: Any) -> Claim:
+def _support(verdict: Any) -> Support:
     support = _SUPPORT.get(str(verdict.verdict))
     if support is None:
         raise BadReply("The judge gave a verdict that is not yes, no or borderline.")
+    return support
+
+
+def _claim(case: Case, text: str, verdict: Any) -> Claim:
+    support = _support(verdict)
     if not any(character.isalnum() for character in text):
         raise BadReply("The judge gave a verdict on an empty claim.")
     if support is Support.UNSUPPORTED and not _is_about_facts(text, case):

@@ -1,6 +1,5 @@
 """What the hosted judges share."""
 
-import re
 from abc import ABC, abstractmethod
 from typing import Any
 
@@ -9,8 +8,6 @@ from factbound.scoring.judges.base import BadReply, Case, Identity, Judgement, S
 from factbound.scoring.judges.hosted.chat import Chat
 from factbound.scoring.judges.hosted.endpoint import Endpoint
 from factbound.scoring.judges.hosted.money import Price, Tokens
-
-REASONING_NAME = re.compile(r"o\d|gpt-[5-9](?!.*chat)", re.IGNORECASE)
 
 
 class HostedJudge(ABC):
@@ -22,12 +19,14 @@ class HostedJudge(ABC):
     title: str
     """The library's own name for it."""
 
-    def __init__(self, endpoint: Endpoint, price: Price | None, reasoning: bool | None, repeats: int) -> None:
+    def __init__(self, endpoint: Endpoint, price: Price | None, repeats: int, max_tokens: int | None) -> None:
         if repeats < 1:
             raise ConfigError("repeats must be 1 or more.")
+        if max_tokens is not None and max_tokens < 1:
+            raise ConfigError("max_tokens must be 1 or more.")
         self.endpoint = endpoint
         self.price = price
-        self.reasoning = bool(REASONING_NAME.match(endpoint.model)) if reasoning is None else reasoning
+        self.reasoning = endpoint.reasoning
         self.repeats = repeats
         # Keys the cache beside `identity`: two servers can give one name to different models.
         self.cache_scope: tuple[object, ...] = (str(endpoint.url),)

@@ -5,7 +5,8 @@ import inspect
 from collections.abc import Sequence
 from typing import Any
 
-from factbound.scoring.judges.base import Case, Identity, JudgeError, Judgement, Scale
+from factbound.scoring.judges.base import BadReply, Case, Identity, JudgeError, Judgement, Scale, Support
+from factbound.scoring.judges.cases import ask_about_doubts
 from factbound.scoring.judges.hosted.deepeval import DeepEvalJudge
 from factbound.scoring.judges.hosted.faithfulness import as_test_case, import_deepeval, weigh_claims
 from factbound.scoring.judges.hosted.threads import in_daemon_thread
@@ -23,7 +24,16 @@ class MetricJudge:
         self.scale = Scale(0, 1, threshold) if known.holds(threshold) and threshold is not None else known
 
     async def judge(self, cases: Sequence[Case]) -> list[Judgement]:
-        return [await self._measure(case) for case in cases]
+        return [await ask_about_doubts(await self._measure(case), case, self._rule) for case in cases]
+
+    async def _rule(self, statement: Case) -> tuple[Support, str]:
+        try:
+            judgement = await self._measure(statement)
+        except BadReply as error:
+            return Support.UNSETTLED, str(error)
+        faults = [claim.verdict for claim in judgement.claims if claim.is_fault]
+        stands = self.scale.holds(judgement.score) and judgement.score >= self.scale.default_min_score
+        return next(iter(faults), Support.SUPPORTED if stands else Support.UNSUPPORTED), judgement.reason
 
     async def _measure(self, case: Case) -> Judgement:
         # A metric keeps its last row's score, even after a failure.

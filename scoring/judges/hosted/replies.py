@@ -1,5 +1,6 @@
 """Reading a chat completion: its text, its tokens, or what kind of failure it is."""
 
+import re
 from textwrap import shorten
 from typing import Any
 
@@ -15,6 +16,13 @@ from factbound.scoring.retry_after import retry_after
 FILTERED = "The provider's content filter refused this row."
 FILTER_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
 UNSUPPORTED_CODES = ("unsupported_parameter", "unsupported_value", "OperationNotSupported")
+# Azure and Gemini answer these with a plain 400, and OpenAI the last with a 429, so only the words tell.
+WRONG_VERSION = re.compile(r"\bapi[ -]versions?\b", re.IGNORECASE)
+BAD_KEY = re.compile(
+    r"\bapi[ _]key\b.{0,20}\b(?:not valid|invalid|expired)|\b(?:valid|invalid|incorrect) api key",
+    re.IGNORECASE,
+)
+TOO_LARGE = re.compile(r"\brequest too large\b", re.IGNORECASE)
 
 
 class Throttled(NoReply):
@@ -30,6 +38,8 @@ class Reply:
             self._body = orjson.loads(response.content)
         except orjson.JSONDecodeError:
             self._body = None
+        if isinstance(self._body, list) and len(self._body) == 1:  # Gemini wraps its errors in a list.
+            [self._body] = self._body
 
     @property
     def tokens(self) -> Tokens | None:
@@ -69,8 +79,15 @@ class Reply:
             return JudgeUnusable(
                 f"{said} For a reasoning model, set `reasoning = true` in the judge's table."
             )
-        if status in (401, 403, 404, 405) or status < 400 or code == "model_not_found":
+        if status == 400 and WRONG_VERSION.search(said):
+            return JudgeUnusable(
+                f"{said} Set `api_version` in the judge's table, or end the endpoint in /openai/v1/."
+            )
+        bad_key = status == 400 and BAD_KEY.search(said)
+        if status in (401, 403, 404, 405) or status < 400 or code == "model_not_found" or bad_key:
             return JudgeUnusable(f"{said} {self._endpoint.advice}")
+        if status == 429 and TOO_LARGE.search(said):
+            return JudgeError(f"{said} No wait would help. Lower `max_tokens` in the judge's table.")
         if status == 429:
             return Throttled(said)
         return NoReply(said) if status >= 500 or status == 408 else JudgeError(said)

@@ -39,7 +39,7 @@ class Model:
         if (Path(name).is_absolute() or name.startswith(".")) and not Path(name).is_dir():
             raise ConfigError(f"the local judge cannot load {name!r}: there is no such folder.")
         transformers.logging.disable_progress_bar()
-        self._device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+        self._device = torch.device(_best_device(torch))
         dtype = torch.bfloat16 if fast and _has_bfloat16(torch, self._device.type) else torch.float32
         try:
             config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
@@ -87,13 +87,19 @@ class Model:
         return list(map(Inference, entailment.tolist(), contradiction.tolist()))
 
 
+def _best_device(torch: Any) -> str:
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
 def _has_bfloat16(torch: Any, device: str) -> bool:
     """Emulated bfloat16 is slower than float32, so only real instructions count."""
     if device == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device == "cpu" and any(
-        torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")
-    )
+    # Before 2.11, torch does not say what the processor has, and float32 is always safe.
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    return device == "cpu" and any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
 
 
 def _labels(name: str, labels: dict[int, str]) -> tuple[int, list[int]]:

@@ -1,3 +1,5 @@
+import os
+import threading
 import time
 
 import orjson
@@ -8,7 +10,7 @@ from factbound.scoring import AzureJudge
 from factbound.scoring.judges.base import JudgeUnusable
 from factbound.scoring.running import Policy, Scorer
 from tests.support.judge_server import KEY, JudgeServer, failure, says
-from tests.support.judges import PASSAGE, TRUE, row, score_one
+from tests.support.judges import DOUBTED, DOUBTING, PASSAGE, TRUE, doubtful, numbered, row, score_one
 
 pytestmark = pytest.mark.usefixtures("server")
 PATH = "/openai/deployments/judge/chat/completions?api-version=2024-10-21"
@@ -84,12 +86,56 @@ def test_recorded_text_is_never_prompt_markup(server, field):
     assert text in user["content"]
 
 
-@pytest.mark.parametrize(
-    "suffix", ["", "/", "/openai/v1/", "/openai/deployments/x/chat/completions?api-version=1"]
-)
+@pytest.mark.parametrize("suffix", ["", "/", "/openai/deployments/x/chat/completions?api-version=1"])
 def test_a_key_goes_to_the_deployment_however_the_endpoint_was_copied(server, suffix):
     score_one(AzureJudge(endpoint=server.url + suffix))
     assert (server.calls[0].path, server.calls[0].headers["api-key"]) == (PATH, KEY)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "options", "path"),
+    [
+        ("/openai/v1/", {}, "/openai/v1/chat/completions"),
+        ("/openai/v1", {"reasoning": True}, "/openai/v1/chat/completions"),
+        ("/openai/v1/chat/completions?api-version=preview", {}, "/openai/v1/chat/completions"),
+        ("", {"api_version": "v1"}, "/openai/v1/chat/completions"),
+        ("/openai/v1/", {"api_version": "2024-10-21"}, PATH),
+        ("", {"reasoning": True}, PATH.replace("2024-10-21", "2025-04-01-preview")),
+    ],
+)
+def test_the_route_suits_the_endpoint_and_the_model(server, suffix, options, path):
+    score_one(AzureJudge(endpoint=server.url + suffix, **options))
+    [call] = server.calls
+    assert (call.path, call.body["model"], call.headers["api-key"]) == (path, "judge", KEY)
+
+
+@pytest.mark.parametrize(
+    ("options", "caps"),
+    [
+        ({"reasoning": True}, {"max_completion_tokens": 60000}),
+        ({"reasoning": True, "max_tokens": 4000}, {"max_completion_tokens": 4000}),
+        ({"max_tokens": 300}, {"max_tokens": 300}),
+    ],
+)
+def test_the_token_cap_can_be_lowered(server, options, caps):
+    score_one(AzureJudge(**options))
+    assert {key: value for key, value in server.calls[0].body.items() if "tokens" in key} == caps
+
+
+@pytest.mark.parametrize(("score", "outcome"), [(3, "pass"), (2, "fail")])
+def test_a_doubt_gets_a_call_of_its_own_that_a_good_overall_score_cannot_outweigh(server, score, outcome):
+    server.script(says({"score": 5, "reason": "Fine."}), times=1)
+    server.script(says({"score": score, "reason": "Alone."}))
+    result = score_one(AzureJudge(), doubtful(query="I live 2 km off."), settings=DOUBTING)
+    assert (result.outcome, [claim.text for claim in result.claims]) == (outcome, [DOUBTED])
+    assert server.calls[1].section("\nRESPONSE:", "# Tasks") == DOUBTED
+    assert 'The user said: "I live 2 km off."' in server.calls[1].prompt
+
+
+def test_every_call_shares_one_listener():
+    for _ in range(2):
+        assert {result.outcome for result in Scorer(AzureJudge()).score(numbered(3))} == {"pass"}
+    assert [thread.name for thread in threading.enumerate()].count("factbound-relay") == 1
 
 
 def test_entra_id_signs_in_once_with_a_given_credential(server):
@@ -135,9 +181,11 @@ def test_failed_or_missing_relevance_keeps_the_verdict_and_is_asked_for_again(se
     assert [(result.outcome, result.relevance) for result in results] == [("pass", None)] * 2 + [("pass", 4)]
 
 
-def test_the_sdk_does_not_reach_the_relay_through_a_proxy(server, monkeypatch):
+def test_only_the_real_call_goes_through_a_proxy_and_its_variables_stay_as_they_are(server, monkeypatch):
     with JudgeServer() as proxy:
         monkeypatch.setenv("http_proxy", proxy.url)
         monkeypatch.setenv("no_proxy", "example.org")
+        before = dict(os.environ)
         assert score_one(AzureJudge()).outcome == "pass"
-    assert (len(proxy.calls), len(server.calls)) == (0, 1)
+    assert [call.path for call in proxy.calls] == [server.url + PATH]
+    assert dict(os.environ) == before

@@ -1,11 +1,14 @@
+import inspect
 import sys
 
 import pytest
+from openai.types.shared import chat_model
 
 from factbound.guard.errors import ConfigError
 from factbound.scoring import DeepEvalJudge
+from factbound.scoring.judges.hosted.deepeval import DEFAULT_MODEL
 from tests.support.judge_server import KEY, says, verdicts
-from tests.support.judges import CLINIC, INVENTED, PASSAGE, TRUE, row, score_one
+from tests.support.judges import CLINIC, DOUBTED, DOUBTING, INVENTED, PASSAGE, TRUE, doubtful, row, score_one
 
 pytestmark = pytest.mark.usefixtures("server")
 
@@ -72,6 +75,21 @@ def test_only_claims_about_the_facts_need_support(server, added, extracted, outc
     assert (result.outcome, result.basis) == (outcome, "judge")
 
 
+@pytest.mark.parametrize(("word", "outcome"), [("yes", "pass"), ("no", "fail"), ("borderline", "fail")])
+def test_a_doubt_is_a_claim_even_if_the_model_does_not_extract_it(server, word, outcome):
+    result = judged(server, ["It is at 4 Elm Street."], "yes", word, one=doubtful(), settings=DOUBTING)
+    assert (result.outcome, result.claims[1].text, result.claims[1].start) == (outcome, DOUBTED, 0)
+    assert DOUBTED in server.calls[1].section("\nClaims:", "JSON:")
+
+
+def test_the_default_model_is_priced_and_has_no_announced_shutdown():
+    listed, _, deprecated = inspect.getsource(chat_model).partition("Deprecated values")
+    assert '"gpt-4o-mini"' in deprecated
+    assert f'"{DEFAULT_MODEL}"' in listed
+    assert f'"{DEFAULT_MODEL}"' not in deprecated
+    assert DeepEvalJudge().price.input > 0
+
+
 def test_contradicted_advice_still_fails(server):
     one = row(f"{TRUE} Drink plenty of water.")
     assert judged(server, [TRUE, "Drink plenty of water."], "yes", "no", one=one).outcome == "fail"
@@ -103,7 +121,8 @@ def test_json_in_a_fence_or_after_thinking_is_read(server):
 @pytest.mark.parametrize(
     ("options", "model", "response_format", "sampling"),
     [
-        ({}, "gpt-4o-mini", "json_schema", {"max_tokens", "temperature"}),
+        ({}, DEFAULT_MODEL, "json_schema", {"max_completion_tokens"}),
+        ({"model": "gpt-4o"}, "gpt-4o", "json_schema", {"max_tokens", "temperature"}),
         ({"model": "gpt-3.5-turbo"}, "gpt-3.5-turbo", "json_object", {"max_tokens", "temperature"}),
         ({"model": "gpt-5"}, "gpt-5", "json_schema", {"max_completion_tokens"}),
         ({"model": "org/own", "reasoning": True}, "org/own", None, {"max_completion_tokens"}),

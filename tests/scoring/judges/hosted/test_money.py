@@ -22,7 +22,7 @@ def test_tokens_and_cost_add_up(make_judge, server):
 def test_a_listed_openai_model_has_a_price(server):
     scorer = scorer_for(DeepEvalJudge())
     list(scorer.score([row()]))
-    assert scorer.usage.cost == pytest.approx((200 * 0.15 + 20 * 0.60) / 1e6)
+    assert scorer.usage.cost == pytest.approx((200 * 0.10 + 20 * 0.50) / 1e6)
 
 
 def test_an_unknown_price_is_unknown_and_cannot_be_capped(make_judge):
@@ -49,7 +49,7 @@ def test_the_cap_holds_even_if_every_call_in_flight_uses_all_it_may(make_judge, 
         return {"prompt_tokens": len(call.prompt), "completion_tokens": call.body["max_tokens"]}
 
     server.script(lambda call: by_overlap(call, usage=usage(call)))
-    scorer = scorer_for(make_judge(**PRICES), max_cost=0.2, concurrency=16)
+    scorer = scorer_for(make_judge("own", **PRICES), max_cost=0.2, concurrency=16)
     results = list(scorer.score(numbered(20)))
     charged = (
         sum(2 * u["prompt_tokens"] + 10 * u["completion_tokens"] for u in map(usage, server.calls)) / 1e6
@@ -60,7 +60,7 @@ def test_the_cap_holds_even_if_every_call_in_flight_uses_all_it_may(make_judge, 
 
 
 def test_a_cap_that_is_enough_leaves_no_row_unjudged(make_judge):
-    scorer = scorer_for(make_judge(**PRICES), max_cost=0.04, concurrency=16)
+    scorer = scorer_for(make_judge("own", **PRICES), max_cost=0.04, concurrency=16)
     assert {result.outcome for result in scorer.score(numbered(8))} == {"pass"}
 
 

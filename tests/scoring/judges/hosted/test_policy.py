@@ -41,6 +41,7 @@ def test_concurrent_rows_keep_their_own_verdicts(make_judge, server):
         (failure(400, "content_filter"), 1, "filtered", "content filter"),
         (failure(400, "context_length_exceeded", "Too long."), 1, "judge", "400: Too long."),
         (failure(400, message="The prompt is too long."), 1, "judge", "400: The prompt is too long."),
+        (failure(429, "rate_limit_exceeded", "Request too large for it."), 1, "judge", "Request too large"),
         (failure(500), 3, "judge", "500"),
         (HANG_UP, 3, "judge", "broke"),
     ],
@@ -67,6 +68,9 @@ def test_a_passing_failure_costs_the_row_nothing(make_judge, server, answer):
         (failure(404, "DeploymentNotFound"), "Check"),
         (failure(429, "insufficient_quota"), "Add credit"),
         (failure(400, "unsupported_parameter"), "reasoning = true"),
+        (failure(400, "BadRequest", "It needs api versions 2024-12-01 and later"), "2024-12-01.*api_version"),
+        (Answer([failure(400, 400, "API key not valid.").body], 400), "API key not valid.*API_KEY"),
+        (Answer([failure(400, 400, "Please pass a valid API key").body], 400), "valid API key.*API_KEY"),
         (Answer({}, 302, {"Location": "/login"}), "302"),
     ],
 )
@@ -109,6 +113,12 @@ def test_retry_after_is_obeyed_and_throttling_is_reported(make_judge, server):
     assert server.calls[1].at - server.calls[0].at >= 0.3
     assert scorer.usage.throttled_share == 1 / len(server.calls)
     assert "throttled" in scorer.usage.warnings()[0]
+
+
+def test_a_wait_in_milliseconds_beats_the_rounded_one(make_judge, server):
+    server.script(Answer({}, 429, {"retry-after-ms": "300", "Retry-After": "3600"}), times=1)
+    assert score_one(make_judge()).outcome == "pass"
+    assert server.calls[1].at - server.calls[0].at >= 0.3
 
 
 @pytest.mark.parametrize("wait", [lambda: 3600, lambda: formatdate(time.time() + 3600, usegmt=True)])
