@@ -1,0 +1,55 @@
+"""What counts as a credential, for the middleware, replay and the scrubber alike."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+Place = Literal["field", "url", "header"]
+
+KEYS = re.compile(
+    r"""(?<![\w-])(?:
+        sk-(?=[\w-]{0,200}\d)[\w-]{20,}             # OpenAI, Anthropic
+      | [sr]k_(?:live|test)_\w{16,}                 # Stripe
+      | (?:AKIA|ASIA)[A-Z0-9]{16}\b                 # AWS
+      | AIza[\w-]{35}                               # Google
+      | (?:gh[pousr]_|github_pat_|glpat-)[\w-]{20,} # GitHub, GitLab
+      | xox[abprs]-[\w-]{10,}                       # Slack
+      | (?:hf|gsk)_[A-Za-z0-9]{30,}                 # Hugging Face, Groq
+      | eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}       # A JSON Web Token
+    )""",
+    re.ASCII | re.VERBOSE,
+)
+"""API keys and tokens that their shape gives away, wherever they stand."""
+
+# Names are compared in lower case and without separators: `X-Api-Key` ends with `apikey`.
+# Not every key is a secret: an app needs `sort_key` and `issue_key` back in a replay.
+_KINDS_OF_KEY = """
+    access admin anthropic api app auth azure client cohere encryption functions gemini google groq license
+    llm master mistral openai openrouter private secret service session signing stripe subscription
+""".split()  # noqa: SIM905
+_ENDINGS = (
+    *(f"{kind}key{plural}" for kind in _KINDS_OF_KEY for plural in ("", "s")),
+    *("authorization", "bearer", "cookie", "cookies", "credential", "credentials", "jwt"),
+    *("passphrase", "passwd", "password", "secret", "secrets", "signature", "token"),
+)
+_WHOLE = ("auth", "pwd")
+# Ordinary words in a body, but in a URL they are how API keys and signed links travel.
+_WHOLE_IN_A_URL = ("code", "key", "sig")
+# No header is stored or holds facts, so there a false match costs next to nothing.
+_WITHIN_A_HEADER = re.compile("auth|cookie|credential|jwt|key|pass|replay|secret|session|sig|token")
+_LONGEST_NAME = 100
+
+
+def is_credential(name: str, place: Place = "field") -> bool:
+    """Whether a field, a URL's or form's parameter, or a header of this name holds a secret."""
+    return _is_credential(name[-_LONGEST_NAME:], place)
+
+
+@lru_cache(maxsize=2048)
+def _is_credential(name: str, place: Place) -> bool:
+    letters = re.sub(r"[\W_]", "", name.lower())
+    if letters in _WHOLE or letters.endswith(_ENDINGS):
+        return True
+    if place != "field" and letters in _WHOLE_IN_A_URL:
+        return True
+    return place == "header" and _WITHIN_A_HEADER.search(letters) is not None
