@@ -3,7 +3,7 @@
 from factbound.guard.wire.formats import PRESETS
 from factbound.guard.wire.names import REPLACED_HEADER, REPLAY_HEADER, REPLAY_SECRET_VARIABLE
 from factbound.guard.wire.reader import ReplyReader
-from factbound.guard.wire.reply import Reply
+from factbound.guard.wire.reply import ParsedReply, Reply
 from factbound.guard.wire.selectors import Selector
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "REPLACED_HEADER",
     "REPLAY_HEADER",
     "REPLAY_SECRET_VARIABLE",
+    "ParsedReply",
     "Reply",
     "ReplyReader",
     "Selector",

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from factbound.guard.messages import Message
+from factbound.guard.rows import Call
 from factbound.guard.verdict import Verdict
 
 CHOICE_SEPARATOR = "\n\n"
@@ -23,6 +25,7 @@ class Cause(StrEnum):
     NO_TEXT = "no_text"
     ERROR_RESPONSE = "error_response"
     FAULT = "fault"
+    NOT_RECORDED = "not_recorded"
 
     def because(self, reason: str) -> Verdict:
         return Verdict.unchecked(self.value, reason)
@@ -37,13 +40,21 @@ class ReadError(Exception):
 
 
 @dataclass(slots=True, kw_only=True)
-class Reply:
+class ParsedReply:
     """A reply's text and the values that selectors found beside it."""
 
     response: str | None = None
     facts: Any = None
     others: Any = None
     context: str | list[str] | None = None
+    messages: list[Message] | None = None
+    """What the model was shown before its answer, when that can serve as evidence."""
+    history: list[Message] | None = None
+    """The request's conversation and this turn's tool calls, even if they are only the user's words."""
+    calls: tuple[Call, ...] = ()
+    """This turn's calls of `@tool` functions. Only the middleware sees them."""
+    response_id: str | None = None
+    """The id that the model's provider gave the response."""
     refused: bool | None = None
     conversation: str | None = None
     ids: Mapping[str, Any] = field(default_factory=dict)
@@ -59,3 +70,7 @@ class Reply:
     """The alternative answers that `response` joins. Usually there is one."""
     keys: tuple[str, ...] = ()
     """The body's top-level keys, for a message about a selector that matched nothing."""
+
+
+Reply = ParsedReply
+"""The released name."""

@@ -27,7 +27,7 @@ _ANSWER = Selected(_answer, path=None)
 class AzureSearchDemo:
     @property
     def selectors(self) -> dict[str, str]:
-        return {"query": "messages[-1].content", "context": "context.data_points.text"}
+        return {"query": "messages[-1].content", "history": "messages", "context": "context.data_points.text"}
 
     def read(self, body: Body) -> Text:
         return _ANSWER.read(body)

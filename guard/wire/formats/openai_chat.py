@@ -13,7 +13,7 @@ from factbound.guard.wire.selectors import text_pieces
 class OpenAIChat:
     @property
     def selectors(self) -> dict[str, str]:
-        return {"query": "messages[?role == 'user'] | [-1].content"}
+        return {"query": "messages[?role == 'user'] | [-1].content", "history": "messages"}
 
     def read(self, body: Body) -> Text:
         chunks = body.objects
@@ -35,6 +35,7 @@ class OpenAIChat:
             finished=not body.streamed or body.done or finished >= pieces.keys(),
             failed=any(chunk.get("error") for chunk in chunks),
             refused=(refused and not answered) or None,
+            id=next((chunk["id"] for chunk in chunks if chunk.get("id")), None),
         )
 
     def rewrite(self, body: Body, text: str) -> Body:

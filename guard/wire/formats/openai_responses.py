@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from factbound.guard.wire.formats.base import Text
+from factbound.guard.messages import chat_messages
+from factbound.guard.wire.formats.base import Text, tool_steps
 from factbound.guard.wire.formats.repeats import without_repeats
 from factbound.guard.wire.framing import Body, Event
 from factbound.guard.wire.reply import CHOICE_SEPARATOR
@@ -18,7 +19,7 @@ _FAILURES = ("response.failed", "error")
 class OpenAIResponses:
     @property
     def selectors(self) -> dict[str, str]:
-        return {"query": "(input[?role == 'user'] | [-1].content) || input"}
+        return {"query": "(input[?role == 'user'] | [-1].content) || input", "history": "@"}
 
     def read(self, body: Body) -> Text:
         events = body.objects
@@ -37,6 +38,8 @@ class OpenAIResponses:
             finished=not body.streamed or body.done or not types.isdisjoint(_ENDINGS),
             failed=not types.isdisjoint(_FAILURES) or any(event.get("error") for event in events),
             refused=(bool(parts) and set(texts) == {part.get("refusal") for part in parts}) or None,
+            id=next((each["id"] for event in events if "id" in (each := event.get("response", event))), None),
+            steps=tool_steps(chat_messages(_tool_items(events))),
         )
 
     def rewrite(self, body: Body, text: str) -> Body:
@@ -71,6 +74,16 @@ class OpenAIResponses:
             for number, (name, fields) in enumerate(steps.items())
         ]
         return replace(body, events=events)
+
+
+def _tool_items(events: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The last state of each call and result, such as a file search or a call to an MCP server."""
+    items = {}
+    for event in events:
+        for item in (event.get("item") or {}, *(event.get("response", event).get("output") or ())):
+            if str(item.get("type")).endswith(("_call", "_output")):
+                items[item["type"], item.get("id"), item.get("call_id")] = item
+    return list(items.values())
 
 
 def _said(part: dict[str, Any]) -> str:

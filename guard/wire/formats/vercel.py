@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from factbound.guard.messages.parts import Message, calling, tool_message
 from factbound.guard.wire.formats.base import Text
 from factbound.guard.wire.formats.repeats import without_repeats
 from factbound.guard.wire.framing import Body, Event, Framing
@@ -17,6 +18,7 @@ class VercelAI:
     def selectors(self) -> dict[str, str]:
         return {
             "query": "((messages[?role == 'user'] | [-1]) || message) | (parts || content)",
+            "history": "messages || [message]",
             "facts": "type == 'tool-output-available' && !preliminary && output",
         }
 
@@ -40,6 +42,7 @@ class VercelAI:
             [CHOICE_SEPARATOR.join("".join(block) for block in blocks)] if recognised else [],
             finished=body.done or "finish" in types,
             failed=not types.isdisjoint(_FAILURES),
+            steps=_tool_steps(parts),
         )
 
     def rewrite(self, body: Body, text: str) -> Body:
@@ -60,6 +63,19 @@ class VercelAI:
             {"type": "text-end", "id": "fallback"},
         ]
         return replace(body, events=[Event(part) for part in (*before, *fallback, finish)], done=True)
+
+
+def _tool_steps(parts: list[dict[str, Any]]) -> list[Message]:
+    steps = []
+    for part in parts:
+        kind = part.get("type")
+        if kind in ("tool-input-available", "tool-input-error"):
+            steps.append(calling(part))
+        if kind == "tool-output-available" and not part.get("preliminary"):
+            steps.append(tool_message(part, part.get("output")))
+        elif kind in ("tool-input-error", "tool-output-error", "tool-output-denied"):
+            steps.append(tool_message(part, part.get("errorText", "Denied."), failed=True))
+    return steps
 
 
 def _standing(parts: list[dict[str, Any]]) -> list[dict[str, Any]]:
