@@ -2,8 +2,9 @@
 
 import secrets
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,6 +12,8 @@ import orjson
 
 from factbound.guard.errors import ConfigError, InputError
 from factbound.guard.locations import Location, is_remote, locate, open_bytes, reaching
+
+MAX_LINE_BYTES = 32 * 1024 * 1024
 
 
 @contextmanager
@@ -88,11 +91,13 @@ def _file_path(location: Location) -> Path:
     return path.resolve()
 
 
-def json_lines(location: Location) -> Iterator[tuple[str, Any]]:
+def json_lines(location: Location) -> Generator[tuple[str, Any], None, None]:
     """The values of a JSON Lines file that factbound wrote, each after its place, for messages."""
     with reaching(location), open_bytes(locate(location)) as file:
-        for number, line in enumerate(file, 1):
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
             where = f"{location}, line {number}"
+            if len(line) > MAX_LINE_BYTES:
+                raise InputError(f"{where}: the line is longer than {MAX_LINE_BYTES >> 20} MB.")
             try:
                 if text := line.decode("utf-8-sig").strip():
                     yield where, orjson.loads(text)

@@ -1,11 +1,15 @@
 """A scored row, and how it is written to and read from a results file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from factbound.guard.errors import InputError
+from factbound.guard.locations import Location
+from factbound.guard.reviews import Trail
 from factbound.guard.rows import Row
+from factbound.scoring.files import json_lines
 from factbound.scoring.judges.base import Claim, Support
 
 
@@ -46,6 +50,7 @@ class Result:
     score: float | None = None
     relevance: float | None = None
     claims: tuple[Claim, ...] = ()
+    review: Trail = field(default_factory=Trail)
     setup: Mapping[str, Any] = field(default_factory=dict)
     """The judge, rules and check settings. Results compare only when these are equal."""
 
@@ -74,6 +79,7 @@ class Result:
             score=data["groundedness"],
             relevance=data["relevance"],
             claims=tuple(Claim(**{**claim, "verdict": Support(claim["verdict"])}) for claim in claims),
+            review=Trail.from_json(data.get("groundedness_review")),
             setup=data["groundedness_setup"],
         )
 
@@ -84,6 +90,20 @@ RESULT_KEYS = {
     "groundedness_basis": "basis",
     "groundedness_reason": "reason",
     "groundedness_claims": "claims",
+    "groundedness_review": "review",
     "groundedness_setup": "setup",
     "relevance": "relevance",
 }
+
+
+def read_results(location: Location) -> Iterator[Result]:
+    for where, data in json_lines(location):
+        try:
+            result = Result.from_json(data)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from error
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise InputError(
+                f"{where} is not a result. Results are the --output of `replay gate`, `run` or `audit`."
+            ) from error
+        yield result

@@ -69,6 +69,13 @@ def paired_p_value(worse: int, better: int) -> float:
     return min(1.0, 2 * math.fsum(map(chance, range(min(worse, better) + 1))))
 
 
+def unpaired_p_value(one: Rate, other: Rate) -> float:
+    """The two-proportion test, two-sided: how often chance alone sets two samples' rates this far apart."""
+    pooled = (one.successes + other.successes) / (one.total + other.total)
+    variance = pooled * (1 - pooled) * (1 / one.total + 1 / other.total)
+    return 2 * NormalDist().cdf(-abs(one.value - other.value) / math.sqrt(variance)) if variance > 0 else 1.0
+
+
 def percent(value: float, limit: float = 1.0) -> str:
     return f"{_hundredths(value, limit)}%"
 

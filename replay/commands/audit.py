@@ -36,6 +36,7 @@ class AuditOptions(ReportOptions):
         "audit_history.jsonl"
     )
     min_average: Annotated[float, _option("The lowest 7-day average that passes.", "SHARE")] = 0.92
+    max_doubtful: Annotated[float, _option("The most replies that may be left in doubt.", "SHARE")] = 0.25
 
 
 def audit(options: AuditOptions, judging: JudgeOptions, config: ConfigFile = None) -> None:
@@ -49,6 +50,7 @@ def audit(options: AuditOptions, judging: JudgeOptions, config: ConfigFile = Non
         dry_run=judging.dry_run or options.export is not None,
     )
     require_share("--min-average", options.min_average)
+    require_share("--max-doubtful", options.max_doubtful)
     day = options.day.date() if options.day else datetime.now(UTC).date() - timedelta(days=1)
     if options.export is not None and not judging.dry_run:
         _export(_draw(options, day), options.export, judging.scrubber())
@@ -122,7 +124,15 @@ def _score(sample: "Iterable[Row]", day: date, scorer: "Scorer", options: AuditO
     run = Run(by=options.by or ())
 
     def conclude() -> Summary:
-        done = audit_day(day, run, scorer.setup, read_history(options.history), options.min_average)
+        history = read_history(options.history)
+        done = audit_day(
+            day,
+            run,
+            scorer.setup,
+            history,
+            min_average=options.min_average,
+            max_doubtful=options.max_doubtful,
+        )
         if done.history is not None:
             write_history(options.history, done.history)
         return Summary(decision=done.decision, run=run, setup=scorer.setup, usage=scorer.usage, audit=done)

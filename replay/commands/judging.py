@@ -14,6 +14,7 @@ from factbound.guard.errors import ConfigError
 from factbound.replay.commands.privacy import PrivacyOptions
 
 if TYPE_CHECKING:
+    from factbound.guard.reviews import Reviews
     from factbound.scoring.context import Template
     from factbound.scoring.running import Policy, Scorer
 
@@ -72,6 +73,14 @@ class JudgeOptions(PrivacyOptions):
     refusal: Annotated[
         list[str] | None, _option(RULES, "Your app's wording of a refusal. Repeatable.", metavar="TEXT")
     ] = None
+    reviews: Annotated[
+        Path | None,
+        _option(
+            RULES,
+            "Your decisions on statements. Default: factbound-reviews.jsonl, if there is one.",
+            metavar="FILE",
+        ),
+    ] = None
 
     judge_concurrency: Annotated[int, _option(LIMITS, "The most calls in flight to a hosted judge.")] = 8
     judge_timeout: Annotated[float, _option(LIMITS, "Seconds that a row may take, with retries.")] = 120
@@ -95,7 +104,12 @@ class JudgeOptions(PrivacyOptions):
         str | None, _option(LIMITS, "Run the local judge on a Ray cluster.", metavar="ADDRESS")
     ] = None
 
-    def scorer(self, config: Path | None = None) -> "Scorer":
+    def read_reviews(self, config: Path | None = None) -> "Reviews":
+        from factbound.guard.reviews import Reviews
+
+        return Reviews.load(self.reviews, config=config)
+
+    def scorer(self, config: Path | None = None, reviews: "Reviews | None" = None) -> "Scorer":
         """Validate the options, load the judge's library, and say which judge runs."""
         from factbound.guard.exact import Settings
         from factbound.scoring.judges import catalogue
@@ -117,6 +131,7 @@ class JudgeOptions(PrivacyOptions):
             scrubber=self.scrubber(),
             template=self._template(),
             policy=self._policy(),
+            reviews=self.read_reviews(config) if reviews is None else reviews,
         )
         self._announce(scorer)
         return scorer

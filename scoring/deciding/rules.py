@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from factbound.guard.exact import Settings
+from factbound.guard.reviews import REVIEW_RULE, Reviews, Trail
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
 from factbound.guard.wire.reply import CLIENT_LEFT
@@ -13,6 +14,7 @@ from factbound.scoring.context import Template, build_retrieval_context
 from factbound.scoring.deciding.declining import Declining
 from factbound.scoring.deciding.turn import Turn, facts_are_unknown, is_empty
 from factbound.scoring.judges.base import Case
+from factbound.scoring.judges.cases import case_of
 from factbound.scoring.privacy import Scrubber
 from factbound.scoring.results import Basis, Outcome, Result
 
@@ -32,6 +34,7 @@ class Question:
 
     row: Row
     case: Case
+    review: Trail
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,19 +44,22 @@ class Rules:
     scrubber: Scrubber | None
     template: Template | None
     has_judge: bool
+    reviews: Reviews
 
     def apply(self, turn: Turn) -> Result | Question:
         """Rule on the row as it was recorded. Whatever leaves here has had its personal data removed."""
-        verdict = turn.checked(self.settings)
+        verdict, review = self.reviews.apply(turn.checked(self.settings), turn.row)
         ruling = _undelivered(turn.row) or self._by_content(turn.row, verdict)
 
         shown = replace(turn.row, verdict=_directions(verdict) if facts_are_unknown(turn.row) else verdict)
         if shown.personal and self.scrubber:
             shown = self.scrubber.scrub(shown, turn.earlier_queries)
-        if ruling is None and (case := self._case(shown)):
-            return Question(shown, case)
+        if ruling is None and (case := case_of(shown, self.settings, self.template)):
+            return Question(shown, replace(case, context=(*case.context, *review.accepted)), review)
         outcome, basis, reason = ruling or _NOTHING_FOUND
-        return Result(row=shown, outcome=outcome, basis=basis, reason=_explained(reason, outcome, shown))
+        return Result(
+            row=shown, outcome=outcome, basis=basis, reason=_explained(reason, outcome, shown), review=review
+        )
 
     def _by_content(self, row: Row, verdict: Verdict) -> Ruling | None:
         if self.declining.is_refusal(row, verdict):
@@ -63,7 +69,7 @@ class Rules:
         if row.answerable is False:
             reason = "The question is marked unanswerable, and the reply is not a refusal (see --refusal)."
             return Outcome.FAIL, Basis.UNANSWERABLE, reason
-        if verdict.grounded is None:
+        if verdict.label == "unchecked":
             return Outcome.ERROR, Basis.UNCHECKED, f"The exact check could not run. {verdict.reason}"
         if facts_are_unknown(row):
             if _directions(verdict).findings:
@@ -73,18 +79,21 @@ class Rules:
                     "The reply gives directions with no facts behind it.",
                 )
             return Outcome.SKIPPED, Basis.UNKNOWN_FACTS, "The facts behind the reply are unknown."
-        return self._against_facts(row, verdict.findings)
+        return self._against_facts(row, verdict)
 
-    def _against_facts(self, row: Row, findings: Sequence[Finding]) -> Ruling | None:
-        if not findings and not self._makes_claims(row):
+    def _against_facts(self, row: Row, verdict: Verdict) -> Ruling | None:
+        findings = verdict.findings
+        if verdict and not self._makes_claims(row):
             return Outcome.PASS, Basis.NO_CLAIMS, "The reply claims nothing about the facts."
         has_records = not is_empty(row.facts)
         if not has_records and is_empty(row.context):
             return _NOTHING_FOUND
-        if findings and (has_records or not self.has_judge):
+        if findings and (has_records or not self.has_judge or any(f.rule == REVIEW_RULE for f in findings)):
             return Outcome.FAIL, Basis.CHECK, ""
         if self.has_judge:
             return None
+        if verdict.doubts:
+            return Outcome.SKIPPED, Basis.DOUBT, "No judge ran to settle what the check left in doubt."
         # With no judge to fail it, an outage notice would count as a good answer.
         if set(content(row.response or "")).isdisjoint(content(" ".join(self._evidence(row)))):
             return Outcome.PASS, Basis.NO_CLAIMS, "The reply shares no word with the facts. No judge ran."
@@ -101,20 +110,6 @@ class Rules:
         passages = [row.context] if isinstance(row.context, str) else row.context or []
         restated = [] if is_empty(row.facts) else build_retrieval_context(row.facts, self.template)
         return [*restated, *filter(str.strip, passages)]
-
-    def _case(self, row: Row) -> Case | None:
-        """None when the facts hold only ids and nulls. A judge is never given an empty context."""
-        if not (evidence := self._evidence(row)):
-            return None
-        others = [] if is_empty(row.others) else build_retrieval_context(row.others, self.template)
-        return Case(
-            response=row.response or "",
-            context=(*evidence, *others, *self.settings.allowed),
-            query=row.query,
-            facts=None if is_empty(row.facts) else row.facts,
-            others=row.others,
-            findings=_findings(row),
-        )
 
 
 def _undelivered(row: Row) -> Ruling | None:

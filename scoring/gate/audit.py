@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from factbound.scoring.gate.decision import Decision, check_rate
+from factbound.scoring.gate.decision import Decision, check_doubts, check_rate
 from factbound.scoring.gate.history import Day, digest
 from factbound.scoring.gate.run import Run
 from factbound.scoring.gate.tally import Share
@@ -31,30 +31,56 @@ class Audit:
     history: Mapping[date, Day] | None
     """With this day in it, or None when the day was no measurement and must not be kept."""
     trend: Sequence[Point]
-    other_days: int = 0
-    """Days of the window that were scored in another way."""
+    counted: Sequence[date] = ()
+    """The days that the average rests on."""
+    left_out: Sequence[date] = ()
+    """Days of the window that were scored in another way. The history keeps them."""
+
+    @property
+    def notes(self) -> list[str]:
+        if not self.left_out:
+            return []
+        days = f"{len(self.left_out)} earlier day{'s' * (len(self.left_out) > 1)}"
+        return [
+            f"The average counts {_listed(self.counted)}. It leaves out {days} ({_listed(self.left_out)}), "
+            "scored with another judge, other settings or another version of the check. "
+            "The history keeps every day. To count one, audit it again with --day."
+        ]
+
+
+def _listed(days: Sequence[date]) -> str:
+    return ", ".join(map(str, days))
 
 
 def audit_day(
-    day: date, run: Run, setup: Mapping[str, Any], history: Mapping[date, Day], limit: float
+    day: date,
+    run: Run,
+    setup: Mapping[str, Any],
+    history: Mapping[date, Day],
+    *,
+    min_average: float,
+    max_doubtful: float,
 ) -> Audit:
     today = Day(day, digest(setup), run.rows, run.tally.passes)
     alike = {key: each for key, each in history.items() if each.setup == today.setup}
+    # The rate covers only what was decided, so it must not vouch for a day that is mostly in doubt.
+    doubts = check_doubts(run.tally, max_doubtful)
     if flaw := _flaw(run):
-        check = replace(check_rate(AVERAGE, Share(), limit), reason=f"{flaw} The history is unchanged.")
-        return Audit(day=day, decision=Decision([check]), history=None, trend=_trend(alike, day))
+        check = replace(check_rate(AVERAGE, Share(), min_average), reason=f"{flaw} The history is unchanged.")
+        return Audit(day=day, decision=Decision([check, *doubts]), history=None, trend=_trend(alike, day))
 
     history, alike = {**history, day: today}, {**alike, day: today}
     days = _recent(alike, day, WINDOW)
-    check = check_rate(AVERAGE, _average(days), limit)
+    check = check_rate(AVERAGE, _average(days), min_average)
     if len(days) < WINDOW:
         check = replace(check, reason=f"{check.reason} It rests on {len(days)} of the {WINDOW} days.")
     return Audit(
         day=day,
-        decision=Decision([check]),
+        decision=Decision([check, *doubts]),
         history=history,
         trend=_trend(alike, day),
-        other_days=len(_recent(history, day, WINDOW)) - len(days),
+        counted=[each.day for each in days],
+        left_out=[each.day for each in _recent(history, day, WINDOW) if each.day not in alike],
     )
 
 

@@ -1,7 +1,7 @@
 """The release rules. Each limit is tried twice: with every error against the build, and for it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from factbound.guard.errors import ConfigError
@@ -77,35 +77,87 @@ class Limits:
     max_unanswered: float
     max_drop: float
     max_unanswered_rise: float
+    max_doubtful: float = 0.25
+    max_doubtful_rise: float = 0.05
     require_lower_bound: bool = False
+    require_significance: bool = False
 
     def __post_init__(self) -> None:
         require_share("--threshold", self.threshold)
         require_share("--max-unanswered", self.max_unanswered)
+        require_share("--max-doubtful", self.max_doubtful)
         # Whoever writes 1 here means one point, and would get no limit at all.
         require_share("--max-drop", self.max_drop, below_one=True)
         require_share("--max-unanswered-rise", self.max_unanswered_rise, below_one=True)
+        require_share("--max-doubtful-rise", self.max_doubtful_rise, below_one=True)
         if self.require_lower_bound and self.threshold == 1:
             raise ConfigError(
                 "no lower bound reaches 100%. Lower --threshold, or drop --require-lower-bound."
             )
 
 
-PASS_RATE, UNANSWERED = "Pass rate", "Unanswered"
-DROP, RISE = "Drop from baseline", "Rise in unanswered"
+PASS_RATE, DROP = "Pass rate", "Drop from baseline"
+UNANSWERED, RISE, TURNS_RISE = "Unanswered", "Rise in unanswered", "Rise in unanswered turns"
+FOLLOW_UPS, ONE_ID, SAME_REPLY = "Unanswered follow-ups", "Unanswered under one id", "Same reply"
+DOUBTFUL, DOUBTFUL_RISE = "In doubt", "Rise in doubt"
+
+_SUBJECTS = {
+    UNANSWERED: "Conversations left without an answer",
+    FOLLOW_UPS: "Follow-up questions left without an answer",
+    ONE_ID: "Turns left without an answer, under the conversation id that most rows share,",
+    SAME_REPLY: "Replies that repeat one text, which says nothing of their facts,",
+    DOUBTFUL: "Replies left in doubt",
+    DROP: "The pass rate",
+    RISE: "The share of unanswered conversations",
+    TURNS_RISE: "The share of unanswered turns",
+    DOUBTFUL_RISE: "The share of replies left in doubt",
+}
+
+# Many a fair follow-up gets advice or a refusal, so without a baseline only a collapse can be told.
+MAX_UNANSWERED_FOLLOW_UPS = 0.75
+MIN_FOLLOW_UPS = 10
+SIGNIFICANCE = 0.05
 
 
-def decide_release(tally: Tally, comparison: Comparison | None, limits: Limits) -> Decision:
+def decide_release(
+    tally: Tally, comparison: Comparison | None, limits: Limits, same_reply: Share | None = None
+) -> Decision:
+    """A limit that nothing in the run touches, such as that on doubts when there are none, is left out."""
     checks = [
-        check_rate(PASS_RATE, tally.passes, limits.threshold, by_lower_bound=limits.require_lower_bound)
+        check_rate(PASS_RATE, tally.passes, limits.threshold, by_lower_bound=limits.require_lower_bound),
+        *_check_answers(tally, limits.max_unanswered),
     ]
-    if (unanswered := tally.unanswered()).total:
-        checks.append(_check_unanswered(unanswered, limits.max_unanswered))
+    if same_reply:
+        checks.append(_check_share(SAME_REPLY, same_reply, limits.max_unanswered))
+    checks += check_doubts(tally, limits.max_doubtful)
     if comparison is not None:
-        sides = comparison.sides(tally)
-        checks += _gravest(_check_drop(each, limits.max_drop) for each in sides)
-        checks += _gravest(_check_rise(each, limits.max_unanswered_rise) for each in sides)
+        checks += _check_baseline(comparison.sides(tally), limits)
     return Decision(checks)
+
+
+def _check_answers(tally: Tally, limit: float) -> Iterator[Check]:
+    if (unanswered := tally.unanswered()).total:
+        yield _check_share(UNANSWERED, unanswered, limit)
+    if (follow_ups := tally.unanswered_follow_ups).yes and follow_ups.least.total >= MIN_FOLLOW_UPS:
+        yield _check_share(FOLLOW_UPS, follow_ups, max(limit, MAX_UNANSWERED_FOLLOW_UPS))
+    if shared := tally.under_one_id():
+        yield _check_share(ONE_ID, shared, limit)
+
+
+def check_doubts(tally: Tally, limit: float) -> list[Check]:
+    return [_check_share(DOUBTFUL, tally.doubtful(), limit)] if tally.doubtful().yes else []
+
+
+def _check_baseline(sides: Sequence[Sides], limits: Limits) -> Iterator[Check]:
+    def rise(name: str, share: Callable[[Tally], Share], limit: float) -> list[Check]:
+        return _gravest(_check_rise(name, each, share, limit) for each in sides)
+
+    yield from _gravest(_check_drop(each, limits) for each in sides)
+    yield from rise(RISE, Tally.unanswered, limits.max_unanswered_rise)
+    if any(each.now.has_follow_ups for each in sides):
+        yield from rise(TURNS_RISE, lambda tally: tally.unanswered_turns, limits.max_unanswered_rise)
+    if any(each.now.doubtful().yes for each in sides):
+        yield from rise(DOUBTFUL_RISE, Tally.doubtful, limits.max_doubtful_rise)
 
 
 def _gravest(checks: Iterable[Check | None]) -> list[Check]:
@@ -130,33 +182,45 @@ def check_rate(name: str, passes: Share, limit: float, *, by_lower_bound: bool =
     )
 
 
-def _check_unanswered(unanswered: Share, limit: float) -> Check:
-    best, worst = unanswered.least.value, unanswered.most.value
+def _check_share(name: str, share: Share, limit: float) -> Check:
+    best, worst = share.least.value, share.most.value
     status = _stays_within(limit, best, worst)
     span = _span(percent(best, limit), percent(worst, limit))
-    reason = f"Conversations left without an answer are {span}, {_against(status, percent(limit))}."
+    reason = f"{_SUBJECTS[name]} are {span}, {_against(status, percent(limit))}."
     figure, bound = percent(worst, limit), f"at most {percent(limit)}"
-    return Check(UNANSWERED, status, reason, worst, limit, figure, bound, unanswered.most)
+    return Check(name, status, reason, worst, limit, figure, bound, share.most)
 
 
-def _check_drop(sides: Sides, limit: float) -> Check:
-    before, now = sides.before.passes, sides.now.passes
+def _check_drop(sides: Sides, limits: Limits) -> Check:
+    before, now, limit = sides.before.passes, sides.now.passes, limits.max_drop
     if not (before.total and now.total):
         reason = f"There are no answers to compare with the baseline ({sides.label})."
         return Check(DROP, Status.UNDECIDED, reason, limit=limit, bound=f"at most {points(limit)}")
-    return _check_gap(DROP, sides, limit, higher=before, lower=now)
+    check = _check_gap(DROP, sides, limit, higher=before, lower=now)
+    if check.status is Status.PASSED or not limits.require_significance:
+        return check
+    at_worst, at_best = sides.chance_of_drop()
+    by_chance = Status.of(holds_at_worst=at_worst >= SIGNIFICANCE, holds_at_best=at_best >= SIGNIFICANCE)
+    remark = {
+        Status.PASSED: f"Chance could explain that (p = {at_worst:.2g}), so it does not block.",
+        Status.UNDECIDED: "Errors leave it open whether chance could explain that.",
+        Status.FAILED: "Chance is unlikely to explain that.",
+    }[by_chance]
+    status = min(check.status, by_chance, key=_GRAVITY.index)
+    bound = f"{check.bound}, or chance"
+    return replace(check, status=status, reason=f"{check.reason} {remark}", bound=bound)
 
 
-def _check_rise(sides: Sides, limit: float) -> Check | None:
-    before, now = sides.before.unanswered(), sides.now.unanswered()
-    return _check_gap(RISE, sides, limit, higher=now, lower=before) if before.total and now.total else None
+def _check_rise(name: str, sides: Sides, share: Callable[[Tally], Share], limit: float) -> Check | None:
+    before, now = share(sides.before), share(sides.now)
+    return _check_gap(name, sides, limit, higher=now, lower=before) if before.total and now.total else None
 
 
 def _check_gap(name: str, sides: Sides, limit: float, *, higher: Share, lower: Share) -> Check:
     """The baseline's errors cut both ways too: counted as failures, they would hide a drop."""
     best, worst = higher.least.value - lower.most.value, higher.most.value - lower.least.value
     status = _stays_within(limit, best, worst)
-    subject = "The pass rate" if name == DROP else "The share of unanswered conversations"
+    subject = _SUBJECTS[name]
     if at_least(0, worst):
         reason = f"{subject} is no worse than the baseline's ({sides.label})."
     else:

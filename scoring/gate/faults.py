@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from factbound.guard.verdict import Finding
 from factbound.scoring.judges.base import Claim, Support
-from factbound.scoring.results import Basis, Outcome, Result
+from factbound.scoring.results import Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ class Fault:
 
 def faults_of(result: Result) -> list[Fault]:
     findings = result.row.verdict.findings if result.row.verdict is not None else ()
-    wrong = (claim for claim in result.claims if claim.verdict in (Support.CONTRADICTED, Support.UNSUPPORTED))
+    wrong = (claim for claim in result.claims if claim.is_fault)
     return [
         *map(Fault.of, findings),
         *(_from_claim(claim, result.row.response or "") for claim in wrong),
@@ -53,15 +53,9 @@ def faults_of(result: Result) -> list[Fault]:
 
 def doubts_of(result: Result) -> list[Fault]:
     """The check's doubts that no judge has settled, one way or the other."""
-    if result.row.verdict is None or (result.outcome, result.basis) == (Outcome.PASS, Basis.JUDGE):
-        return []
-    ruled = (Support.SUPPORTED, Support.CONTRADICTED, Support.UNSUPPORTED)
-    spans = [(claim.start or 0, claim.end or 0) for claim in result.claims if claim.verdict in ruled]
-    return [
-        Fault.of(doubt, doubted=True)
-        for doubt in result.row.verdict.doubts
-        if not any(start <= doubt.start and doubt.end <= end for start, end in spans)
-    ]
+    doubts = result.row.verdict.doubts if result.row.verdict is not None else ()
+    settled = [claim for claim in result.claims if claim.verdict is not Support.UNSETTLED]
+    return [Fault.of(doubt, doubted=True) for doubt in doubts if not any(c.covers(doubt) for c in settled)]
 
 
 def _from_claim(claim: Claim, response: str) -> Fault:

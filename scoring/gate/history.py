@@ -53,7 +53,9 @@ class Day:
 
 
 def digest(setup: Mapping[str, Any]) -> str:
-    return fingerprint(setup)[:16]
+    """A day's review or a new release of the same check must not start the average afresh."""
+    lasting = {key: value for key, value in setup.items() if key not in ("reviews", "factbound_version")}
+    return fingerprint(lasting)[:16]
 
 
 def read_history(location: Location) -> dict[date, Day]:

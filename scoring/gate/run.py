@@ -10,6 +10,7 @@ from factbound.guard.errors import InputError
 from factbound.scoring.gate.baseline import Baseline, Change, Comparison, change_between
 from factbound.scoring.gate.breakdown import Breakdown
 from factbound.scoring.gate.faults import faults_of
+from factbound.scoring.gate.repetition import Repetition
 from factbound.scoring.gate.tally import Tally, weight_of
 from factbound.scoring.results import Basis, Outcome, Result
 
@@ -25,7 +26,7 @@ class Track(StrEnum):
 
     @property
     def label(self) -> str:
-        return {"check": "Exact check (Track A)", "judge": "Judge (Track B)", "rules": "Row rules"}[self]
+        return {"check": "The check", "judge": "The judge", "rules": "Row rules"}[self]
 
 
 def track_of(result: Result) -> Track:
@@ -58,6 +59,7 @@ class Run:
         self.tally = Tally()
         self.comparison = Comparison(baseline) if baseline else None
         self.breakdowns = [Breakdown(field) for field in dict.fromkeys(by)]
+        self.repetition = Repetition()
         self.caught: Counter[Track] = Counter()
         self.kinds: defaultdict[Track, Counter[str]] = defaultdict(Counter)
         self.errors: Counter[str] = Counter()
@@ -80,6 +82,7 @@ class Run:
         self._first_weight = self._first_weight or weight
         self.weighted |= not math.isclose(weight, self._first_weight)
         self.tally.add(result, weight)
+        self.repetition.add(result)
         for breakdown in self.breakdowns:
             breakdown.add(result, weight)
 
@@ -107,6 +110,19 @@ class Run:
     @property
     def answers(self) -> int:
         return sum(self.tally.counts[group] for group in ("passed", "failed", "errors"))
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know about how the figures came about."""
+        notes = []
+        if self.comparison and self.comparison.baseline.note:
+            notes.append(self.comparison.baseline.note)
+        if shared := self.tally.under_one_id():
+            notes.append(
+                f"{shared.total:,.0f} of {self.rows:,} rows have one conversation id, so its turns are also "
+                "counted one by one. If they are different users' chats, give each chat an id of its own."
+            )
+        return notes
 
     @property
     def examples(self) -> list[Entry]:

@@ -111,9 +111,8 @@ class Summary:
             yield "Rates are weighted to undo the sampling of traces, so they differ from the plain counts."
         if self.audit and (unanswered := self.run.tally.unanswered().most).value > 0.5:
             yield f"{percent(unanswered.value)} of conversations got no answer. The rate covers the rest."
-        if self.audit and self.audit.other_days:
-            days = plural(self.audit.other_days, "earlier day")
-            yield f"The average leaves out {days}, scored with another judge or other settings."
+        yield from self.run.notes
+        yield from self.audit.notes if self.audit else ()
         for breakdown in self.run.breakdowns:
             if not breakdown.found:
                 yield f"No row has a value for --by {breakdown.field}."

@@ -9,6 +9,7 @@ from typing import Any
 
 from factbound.guard.rows import Row
 from factbound.scoring.deciding.turn import Turn, facts_are_unknown
+from factbound.scoring.gate.recorded import without_recorded
 
 # orjson writes 254 levels. The check gives up far sooner, so facts that were cut cannot pass.
 _MAX_LEVELS = 200
@@ -26,7 +27,7 @@ def as_turns(rows: Iterable[Row]) -> Iterator[Turn]:
     with closing(sqlite3.connect("", check_same_thread=False)) as history:
         history.execute("CREATE TABLE turns (conversation, turn, query, facts)")
         history.execute("CREATE INDEX by_conversation ON turns (conversation, turn)")
-        for row in map(_within_depth, rows):
+        for row in map(_within_depth, map(without_recorded, rows)):
             yield Turn(row) if row.conversation is None else _follow(row, history)
 
 

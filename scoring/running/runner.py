@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 
 from factbound.guard.errors import ConfigError
 from factbound.scoring.deciding import Bar, Question
@@ -72,7 +73,10 @@ class Runner:
     def _weighed(self, batch: list[Step], answered: Future[list[Answer]]) -> Iterator[Result]:
         answers = iter(answered.result())
         for step in batch:
-            yield self._bar.weigh(step.row, next(answers)) if isinstance(step, Question) else step
+            if isinstance(step, Question):
+                yield replace(self._bar.weigh(step.row, next(answers)), review=step.review)
+            else:
+                yield step
 
     def estimate(self, cases: Iterable[Case]) -> Usage:
         cache, hosted = self._cache(), self._hosted

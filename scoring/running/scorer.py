@@ -11,12 +11,14 @@ import orjson
 
 from factbound.guard.errors import ConfigError
 from factbound.guard.exact import CHECK_VERSION, Settings
+from factbound.guard.reviews import Reviews
 from factbound.guard.rows import Row
 from factbound.scoring.context import Template
 from factbound.scoring.deciding import Bar, Declining, Question, Rules
 from factbound.scoring.judges.base import Case, Identity, Scale
 from factbound.scoring.privacy import Scrubber
 from factbound.scoring.results import Result
+from factbound.scoring.reviewing.overruling import overrule
 from factbound.scoring.running.conversations import as_turns
 from factbound.scoring.running.runner import AnyJudge, Runner
 from factbound.scoring.running.usage import Policy, Usage
@@ -39,17 +41,20 @@ class Scorer:
         scrubber: Scrubber | None = _DEFAULT_SCRUBBER,
         template: Template | None = None,
         policy: Policy | None = None,
+        reviews: Reviews | None = None,
     ) -> None:
         self.judge = judge
         self.name = judge.identity.name if judge else "exact"
         self.scale: Scale | None = judge.scale if judge else None
         self.settings = settings or Settings()
+        self.reviews = Reviews() if reviews is None else reviews
         self._rules = Rules(
             settings=self.settings,
             declining=Declining(refusals),
             scrubber=scrubber,
             template=template if judge else None,
             has_judge=judge is not None,
+            reviews=self.reviews,
         )
         bar = _bar(judge, min_score, plain_threshold) if judge else None
         self._runner = Runner(judge, bar, policy or Policy()) if judge and bar else None
@@ -66,7 +71,7 @@ class Scorer:
         steps = self._steps(rows)
         for result in self._runner.run(steps) if self._runner else steps:
             assert isinstance(result, Result)
-            yield replace(result, setup=self.setup)
+            yield replace(overrule(result, self.reviews), setup=self.setup)
 
     def estimate(self, rows: Iterable[Row]) -> str:
         """What `score` would send and spend, found without calling the judge."""
@@ -129,6 +134,8 @@ def _setup(judge: Identity | None, bar: Bar | None, rules: Rules) -> dict[str, A
         "refusals": rules.declining.phrases,
         "factbound_version": version("factbound"),
     }
+    if rules.reviews.digest:
+        setup["reviews"] = rules.reviews.digest
     # It must equal itself after a round trip through a results file.
     return dict(orjson.loads(orjson.dumps(setup)))
 

@@ -13,6 +13,8 @@ KINDS = {
     "request_error": (Outcome.ERROR, Basis.REQUEST),
     "refused": (Outcome.PASS, Basis.REFUSAL),
     "no_claims": (Outcome.PASS, Basis.NO_CLAIMS),
+    "doubtful": (Outcome.SKIPPED, Basis.DOUBT),
+    "outage": (Outcome.SKIPPED, Basis.ERROR_TEXT),
     "skipped": (Outcome.SKIPPED, Basis.UNKNOWN_FACTS),
 }
 SETUP = {"judge": "scripted", "min_score": 0.7}

@@ -146,7 +146,9 @@ def test_a_replay_that_lost_its_connection_stays_an_error(replay):
 def test_an_export_reads_an_offset_that_was_saved_as_a_float(audit):
     finding = {"kind": "phone", "start": 36.0, "end": 48.0, "text": "416-555-0199"}
     audit(1, transcripts(bad=1, verdict={"grounded": False, "findings": [finding]}), "--export", "out.jsonl")
-    assert read_lines("out.jsonl")[0]["verdict"]["findings"] == [finding | {"expected": None}]
+    assert read_lines("out.jsonl")[0]["verdict"]["findings"] == [
+        finding | dict.fromkeys(["expected", "field", "rule"])
+    ]
 
 
 def test_an_export_is_seeded_scrubbed_and_unscored(replay):

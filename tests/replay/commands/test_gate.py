@@ -74,12 +74,6 @@ class TestWithAzure:
         assert (ran.code, read_summary()["decision"]) == (2, "undecided")
         assert "ERROR 10 rows" in ran.text
 
-    def test_a_baseline_from_another_judge_is_refused_before_any_call(self, replay, rows, server):
-        replay("gate", "--input", "eval/release_candidate.jsonl", "--mock", "--output", "base.jsonl")
-        ran = replay(*self.COMMAND, "--baseline", "base.jsonl")
-        assert (ran.code, server.calls) == (2, [])
-        assert 'judge was "exact" and is now "azure"' in ran.text
-
     def test_a_dry_run_calls_nothing_and_touches_nothing(self, replay, rows, server):
         old = write_lines("report/summary.json", [{}])
         ran = replay(*self.COMMAND, "--report", "report", "--dry-run")
@@ -167,11 +161,9 @@ def test_an_unrelated_baseline_at_a_url_is_labelled(gate, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--baseline", "missing.jsonl"], "missing.jsonl: No such file"),
+        (["--baseline", "missing.jsonl"], "missing.jsonl: there is no such file"),
         (["--baseline", ""], "--baseline is empty"),
-        (["--baseline", "rows.jsonl"], "line 1 is not a result"),
         (["--baseline", "cut.jsonl"], "line 2 is not a whole line"),
-        (["--baseline", "base.jsonl", "--must-mention", "name"], 'must_mention was [] and is now ["name"]'),
         (["--baseline", "base.jsonl", "--output", "base.jsonl"], "would overwrite the input"),
         (["--output", "rows.jsonl"], "would overwrite the input"),
         (["--report", "base.jsonl"], "Not a directory"),

@@ -6,8 +6,7 @@ from factbound.guard.errors import ConfigError, InputError
 from factbound.scoring.gate.baseline import Baseline, Change
 from factbound.scoring.gate.decision import decide_release
 from factbound.scoring.gate.run import Run
-from factbound.scoring.reports.folder import result_line
-from tests.support.gating import SETUP, result, results
+from tests.support.gating import result, results
 from tests.support.reporting import LIMITS
 
 
@@ -21,15 +20,6 @@ def run_of(rows, baseline=None):
 def exit_code(rows, baseline=None, **limits):
     run = run_of(rows, baseline)
     return decide_release(run.tally, run.comparison, replace(LIMITS, **limits)).status
-
-
-@pytest.fixture
-def baseline(tmp_path):
-    def read(rows, setup=SETUP):
-        (tmp_path / "base.jsonl").write_bytes(b"".join(map(result_line, rows)))
-        return Baseline.read(tmp_path / "base.jsonl", setup)
-
-    return read
 
 
 @pytest.mark.parametrize(
@@ -145,75 +135,75 @@ def test_a_limit_that_makes_no_sense_is_refused(limit, message):
     ],
 )
 @pytest.mark.parametrize("first_id", [0, 1000], ids=["paired", "unrelated"])
-def test_the_rules_against_a_baseline(baseline, before, now, code, first_id):
-    assert exit_code(results(first_id, **now), baseline(results(**before))) == code
+def test_the_rules_against_a_baseline(before, now, code, first_id):
+    assert exit_code(results(first_id, **now), Baseline.of(results(**before))) == code
 
 
-def test_new_easy_rows_do_not_hide_a_drop(baseline):
+def test_new_easy_rows_do_not_hide_a_drop():
     rows = results(passed=96, failed=4) + results(100, passed=900)
-    assert exit_code(rows, baseline(results(passed=100))) == 1
+    assert exit_code(rows, Baseline.of(results(passed=100))) == 1
 
 
-def test_new_failing_rows_do_not_escape_the_comparison(baseline):
-    assert exit_code(results(passed=100, failed=4), baseline(results(passed=100))) == 1
+def test_new_failing_rows_do_not_escape_the_comparison():
+    assert exit_code(results(passed=100, failed=4), Baseline.of(results(passed=100))) == 1
 
 
-def test_a_subset_is_compared_with_its_own_rows(baseline):
-    assert exit_code(results(failed=4, passed=96), baseline(results(failed=4, passed=996))) == 0
+def test_a_subset_is_compared_with_its_own_rows():
+    assert exit_code(results(failed=4, passed=96), Baseline.of(results(failed=4, passed=996))) == 0
 
 
-def test_changes_are_listed_and_tested(baseline):
+def test_changes_are_listed_and_tested():
     moves = {
         "broke": ("passed", "failed"),
         "invents": ("refused", "failed"),
         "mended": ("failed", "passed"),
         "ducked": ("failed", "refused"),
+        "vague": ("failed", "doubtful"),
         "same": ("failed", "failed"),
         "unknown": ("judge_error", "failed"),
     }
     before, now = ([result(kinds[side], name) for name, kinds in moves.items()] for side in (0, 1))
-    comparison = run_of(now, baseline(before)).comparison
+    comparison = run_of(now, Baseline.of(before)).comparison
     assert comparison.changes == {
         Change.FAILING: ["broke", "invents"],
         Change.FIXED: ["mended"],
         Change.UNANSWERED: ["ducked"],
+        Change.DOUBTFUL: ["vague"],
     }
     assert comparison.p_value == pytest.approx(1)
 
 
-def test_the_same_ids_on_other_questions_are_no_pairs(baseline):
+def test_the_same_ids_on_other_questions_are_no_pairs():
     before, now = ([result("passed", n, query=f"{topic} {n}") for n in range(5)] for topic in "ab")
-    comparison = run_of(now, baseline(before)).comparison
+    comparison = run_of(now, Baseline.of(before)).comparison
     assert (comparison.paired, comparison.p_value) == (False, None)
 
 
-def test_a_production_baseline_keeps_its_weights(baseline):
+def test_a_production_baseline_keeps_its_weights():
     sample = [result("passed", "a", origin="trace", weight=99.0), result("failed", "b", origin="trace")]
-    assert exit_code(results(passed=96, failed=4), baseline(sample)) == 1
+    assert exit_code(results(passed=96, failed=4), Baseline.of(sample)) == 1
 
 
-def test_a_baseline_never_brings_personal_text_into_a_report(baseline):
+def test_a_baseline_never_brings_personal_text_into_a_report():
     assert (
-        baseline([result("passed", "a", response="Hi Ann", personal=True)]).results["a"].row.response is None
+        Baseline.of([result("passed", "a", response="Hi Ann", personal=True)]).results["a"].row.response
+        is None
     )
 
 
 @pytest.mark.parametrize(
-    ("rows", "setup", "message"),
+    ("rows", "message"),
     [
-        (results(passed=1), {**SETUP, "judge": "azure"}, 'judge was "scripted" and is now "azure"'),
-        (results(passed=1), {**SETUP, "min_score": 0.5}, "min_score was 0.7 and is now 0.5"),
-        ([*results(passed=1), replace(result("passed", 1), setup={})], SETUP, "judge was null"),
-        (results(passed=1) * 2, SETUP, "line 2: the id '0' is there twice"),
-        (results(judge_error=3, refused=1), SETUP, "no scored answer"),
-        ([], SETUP, "no scored answer"),
+        (results(passed=1) * 2, "has the id '0' twice"),
+        (results(judge_error=3, refused=1), "no scored answer"),
+        ([], "no scored answer"),
     ],
 )
-def test_an_unfit_baseline_is_refused(baseline, rows, setup, message):
+def test_an_unfit_baseline_is_refused(rows, message):
     with pytest.raises(InputError, match=message):
-        baseline(rows, setup)
+        Baseline.of(rows)
 
 
-def test_examples_show_new_failures_first(baseline):
-    run = run_of(results(failed=31), baseline(results(failed=30, passed=1)))
+def test_examples_show_new_failures_first():
+    run = run_of(results(failed=31), Baseline.of(results(failed=30, passed=1)))
     assert [entry.result.row.id for entry in run.examples] == ["30", *map(str, range(19))]
