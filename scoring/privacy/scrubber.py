@@ -44,9 +44,10 @@ class Scrubber:
         parts = rewrite(row, survey.read)
         for query in earlier_queries:
             survey.read(query, ("query",))
-        findings = row.verdict.findings if row.verdict is not None else ()
+        findings = (*row.verdict.findings, *row.verdict.doubts) if row.verdict is not None else ()
         for finding in findings:
             survey.read(finding.expected or "", _EXPECTED)
+            survey.read(finding.field or "", _EXPECTED)
         survey.decide(findings, self._names(survey))
 
         def clean(text: str, path: Path) -> str:
@@ -81,8 +82,8 @@ def _apply(text: str, edits: Sequence[Edit]) -> str:
 
 
 def _moved(verdict: Verdict, response: str, survey: Survey) -> Verdict:
-    """The findings at their places in the scrubbed reply. One that touches a placeholder covers it."""
-    if not verdict.findings:
+    """Findings and doubts at their places in the scrubbed reply. One that touches a placeholder covers it."""
+    if not (verdict.findings or verdict.doubts):
         return verdict
     edits = survey.edits(response, _RESPONSE)
     scrubbed = _apply(response, edits)
@@ -93,10 +94,16 @@ def _moved(verdict: Verdict, response: str, survey: Survey) -> Verdict:
         first, last = bisect_right(ends, finding.start), bisect_left(starts, finding.end)
         start = min([finding.start, *starts[first : first + 1]]) + shifts[first]
         end = max([finding.end, *ends[max(0, last - 1) : last]]) + shifts[last]
-        expected = finding.expected and _apply(finding.expected, survey.edits(finding.expected, _EXPECTED))
-        return Finding(finding.kind, start, end, scrubbed[start:end], expected)
+        expected, field = (
+            text and _apply(text, survey.edits(text, _EXPECTED)) for text in (finding.expected, finding.field)
+        )
+        return replace(
+            finding, start=start, end=end, text=scrubbed[start:end], expected=expected, field=field
+        )
 
-    return replace(verdict, findings=tuple(map(move, verdict.findings)))
+    return replace(
+        verdict, findings=tuple(map(move, verdict.findings)), doubts=tuple(map(move, verdict.doubts))
+    )
 
 
 def _is_personal(identifier: str) -> bool:

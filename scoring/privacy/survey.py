@@ -11,7 +11,7 @@ from factbound.scoring.claims import sentences
 from factbound.scoring.privacy.fields import SHORTEST_REPEAT, Path, mentions_under, personal_field
 from factbound.scoring.privacy.mentions.base import Mention, Personal
 from factbound.scoring.privacy.namesakes import Namesakes
-from factbound.scoring.privacy.parts import FROM_LOOKUP, FROM_USER, RECORDS
+from factbound.scoring.privacy.parts import FROM_LOOKUP, RECORDS, is_from_user, keyed_values
 from factbound.scoring.privacy.phrases import WORD, Phrases
 from factbound.scoring.privacy.words import NOT_NAMES, TITLES, YES_OR_NO
 
@@ -19,9 +19,12 @@ _FIRST_PERSON = re.compile(r"\b(?:i|im|me|my|mine|we|our|home|from|near|to)\b", 
 _CONTACT_KINDS = ("ADDRESS", "PHONE", "POSTCODE")
 _LONGEST_SUBJECT = 8
 
-# The same records come back row after row.
-_remembered = lru_cache(maxsize=4096)(mentions_under)
-_LONGEST_REMEMBERED = 1000
+PLACEHOLDER = re.compile(r"\[(?:[A-Z\d][^\Wa-z]{0,100}_\d+|TOO_DEEP)\]")
+
+# The same records come back row after row, and so does the system prompt.
+_in_short_text = lru_cache(maxsize=4096)(mentions_under)
+_in_long_text = lru_cache(maxsize=64)(mentions_under)
+_SHORT, _LONG = 1000, 100_000
 
 
 class Edit(NamedTuple):
@@ -43,7 +46,10 @@ class Survey:
         self._name_words: set[str] = set()
 
     def read(self, text: str, path: Path) -> str:
-        self._texts[text, path] = self._mentions(text, path)
+        if (text, path) not in self._texts:
+            self._texts[text, path] = self._mentions(text, path)
+            for value, place in keyed_values(text, path):
+                self._texts[value, place] = self._mentions(value, place)
         return text
 
     def prose(self) -> list[str]:
@@ -56,18 +62,19 @@ class Survey:
         return list(filter(str.strip, dict.fromkeys(texts)))
 
     def decide(self, findings: Sequence[Finding], names: Sequence[str]) -> None:
-        """`findings` are Track A's, and `names` are the recogniser's."""
+        """`findings` are the check's, and `names` are the recogniser's."""
         listed = {
             mention.value
             for (_, path), mentions in self._texts.items()
             if path[0] in FROM_LOOKUP
             for mention in mentions
         }
+        listed |= {text.casefold() for text, path in self._texts if _is_subject(text, path)}
         wrong = {mention.value for finding in findings for mention in mentions_under(None, finding.text)}
         for (text, path), mentions in self._texts.items():
             quoted = self._quoted(text, path, wrong) if any(m.value in wrong for m in mentions) else set()
             for mention in mentions:
-                typed = path[0] in FROM_USER and mention.value not in quoted
+                typed = is_from_user(path) and mention.value not in quoted
                 if _is_personal(mention, typed, mention.value in listed):
                     self._add(mention.kind, mention.value, text[mention.start : mention.end])
         self._add_names(names, [finding.text for finding in findings if finding.kind == "name"])
@@ -91,12 +98,14 @@ class Survey:
         return edits
 
     def _mentions(self, text: str, path: Path) -> list[Mention]:
-        find = _remembered if len(text) <= _LONGEST_REMEMBERED else mentions_under
+        find = (
+            _in_short_text if len(text) <= _SHORT else _in_long_text if len(text) <= _LONG else mentions_under
+        )
         return find(personal_field(path, self._configured), text)
 
     def _quoted(self, text: str, path: Path, wrong: set[str]) -> set[str]:
         """The reply's wrong values that this text only quotes: "Is it at 9 Elm St?", or a note on the row."""
-        if path[0] not in FROM_USER or personal_field(path, self._configured):
+        if not is_from_user(path) or personal_field(path, self._configured):
             return set()
         return {
             mention.value
@@ -146,9 +155,10 @@ class Survey:
                 yield start, end, value
 
     def _is_person(self, text: str, start: int, end: int) -> bool:
-        """A user called Will does not take "will" with him."""
+        """A user called Will does not take "will" with him, but he does take "will_smith_12"."""
         name = text[start:end]
-        is_common_word = name.islower() and name.isalpha() and name not in self._name_words
+        is_alone = "_" not in text[max(0, start - 1) : end + 1]
+        is_common_word = name.islower() and name.isalpha() and is_alone and name not in self._name_words
         return not is_common_word and not self._namesakes.is_place(text, start, end)
 
     @cached_property
@@ -162,7 +172,7 @@ class Survey:
 
 
 def _is_subject(text: str, path: Path) -> bool:
-    return path[0] in RECORDS and text.count(" ") < _LONGEST_SUBJECT
+    return path[0] in RECORDS and text.count(" ") < _LONGEST_SUBJECT and "{" not in text and "=" not in text
 
 
 def _is_personal(mention: Mention, typed: bool, listed: bool) -> bool:

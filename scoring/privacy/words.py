@@ -59,6 +59,29 @@ PLACE_WORDS = frozenset(
     """)
 )
 
+NOT_PASSWORDS = frozenset(
+    _words("""
+    again blank broken case-sensitive correct different empty fine forgotten gone good incorrect invalid long
+    lost mandatory none null okay optional reset right safe secret secure short stolen strong unknown valid
+    weak wrong
+    """)
+)
+
+# What follows one of these names a thing, and a report must be able to show which.
+REFERENCES = "|".join(
+    _words("""
+    order booking reservation invoice ticket tracking confirmation shipment parcel return rma po sku item
+    product part flight ref reference
+    """)
+)
+
+US_STATES = "|".join(
+    _words("""
+    AK AL AR AZ CA CO CT DC DE FL GA HI IA ID IL IN KS KY LA MA MD ME MI MN MO MS MT NC ND NE NH NJ NM NV NY
+    OH OK OR PA PR RI SC SD TN TX UT VA VT WA WI WV WY
+    """)
+)
+
 TITLES = frozenset(_words("da de del der dr jr la le miss mr mrs ms sr st van von"))
 
 YES_OR_NO = frozenset(_words("true false yes no none unknown n/a"))

@@ -2,14 +2,19 @@
 
 import re
 
-from factbound.scoring.privacy.mentions.base import Mention
+from factbound.scoring.privacy.mentions.base import Mention, Personal, cue
 from factbound.scoring.privacy.mentions.dates import birthdays, dates
 from factbound.scoring.privacy.mentions.numbers import codes, numbers
 from factbound.scoring.privacy.mentions.people import emails, introductions
 from factbound.scoring.privacy.mentions.places import addresses, coordinates, degrees_and_minutes, postcodes
+from factbound.scoring.privacy.mentions.secrets import secrets
+from factbound.scoring.privacy.words import REFERENCES
 
 _UUID_OR_TIME = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|T\d\d:\d\d:\d\d(?:\.\d+)?Z?")
 _DIGIT = re.compile(r"\d")
+_REFERENCE = cue(rf"(?:{REFERENCES})s?(?:\ code)?")
+_ONE_CODE = re.compile(r"[\w-]+")
+_DIALLED = re.compile(r"(?:\d{1,3}-)?\d{3}-\d{3}-\d{4}")
 
 # Each finder sees only what the earlier ones left, so the most distinctive shapes come first. It runs only
 # if the text has its sign, which is far cheaper to look for than the thing itself.
@@ -30,7 +35,8 @@ _FINDERS = [
 
 def find_mentions(text: str) -> list[Mention]:
     """In no particular order."""
-    mentions = list(emails(text))
+    mentions = list(secrets(text))
+    mentions += emails(_without(text, mentions))
     rest = _without(text, mentions)
     mentions += introductions(rest)
     if _DIGIT.search(rest):
@@ -40,7 +46,22 @@ def find_mentions(text: str) -> list[Mention]:
             if sign.search(rest) and (found := list(finder(rest))):
                 rest = _without(rest, found)
                 mentions += found
-    return mentions
+    return [as_reference(m, text) if _follows_reference(m, text) else m for m in mentions]
+
+
+def as_reference(mention: Mention, text: str) -> Mention:
+    """An order's number is not personal merely because it was typed and looks like a postcode."""
+    written = text[mention.start : mention.end]
+    is_code = _ONE_CODE.fullmatch(written) and not _DIALLED.fullmatch(written)
+    if is_code and mention.personal is Personal.IF_TYPED and mention.kind != "BIRTH_DATE":
+        return mention._replace(personal=Personal.IF_KNOWN)
+    return mention
+
+
+def _follows_reference(mention: Mention, text: str) -> bool:
+    return mention.personal is Personal.IF_TYPED and bool(
+        _REFERENCE.search(text, max(0, mention.start - 40), mention.start)
+    )
 
 
 def _without(text: str, mentions: list[Mention]) -> str:

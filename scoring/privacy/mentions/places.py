@@ -20,6 +20,7 @@ from factbound.scoring.privacy.words import (
     OWNERS,
     STREET_PREFIXES,
     STREET_SUFFIXES,
+    US_STATES,
 )
 
 _WORD = rf"(?!(?:{'|'.join(NOT_STREETS)})\b)(?:[^\W\d_][\w'’-]{{0,30}}|\d{{1,3}}(?:st|nd|rd|th))"
@@ -66,7 +67,7 @@ _POSTCODE = re.compile(
     ) {END}""",
     re.VERBOSE,
 )
-_ZIP_LABEL = cue(r"zip(?:\ ?code)? | post(?:al)?\ ?code | near | \w+,?\ (?-i:[A-Z]{2})")
+_ZIP_LABEL = cue(rf"zip(?:\ ?code)? | post(?:al)?\ ?code | near | \w+,?\ (?-i:{US_STATES})(?![-\#])")
 _OWN_POSTCODE = cue(rf"(?:{OWNERS})(?:['’]s)?\ (?:zip(?:\ ?code)?|post(?:al)?\ ?code)")
 
 _DEGREES = r"[-−]?(?:1[0-7]\d|\d\d?)\.\d{2,17}"
