@@ -127,7 +127,7 @@ def _parse_sse(text: str) -> Body:
     for block in blocks:
         data = block.get("data")
         if data is None:
-            controls.append(Control(len(sent) if last else math.inf, block, alone=True))
+            controls.append(Control(len(sent), block, alone=True))
         elif data.strip() == DONE or (block is last and _closes(block.get("event", ""), data)):
             controls.append(Control(math.inf, block, alone=True))
         else:
@@ -135,6 +135,7 @@ def _parse_sse(text: str) -> Body:
                 fields = {name: block[name] for name in ("id", "retry") if name in block}
                 controls.append(Control(len(sent), fields, alone=False))
             sent.append((block.get("event", ""), data))
+    controls = [each._replace(position=math.inf) if each.position == len(sent) else each for each in controls]
     events = [_event(name, data, position) for position, (name, data) in enumerate(sent)]
     # Among plain tokens, `42` and `[1]` are text too, although they are valid JSON.
     plain = {event.name for event in events if event.raw and event.value}

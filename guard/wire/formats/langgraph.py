@@ -34,7 +34,7 @@ class LangGraph:
 
     def read(self, body: Body) -> Text:
         turn = _Turn(body)
-        recognised = turn.earlier or turn.messages or any(event.name == "metadata" for event in body.events)
+        recognised = turn.earlier or turn.messages
         return Text(
             [turn.said.text] if recognised else [],
             failed=any(map(_is_error, body.events)),

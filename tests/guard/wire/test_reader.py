@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from factbound.guard.errors import ConfigError
 from factbound.guard.wire import PRESETS, ReplyReader, Selector
+from factbound.guard.wire.framing import serialise
 from tests.support import chats
 from tests.support.chats import BAD, CLINIC, FORMATS, GOOD, JSON, LINES, SSE, TEXT, dumps, lines, sse
 
@@ -255,3 +256,93 @@ def test_facts_may_not_take_in_the_reply_itself(response, facts):
 def test_facts_may_have_a_key_that_begins_like_the_replys():
     body = dumps({"data_text": "Go", "data": CLINIC})
     assert read(body, response="data_text", facts="data").facts == CLINIC
+
+
+def agent_text(message_id, delta):
+    return {"type": "TEXT_MESSAGE_CONTENT", "messageId": message_id, "delta": delta}
+
+
+def deltas(*texts):
+    return [{"delta": text} for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("events", "text"),
+    [
+        ([agent_text("a", "Room 4"), agent_text("b", "2 km")], "Room 4\n\n2 km"),
+        ([agent_text("a", "Room "), agent_text("b", "2 km"), agent_text("a", "4")], "Room 4\n\n2 km"),
+        ([{"id": id, "delta": text} for id, text in ["a4", "a0", "b2"]], "40\n\n2"),
+        ([{"id": id, "delta": text} for id, text in ["a4", "b0", "c2"]], "402"),
+        (deltas("Go", "Go to", "Go to Elm"), "Go to Elm"),
+        (deltas("Go", " to", " Elm", "Go to Elm"), "Go to Elm"),
+        (deltas("4", "4", "4"), "444"),
+        (deltas("1", "10"), "110"),
+    ],
+)
+def test_a_selector_keeps_messages_apart_and_reads_repeated_text_once(events, text):
+    assert read(sse(*events), SSE, response="delta").response == text
+
+
+def test_a_selector_sees_that_a_run_failed():
+    body = sse(agent_text("a", "Go to"), {"type": "RUN_ERROR", "message": "Oops"})
+    assert read(body, SSE, response="delta").problem.cause == "incomplete"
+
+
+def rewritten(body, **options):
+    reader = ReplyReader(**options)
+    return serialise(reader.format.rewrite(reader.parse(body, SSE), "Sorry, no."))
+
+
+def test_the_last_event_of_a_cumulative_stream_has_the_fallback():
+    body = rewritten(sse(*deltas("Go", "Go to", "Go to Oak")), response="delta")
+    assert body.endswith(b'{"delta":"Sorry, no."}\n\n') and b"Go" not in body
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        b"event: done\ndata: [DONE]\n\n",
+        b"event: end\n\n",
+        b"id: 9\nevent: close\ndata: \n\n",
+        b"data: [END]\n\n",
+    ],
+)
+def test_a_replaced_stream_keeps_what_it_told_its_client(ending):
+    opening = b"retry: 5000\n\nevent: open\n\n"
+    said = b"id: 1\ndata: Go \n\nid: 2\nretry: 9\ndata: to \n\nid: 3\ndata: Oak\n\n"
+    kept = b"id: 1\ndata: Sorry, no.\n\nid: 3\nretry: 9\ndata: \n\n"
+    assert rewritten(opening + said + ending) == opening + kept + ending
+
+    chunks = b"id: 7\n" + sse(chats.chat_chunk({"content": "Oak"}, finish="stop"))
+    body = rewritten(opening + chunks + ending, **chats.CHAT)
+    assert body.startswith(opening + b"id: 7\n") and body.endswith(ending)
+
+
+ASKED = [{"role": "user", "content": "Where?"}]
+POLICY = {"role": "system", "content": "Send people to Elm."}
+
+
+@pytest.mark.parametrize(
+    ("history", "messages"),
+    [([POLICY, *ASKED], [POLICY, *ASKED]), (ASKED, None), ([{"role": "wizard"}], None), ("Hi", None)],
+)
+def test_a_requests_history_counts_only_if_it_holds_evidence(history, messages):
+    reply = ReplyReader(**chats.CHAT).read(chats.chat_stream(GOOD), SSE, {"messages": history})
+    assert (reply.messages, reply.problem, reply.response_id) == (messages, None, "c1")
+
+
+def test_a_hosted_tools_result_in_a_response_is_evidence():
+    response = chats.response_object(GOOD)
+    response["output"].insert(0, {"type": "mcp_call", "id": "c", "name": "find", "output": "4 Elm Street"})
+    reply = ReplyReader(**chats.RESPONSES).read(dumps(response), JSON, {"input": "Where?"})
+    assert [message["content"] for message in reply.messages] == ["Where?", None, "4 Elm Street"]
+    assert reply.response_id == "r1"
+
+
+def test_the_messages_selector_reads_the_reply_and_then_the_request():
+    reader, log = ReplyReader(messages="log"), [POLICY, *ASKED]
+    with_answer = [*log, {"role": "assistant", "content": GOOD}]
+    assert reader.read(dumps({"response": GOOD, "log": with_answer}), JSON, {"log": ASKED}).messages == log
+    assert reader.read(dumps({"response": GOOD}), JSON, {"log": log}).messages == log
+    assert reader.read(sse(b"Go", b" on", b" now", {"log": log[0]}, {"log": log[1]}), SSE).messages == log
+    assert reader.read(dumps({"response": GOOD, "log": [3]}), JSON).problem.cause == "unreadable_facts"
