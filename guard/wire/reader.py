@@ -165,7 +165,7 @@ def _choose_format(preset: str | None, response: str | None) -> Format:
 def _refuse_self_reference(name: str, selector: Selector, response: str | None) -> None:
     """Facts that hold the reply would support whatever it says."""
     around = selector.path is not None and re.match(rf"{re.escape(selector.expression)}\b", response or "")
-    if around or selector.expression.strip() in ("@", "*"):
+    if around or selector.expression == response or selector.expression.strip() in ("@", "*"):
         raise ConfigError(
             f"The {name} selector {selector.expression!r} takes in the reply itself, so every reply would "
             "pass. Pick out the fields, as in '{name: name, address: address}'."

@@ -10,6 +10,8 @@ from factbound.replay.commands.judging import JudgeOptions
 from factbound.replay.commands.sending import SendOptions, forget_or_offer_retry, send_rows, show_requests
 from factbound.replay.commands.sources import SourceOptions
 
+FIRST_OPTIONS = ("input", "target", "judge", "threshold", "baseline", "report", "dry_run")
+
 
 def run(
     source: SourceOptions,
@@ -21,15 +23,21 @@ def run(
     ] = None,
     config: ConfigFile = None,
 ) -> None:
-    """Send, then gate. Exit 0: passed. Exit 1: blocked. Exit 2: could not tell."""
+    """Send, then gate. Exit 0: passed. Exit 1: blocked. Exit 2: could not tell.
+
+    Example: replay run --input traces/ --target main:app --judge exact --report report/
+
+    The first box has all that a first run needs.
+    """
     from factbound.replay.sending.journal import journal_path
 
     journal = journal_path(transcripts or options.output)
     options.prepare([*source.paths, config], more=[transcripts, journal], dry_run=judging.dry_run)
     rows = source.rows()
     scorer = judging.scorer(config)
-    options.read_baseline(scorer)
-    replay = sending.replay(rows, journal, scorer.settings)
+    options.check_baseline(rows, scorer, dry_run=judging.dry_run)
+    own_files = [*source.paths, transcripts, options.output, options.report, options.baseline]
+    replay = sending.replay(rows, journal, scorer.settings, own_files, options.baseline)
     if judging.dry_run:
         show_requests(replay, judging.scrubber())
         print(scorer.estimate(rows))

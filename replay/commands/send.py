@@ -6,6 +6,7 @@ import typer
 
 from factbound.guard.errors import ConfigError
 from factbound.replay.commands.defaults import ConfigFile
+from factbound.replay.commands.gate import RECORDED
 from factbound.replay.commands.privacy import PrivacyOptions
 from factbound.replay.commands.sending import SendOptions, forget_or_offer_retry, send_rows, show_requests
 from factbound.replay.commands.sources import SourceOptions
@@ -19,6 +20,14 @@ def send(
         str | None,
         typer.Option(help="Where to write the transcripts.", metavar="FILE", rich_help_panel="Output"),
     ] = None,
+    baseline: Annotated[
+        str | None,
+        typer.Option(
+            help="Keep production's replies in the transcripts, for `gate --baseline recorded`.",
+            metavar="recorded",
+            rich_help_panel="Output",
+        ),
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would be sent, and stop.", rich_help_panel="Output")
     ] = False,
@@ -31,10 +40,12 @@ def send(
 
     if not (output or dry_run):
         raise ConfigError("Name the file for the transcripts with --output.")
+    if baseline not in (None, RECORDED):
+        raise ConfigError("`send` takes only --baseline recorded. Give any other baseline to `replay gate`.")
     journal = journal_path(output)
     refuse_overwrite([output, journal] if output else [], [*source.paths, config])
     scrubber = privacy.scrubber()
-    replay = sending.replay(source.rows(), journal, Settings.load(config))
+    replay = sending.replay(source.rows(), journal, Settings.load(config), [*source.paths, output], baseline)
     if dry_run:
         show_requests(replay, scrubber)
         return

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from factbound.guard.errors import ConfigError, FactboundError
+from factbound.replay.commands.gate import RECORDED
 
 if TYPE_CHECKING:
     from factbound.guard.exact import Settings
@@ -33,7 +34,9 @@ class SendOptions:
     target: Annotated[str | None, _option(TARGET, "The candidate's URL, or module:app.", "URL|APP")] = None
     header: Annotated[
         list[str] | None,
-        _option(TARGET, "'Name: value', in which ${NAME} is a variable. Repeatable.", "LINE"),
+        _option(
+            TARGET, "'Name: value', which may hold ${VARIABLE} and {{conversation}}. Repeatable.", "LINE"
+        ),
     ] = None
     replay_secret: Annotated[
         str | None,
@@ -41,6 +44,24 @@ class SendOptions:
     ] = None
     resume: Annotated[
         bool, _option(TARGET, "Send only what an interrupted run left unanswered.", None, "--resume")
+    ] = False
+    build: Annotated[
+        str | None,
+        _option(
+            TARGET,
+            "The candidate's version. --resume reuses no other's answers.",
+            "NAME",
+            envvar="FACTBOUND_BUILD",
+        ),
+    ] = None
+    recorded_tools: Annotated[
+        bool,
+        _option(
+            TARGET,
+            "Answer every @tool call from the recording, not only those with effects.",
+            None,
+            "--recorded-tools",
+        ),
     ] = False
 
     path: Annotated[
@@ -51,13 +72,19 @@ class SendOptions:
     ] = None
     preset: Annotated[
         str | None,
-        _option(SHAPE, "openai-chat, openai-responses, vercel-ai or azure-search-openai-demo.", "NAME"),
+        _option(
+            SHAPE,
+            "openai-chat, openai-responses, anthropic-messages, ag-ui, langgraph, vercel-ai or "
+            "azure-search-openai-demo.",
+            "NAME",
+        ),
     ] = None
     query: Annotated[str | None, _selector("The question, in a request. Default: message.")] = None
     response: Annotated[str | None, _selector("The text, in a reply.")] = None
     facts: Annotated[str | None, _selector("The record that a reply is about.")] = None
     others: Annotated[str | None, _selector("Other records that a reply may mention.")] = None
     context: Annotated[str | None, _selector("The retrieved text, in a reply.")] = None
+    messages: Annotated[str | None, _selector("What the model was shown, in a reply or a request.")] = None
     refused: Annotated[str | None, _selector("True in a reply when the app had no answer.")] = None
 
     conversation: Annotated[
@@ -78,11 +105,18 @@ class SendOptions:
     max_bytes: Annotated[int, _option(PACE, "The largest reply to read.", "N")] = 8 * 1024 * 1024
     retries: Annotated[int, _option(PACE, "Further attempts after a failure that may pass.", "N")] = 3
 
-    def replay(self, rows: "Iterable[Row]", journal: Path, settings: "Settings") -> "Replay":
-        """Check the options against the rows. Nothing is sent."""
-        from factbound.replay.sending.accounts import doubts
+    def replay(
+        self,
+        rows: "Iterable[Row]",
+        journal: Path,
+        settings: "Settings",
+        own_files: Iterable[str | Path | None] = (),
+        baseline: str | None = None,
+    ) -> "Replay":
+        """Check the options against the rows. Nothing is sent. `own_files` are the inputs and outputs."""
         from factbound.replay.sending.courier import Limits
         from factbound.replay.sending.credentials import parse_headers
+        from factbound.replay.sending.notices import reuse, risks
         from factbound.replay.sending.plan import Plan, Shape
         from factbound.replay.sending.replaying import Replay, find_target
 
@@ -91,23 +125,25 @@ class SendOptions:
         limits = Limits(**{field.name: getattr(self, field.name) for field in fields(Limits)})
         shape = Shape(**{field.name: getattr(self, field.name) for field in fields(Shape)})
         replay = Replay(
-            Plan(rows, shape, limits.max_bytes),
+            Plan(rows, shape, limits.max_bytes, keep_recorded=baseline == RECORDED),
             find_target(self.target),
             journal=journal,
             headers=parse_headers(self.header or ()),
             secret=self.replay_secret,
             limits=limits,
             settings=settings,
+            build=self.build,
+            own_files=[Path(file) for file in own_files if file],
         )
-        _say(f"Warning: {doubt}" for doubt in doubts(replay))
+        _say(f"Warning: {risk}" for risk in risks(replay))
         if self.resume:
             replay.resume()
-            _say([f"Resuming: {replay.saved:,} of {len(replay.plan.rows):,} rows were already answered."])
+            _say([reuse(replay)])
         return replay
 
 
 def show_requests(replay: "Replay", scrubber: "Scrubber | None") -> None:
-    from factbound.replay.sending.accounts import preview
+    from factbound.replay.sending.notices import preview
     from factbound.scoring.reports.terminal import safe
 
     for line in preview(replay, scrubber):
@@ -117,8 +153,8 @@ def show_requests(replay: "Replay", scrubber: "Scrubber | None") -> None:
 def send_rows(replay: "Replay", output: str | None, scrubber: "Scrubber | None") -> "list[Row]":
     """Send what is missing, write the transcripts, and say how it went."""
     from factbound.guard.locations import locate, reaching
-    from factbound.replay.sending.accounts import errors, warnings
     from factbound.replay.sending.journal import write_transcripts
+    from factbound.replay.sending.notices import errors, warnings
 
     if output:
         # If this run does not finish, an earlier build's answers must not be there for a gate to find.
@@ -146,7 +182,7 @@ def forget_or_offer_retry(replay: "Replay") -> None:
 
 def _send_with_progress(replay: "Replay") -> "list[Row]":
     from factbound.replay.commands.progress import counted
-    from factbound.replay.sending.accounts import workload
+    from factbound.replay.sending.notices import workload
 
     _say([f"Sending {workload(replay)}"])
     total = sum(map(len, replay.missing))

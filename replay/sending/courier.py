@@ -2,20 +2,21 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import httpx
-import orjson
 import tenacity
 
+from factbound.guard.credentials import is_credential
 from factbound.guard.errors import ConfigError
 from factbound.guard.rows import Request
+from factbound.guard.serialising import dumps
 from factbound.guard.wire.decoding import MAX_BYTES, decode
 from factbound.guard.wire.reply import ReadError
-from factbound.replay.sending.credentials import Redactor, is_credential
+from factbound.replay.sending.credentials import Redactor, for_conversation, names_conversation
 from factbound.replay.sending.failures import BadStatus, Failure, Interrupted, Redirected, Unreachable
 from factbound.replay.sending.targets import address, credentials_in, shown
 from factbound.scoring.retry_after import retry_after
@@ -40,6 +41,14 @@ class Limits:
                 raise ConfigError(f"--{name.replace('_', '-')} must be above 0.")
         if self.retries < 0:
             raise ConfigError("--retries must be 0 or more.")
+
+
+class Parcel(NamedTuple):
+    request: Request
+    conversation: Any = None
+    """The id for headers that name it."""
+    wrap: Callable[[bytes], tuple[bytes, dict[str, str]]] | None = None
+    """Gives the body to send in place of the request's own, and further headers."""
 
 
 class Delivery(NamedTuple):
@@ -81,13 +90,14 @@ class Courier:
     def __init__(self, url: httpx.URL, headers: Mapping[str, str], limits: Limits) -> None:
         self._url, self._limits = url, limits
         self._headers = {"accept-encoding": "gzip", "user-agent": "factbound-replay", **headers}
+        self.names_conversation = names_conversation(headers)
         self._pacer = Pacer(limits.rate, limits.concurrency)
-        credentials = [value for name, value in headers.items() if is_credential(name)]
+        credentials = [value for name, value in headers.items() if is_credential(name, "header")]
         self.redact_error = Redactor([*headers.values(), *credentials_in(url)])
         # The value of an ordinary header, such as a tenant's name, may be one of the facts.
         self.redact_reply = Redactor([*credentials, *credentials_in(url)])
 
-    async def deliver(self, client: httpx.AsyncClient, request: Request) -> Delivery:
+    async def deliver(self, client: httpx.AsyncClient, parcel: Parcel) -> Delivery:
         """The target's reply, or the `Failure` of the last attempt."""
         retrying = tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception(lambda error: isinstance(error, Failure) and error.passing),
@@ -95,14 +105,14 @@ class Courier:
             wait=BACKOFF,
             reraise=True,
         )
-        return await retrying(self._attempt, client, request)
+        return await retrying(self._attempt, client, parcel)
 
-    async def _attempt(self, client: httpx.AsyncClient, request: Request) -> Delivery:
+    async def _attempt(self, client: httpx.AsyncClient, parcel: Parcel) -> Delivery:
         await self._pacer.wait()
         started = time.monotonic()
         try:
             async with asyncio.timeout(self._limits.timeout):
-                delivery = await self._follow(client, self._build(client, request))
+                delivery = await self._follow(client, self._build(client, parcel))
         except TimeoutError:
             raise Interrupted(f"no whole reply within --timeout {self._limits.timeout:g} s") from None
         except (httpx.ConnectError, httpx.ProxyError) as error:
@@ -114,13 +124,16 @@ class Courier:
         self._pacer.note_reply(time.monotonic() - started)
         return delivery
 
-    def _build(self, client: httpx.AsyncClient, request: Request) -> httpx.Request:
-        headers, content = self._headers, None
+    def _build(self, client: httpx.AsyncClient, parcel: Parcel) -> httpx.Request:
+        request, headers, content = parcel.request, for_conversation(self._headers, parcel.conversation), b""
         if request.body is not None:
-            content = str(request.body).encode() if request.content_type else orjson.dumps(request.body)
+            content = str(request.body).encode() if request.content_type else dumps(request.body)
             headers = {"content-type": request.content_type or "application/json", **headers}
+        if parcel.wrap:
+            content, more = parcel.wrap(content)
+            headers |= more
         url = address(self._url, request.path, request.query_string)
-        return client.build_request(request.method, url, content=content, headers=headers)
+        return client.build_request(request.method, url, content=content or None, headers=headers)
 
     async def _follow(self, client: httpx.AsyncClient, request: httpx.Request) -> Delivery:
         for _ in range(1 + _MOST_REDIRECTS):

@@ -3,13 +3,15 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from factbound.guard.errors import ConfigError
+from factbound.guard.rows import Call
 
 _HEADER = re.compile(r"\s*(?P<name>[\w!#%&*+.^|~-]+)\s*:(?P<value>.*)", re.ASCII | re.DOTALL)
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
-_CREDENTIAL_NAME = re.compile(r"auth|cookie|credential|jwt|key|pass|replay|secret|session|sig|token|^code$")
+_CONVERSATION = re.compile(r"\{\{\s*conversation\s*\}\}")
 _SHORTEST_SECRET = 4
 
 
@@ -33,8 +35,17 @@ def header_value(option: str, text: str) -> str:
     return value
 
 
-def is_credential(name: str) -> bool:
-    return _CREDENTIAL_NAME.search(name.lower()) is not None
+def names_conversation(headers: Mapping[str, str]) -> bool:
+    return any(map(_CONVERSATION.search, headers.values()))
+
+
+def for_conversation(headers: Mapping[str, str], conversation: Any) -> dict[str, str]:
+    """The headers with `{{conversation}}` filled in. While there is no id, those that need it stay out."""
+    return {
+        name: _CONVERSATION.sub(lambda _: str(conversation), value)
+        for name, value in headers.items()
+        if conversation is not None or not _CONVERSATION.search(value)
+    }
 
 
 def _variable(match: re.Match[str]) -> str:
@@ -65,4 +76,8 @@ class Redactor:
             return [self(item) for item in value]
         elif isinstance(value, Mapping):
             return {key: self(item) for key, item in value.items()}
+        elif isinstance(value, Call):
+            return replace(
+                value, arguments=self(value.arguments), result=self(value.result), error=self(value.error)
+            )
         return value

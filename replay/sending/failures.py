@@ -62,6 +62,10 @@ class NoText(Failure):
     )
 
 
+class RowFailure(Failure):
+    """Says nothing about the target's health, however often it happens."""
+
+
 class BadStatus(Failure):
     def __init__(self, status: int, detail: str) -> None:
         super().__init__(f"HTTP {status}", detail)
@@ -79,6 +83,8 @@ class Watchdog:
 
     def note(self, number: int, failure: Failure, *, any_answer: bool, personal: bool) -> None:
         """`number` counts conversations in input order, since quick failures overtake slow answers."""
+        if isinstance(failure, RowFailure):
+            return
         if isinstance(failure, Unreachable):
             raise TargetError(f"{self._target} is down or cannot be reached ({failure}).")
         if failure.status == 401:

@@ -50,6 +50,9 @@ class AppTarget:
             digest.update(file.read_bytes())
         return f"{self.name} {digest.hexdigest()}"
 
+    def folders(self) -> list[Path]:
+        return [Path.cwd()] if self._imported[1] else []
+
     @asynccontextmanager
     async def running(self, max_bytes: int) -> AsyncIterator[NewClient]:
         app = self._imported[0]

@@ -1,6 +1,7 @@
 """Saving answers as they arrive, so that an interrupted replay can be resumed."""
 
-from collections.abc import Iterable, Sequence
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,14 @@ import orjson
 from factbound.guard.errors import ConfigError
 from factbound.guard.locations import Location, is_remote, locate, reaching
 from factbound.guard.rows import Row
+from factbound.guard.serialising import dumps
 from factbound.guard.store.lines import to_line
 from factbound.replay.sending.plan import Conversation
 from factbound.replay.sources.records import UNFINISHED_KEY
 from factbound.scoring.files import whole_file
-from factbound.scoring.fingerprints import fingerprint
 
 _OWNER_ONLY = 0o600
+_CHANGES_SHOWN = 5
 
 
 def journal_path(output: Location | None) -> Path:
@@ -38,29 +40,39 @@ class Journal:
     Half a conversation is of no use: the server may have lost it, or may hold a turn that we never saw.
     """
 
-    def __init__(self, path: Path, setup: str) -> None:
-        self._path = path
-        self._header = orjson.dumps({UNFINISHED_KEY: setup}) + b"\n"
+    def __init__(self, path: Path, setup: str, sources: Mapping[str, str]) -> None:
+        self._path, self._setup, self._sources = path, setup, sources
+        self._header = orjson.dumps({UNFINISHED_KEY: setup, "sources": sources}) + b"\n"
         self._lines: dict[str, Any] = {}
 
     def load(self) -> None:
         if not self._path.exists():
             return
         with reaching(self._path), self._path.open("rb") as file:
-            if file.readline() not in (self._header, b""):
-                raise ConfigError(
-                    f"{self._path} holds answers from another target, build or set of options. "
-                    "Repeat the interrupted command exactly, or leave out --resume to start again."
-                )
+            if header := file.readline():
+                self._refuse_another_build(header)
             for line in file:
                 # A kill can tear a line. Its conversation is sent again.
                 with suppress(orjson.JSONDecodeError):
                     saved = orjson.loads(line)
                     self._lines[saved["cases"]] = saved["transcripts"]
 
+    def _refuse_another_build(self, header: bytes) -> None:
+        setup, sources = None, {}
+        with suppress(ValueError, KeyError, TypeError):
+            saved = orjson.loads(header)
+            setup, sources = saved[UNFINISHED_KEY], dict(saved["sources"])
+        changed = sorted({name for name, _ in sources.items() ^ self._sources.items()})
+        if setup != self._setup or changed:
+            cause = f" Changed since then: {', '.join(changed[:_CHANGES_SHOWN])}." if changed else ""
+            raise ConfigError(
+                f"{self._path} holds answers from another target, build or set of options.{cause} "
+                "Repeat the interrupted command exactly, or leave out --resume to start again."
+            )
+
     def answers(self, turns: Conversation) -> list[Row] | None:
         """The saved transcripts of exactly these cases."""
-        saved = self._lines.get(fingerprint(turns)) if self._lines else None
+        saved = self._lines.get(_digest(turns)) if self._lines else None
         return saved and [Row.from_json(data) for data in saved]
 
     def start(self) -> None:
@@ -75,7 +87,7 @@ class Journal:
 
     def save(self, turns: Conversation, transcripts: Sequence[Row]) -> None:
         rows = [orjson.Fragment(_line(row).rstrip()) for row in transcripts]
-        self._write(orjson.dumps({"cases": fingerprint(turns), "transcripts": rows}) + b"\n")
+        self._write(orjson.dumps({"cases": _digest(turns), "transcripts": rows}) + b"\n")
 
     def close(self) -> None:
         with suppress(OSError):
@@ -85,6 +97,10 @@ class Journal:
         with reaching(self._path):
             self._file.write(line)
             self._file.flush()
+
+
+def _digest(turns: Conversation) -> str:
+    return hashlib.sha256(dumps([row.to_json() for row in turns])).hexdigest()
 
 
 def _line(row: Row) -> bytes:

@@ -2,22 +2,37 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from factbound.guard.errors import ConfigError, InputError
+from factbound.guard.messages import Message, chat_messages
 from factbound.guard.rows import Request, Row
 from factbound.guard.store.lines import in_utc
 from factbound.guard.wire import PRESETS, ReplyReader, Selector
 from factbound.guard.wire.selectors import text_pieces
 from factbound.replay.sending.templates import Template
 from factbound.scoring.aliases import ALIASES
+from factbound.scoring.gate import recorded
 
 Conversation = Sequence[Row]
-Message = dict[str, str | None]
 
 _CONVERSATION_NAMES = ("chat", "conversation", "session", "thread")
+_MOST_LEVELS = 100
+# These protocols fix a request's shape, so a question needs no --body.
+_PRESET_BODIES = {
+    "ag-ui": {
+        "threadId": "{{conversation}}",
+        "runId": "{{id}}",
+        "messages": "{{messages}}",
+        "state": {},
+        "tools": [],
+        "context": [],
+        "forwardedProps": {},
+    },
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,18 +47,24 @@ class Shape:
     facts: str | None = None
     others: str | None = None
     context: str | None = None
+    messages: str | None = None
     refused: str | None = None
     conversation: str | None = None
     open_path: str | None = None
     open_body: str | None = None
     open_id: str = "id"
     fresh_ids: bool = False
+    recorded_tools: bool = False
 
 
 class Plan:
     """Checks that every row can be sent, so that no run fails halfway over a row's shape."""
 
-    def __init__(self, rows: Iterable[Row], shape: Shape, max_bytes: int) -> None:
+    def __init__(
+        self, rows: Iterable[Row], shape: Shape, max_bytes: int, *, keep_recorded: bool = False
+    ) -> None:
+        """With `keep_recorded`, each transcript also carries what production answered, as a baseline."""
+        self._keep_recorded = keep_recorded
         if shape.open_body and not shape.open_path:
             raise ConfigError("--open-body needs --open-path.")
         if shape.fresh_ids and shape.open_path:
@@ -67,6 +88,11 @@ class Plan:
                 self.request(row, row.conversation, [])
 
     @property
+    def effects(self) -> list[str]:
+        """The tools with side effects that the rows show."""
+        return sorted({call.name for row in self.rows for call in row.effects})
+
+    @property
     def conversation_names(self) -> Sequence[str]:
         """What a request may call its conversation's id."""
         return [self.shape.conversation] if self.shape.conversation else _CONVERSATION_NAMES
@@ -83,7 +109,9 @@ class Plan:
         )
         # As one of `ids`, a conversation's id keeps its JSON type.
         ids = [*ids, shape.conversation] if shape.conversation else ids
-        return ReplyReader(shape.preset, *selectors, ids=ids, max_bytes=self._max_bytes)
+        return ReplyReader(
+            shape.preset, *selectors, ids=ids, max_bytes=self._max_bytes, messages=shape.messages
+        )
 
     def opening(self, first: Row) -> Request | None:
         if self._open_path is None:
@@ -94,7 +122,13 @@ class Plan:
 
     def request(self, row: Row, conversation: Any, history: list[Message]) -> Request:
         """The row's recorded request, or one made from its question."""
+        if row.error:
+            return row.request or Request()
         fields = _fields(row, conversation, history)
+        if self.shape.preset == "ag-ui":
+            fields["messages"] = [
+                {"id": str(number), **each} for number, each in enumerate(fields["messages"])
+            ]
         if row.request is None and not row.query:
             raise InputError(f"row {row.id} has no `query` and no `request`, so there is nothing to send.")
         request = row.request or Request(body=self._body.as_body(fields))
@@ -107,6 +141,8 @@ class Plan:
             if not (template.names | (self._path.names if self._path else set())) - {"conversation", "id"}:
                 raise ConfigError("--body would ask every row the same thing. Put {{query}} in it.")
             return template
+        if self.shape.preset in _PRESET_BODIES:
+            return Template("--preset", _PRESET_BODIES[self.shape.preset])
         if self._query.path is None:
             raise ConfigError("""Say how a question is sent, as in --body '{"messages": "{{messages}}"}'.""")
         body: Any = "{{query}}"
@@ -115,12 +151,23 @@ class Plan:
         return Template("--query", body)
 
     def _case(self, row: Row) -> Row:
-        """What replay may know of a row. Its `response` is kept only to be taken out of later requests."""
+        """What replay may know of a row. Its `response` is kept only to be taken out of later requests.
+
+        A case with an `error` cannot be sent.
+        """
+        error = None
+        if row.request and _is_too_deep(row.request.body):
+            error = f"not sent: the recorded request is nested more than {_MOST_LEVELS} levels deep"
+            row = replace(row, request=replace(row.request, body=None))
+        row = recorded.keeping_recorded(row) if self._keep_recorded else recorded.without_recorded(row)
         asked = "".join(text_pieces(self._query(row.request.body))) if row.request else None
         return Row(
             id=row.id,
             query=row.query or asked or None,
             response=row.response if row.request and row.conversation is not None else None,
+            messages=None if row.request else _earlier_turns(row),
+            calls=row.calls,
+            error=error,
             answerable=row.answerable,
             personal=row.personal,
             time=row.time,
@@ -131,6 +178,35 @@ class Plan:
             weight=row.weight,
             extra={key: value for key, value in row.extra.items() if ALIASES.get(key, "query") == "query"},
         )
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(_MOST_LEVELS + 1):
+        containers = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        if not (level := [item for container in containers for item in container]):
+            return False
+    return True
+
+
+def _earlier_turns(row: Row) -> list[Message] | None:
+    """What was said before the row's question. The candidate brings its own prompt and tools."""
+    with suppress(InputError):
+        said = [each for each in chat_messages(row.messages or []) if each["role"] in ("user", "assistant")]
+        asked = [
+            place
+            for place, each in enumerate(said)
+            if each["role"] == "user" and each["content"] == row.query
+        ]
+        earlier = said[: asked[-1]] if asked else said
+        return [
+            {"role": each["role"], "content": each["content"]} for each in earlier if each["content"]
+        ] or None
+    return None
 
 
 def conversation_of(row: Row) -> tuple[str, str]:
@@ -157,7 +233,7 @@ def _in_order(turns: list[Row]) -> Conversation:
 
 def _fields(row: Row, conversation: Any, history: list[Message]) -> dict[str, Any]:
     return {
-        **row.extra,
+        **recorded.without_recorded(row).extra,
         "id": row.id,
         "query": row.query,
         "conversation": conversation,

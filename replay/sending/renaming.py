@@ -1,12 +1,12 @@
 """Putting what the candidate issued in place of what production issued, in a recorded request."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, unquote_plus
 
-from factbound.guard.rows import Request
+from factbound.guard.rows import Call, Request
 from factbound.replay.sending.failures import Failure
 
 # A shorter value, such as 7, could be anything. It counts only under a name that fits.
@@ -26,8 +26,8 @@ class _Change(NamedTuple):
 
 
 class Renaming:
-    def __init__(self) -> None:
-        self._changes: dict[tuple[str, str], _Change] = {}
+    def __init__(self, changes: Iterable[_Change] = ()) -> None:
+        self._changes = {(change.what, change.old): change for change in changes}
 
     def add(self, what: str, names: Iterable[str], old: Any, new: Any) -> None:
         """`names` are what the value is called. Without `new`, a request that holds `old` fails."""
@@ -44,6 +44,22 @@ class Renaming:
             query_string=self._in_form(request.query_string),
             body=self._in_form(request.body) if is_form else self._in_json("", request.body),
         )
+
+    def in_calls(self, calls: Sequence[Call]) -> tuple[Call, ...]:
+        """A tool may be given the conversation's id, or answer with it."""
+        known = Renaming(change for change in self._changes.values() if change.new is not None)
+        if not known._changes:
+            return tuple(calls)
+        return tuple(
+            replace(
+                call, arguments=known._in_json("", call.arguments), result=known._in_json("", call.result)
+            )
+            for call in calls
+        )
+
+    def undone(self) -> "Renaming":
+        issued = (change for change in self._changes.values() if change.new is not None)
+        return Renaming(change._replace(old=str(change.new), new=change.old) for change in issued)
 
     def _in_json(self, name: str, value: Any) -> Any:
         if isinstance(value, dict):

@@ -3,12 +3,13 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import Protocol
 
 import httpx
 
+from factbound.guard.credentials import is_credential
 from factbound.guard.errors import ConfigError
-from factbound.replay.sending.credentials import is_credential
 
 DEFAULT_PATH = "/chat"
 
@@ -25,6 +26,9 @@ class Target(Protocol):
 
     def build(self) -> str:
         """Text that changes when the target is known to be another build."""
+
+    def folders(self) -> list[Path]:
+        """Where the target's own source files are, as far as that is known."""
 
     def running(self, max_bytes: int) -> AbstractAsyncContextManager[NewClient]: ...
 
@@ -43,8 +47,11 @@ class UrlTarget:
         return given
 
     def build(self) -> str:
-        ordinary = [pair for pair in self.url.params.multi_items() if not is_credential(pair[0])]
+        ordinary = [pair for pair in self.url.params.multi_items() if not _is_secret(pair[0])]
         return f"{self.name} {ordinary}"
+
+    def folders(self) -> list[Path]:
+        return []
 
     @asynccontextmanager
     async def running(self, max_bytes: int) -> AsyncIterator[NewClient]:
@@ -56,7 +63,12 @@ def shown(url: httpx.URL) -> str:
 
 
 def credentials_in(url: httpx.URL) -> list[str]:
-    return [url.password, *(value for name, value in url.params.multi_items() if is_credential(name))]
+    return [url.password, *(value for name, value in url.params.multi_items() if _is_secret(name))]
+
+
+def _is_secret(parameter: str) -> bool:
+    """The target's own parameters hold no facts, so they get the wide rule that headers do."""
+    return is_credential(parameter, "header")
 
 
 @lru_cache

@@ -11,7 +11,7 @@ from factbound.guard.errors import ConfigError
 from factbound.guard.wire import Selector
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([^{}]+?)\s*\}\}")
-_ANSWER_FIELDS = {"response", "facts", "others", "context", "answer_text", "source_passage"}
+_ANSWER_FIELDS = {"response", "facts", "others", "context", "calls", "answer_text", "source_passage"}
 
 
 class Template:

@@ -19,13 +19,21 @@ def table(header, rows):
 def page():
     """Each option once, under the heading that `--help` gives it, with the commands that take it."""
     commands = typer.main.get_command(app).commands
-    panels = defaultdict(lambda: defaultdict(list))
+    takers, homes = defaultdict(list), {}
     for name, command in commands.items():
         for option in command.params:
             if entry := option.get_help_record(typer.Context(command)):
-                panels[option.rich_help_panel or "Other"][entry].append(name)
+                takers[entry].append(name)
+                # `run` shows a few options in its first box, outside the box that they belong to.
+                homes[entry] = homes.get(entry) or option.rich_help_panel
+    panels = defaultdict(dict)
+    for entry, names in sorted(takers.items(), key=lambda item: homes[item[0]] is None):
+        panels[homes[entry] or "Other"][entry] = names
 
-    summaries = [[f"`replay {name}`", " ".join(command.help.split())] for name, command in commands.items()]
+    summaries = [
+        [f"`replay {name}`", " ".join(command.help.split("\n\n")[0].split())]
+        for name, command in commands.items()
+    ]
     text = "\n## The commands\n\n" + table(["Command", "Does"], summaries)
     for panel, options in panels.items():
         rows = [[f"`{flag}`", ", ".join(names), meaning] for (flag, meaning), names in options.items()]
