@@ -16,14 +16,18 @@ __all__ = [
     "check",
     "check_facility_groundedness",
     "ground",
+    "is_replay",
+    "tool",
 ]
 
 if TYPE_CHECKING:
     from factbound.guard.exact import Kind, Settings, check, check_facility_groundedness
-    from factbound.guard.middleware import GroundingMiddleware, ground
+    from factbound.guard.grounds import ground, is_replay
+    from factbound.guard.middleware import GroundingMiddleware
     from factbound.guard.rows import Row
     from factbound.guard.store import TraceStore
     from factbound.guard.telemetry import Telemetry
+    from factbound.guard.tools import tool
     from factbound.guard.verdict import Finding, Verdict
 
 _HOMES = {
@@ -37,7 +41,9 @@ _HOMES = {
     "Verdict": "verdict",
     "check": "exact",
     "check_facility_groundedness": "exact",
-    "ground": "middleware",
+    "ground": "grounds",
+    "is_replay": "grounds",
+    "tool": "tools",
 }
 
 

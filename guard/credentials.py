@@ -1,5 +1,6 @@
 """What counts as a credential, for the middleware, replay and the scrubber alike."""
 
+import hashlib
 import re
 from functools import lru_cache
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 Place = Literal["field", "url", "header"]
 
 KEYS = re.compile(
-    r"""(?<![\w-])(?:
+    r"""(?:(?<![\w-])|(?<=\\[nrt]))(?:
         sk-(?=[\w-]{0,200}\d)[\w-]{20,}             # OpenAI, Anthropic
       | [sr]k_(?:live|test)_\w{16,}                 # Stripe
       | (?:AKIA|ASIA)[A-Z0-9]{16}\b                 # AWS
@@ -39,6 +40,12 @@ _WHOLE_IN_A_URL = ("code", "key", "sig")
 _WITHIN_A_HEADER = re.compile("auth|cookie|credential|jwt|key|pass|replay|secret|session|sig|token")
 _LONGEST_NAME = 100
 
+# Looking for these is many times faster than the pattern.
+_KEY_SIGNS = (b"sk-", b"k_", b"AKIA", b"ASIA", b"AIza", b"ghp_", b"gho_", b"ghu_", b"ghs_", b"ghr_")
+_KEY_SIGNS += (b"_pat_", b"glpat-", b"xox", b"hf_", b".eyJ")
+# A short value, such as a queue's token or a hotel's Wi-Fi password, is a fact that replies may state.
+_LONG_VALUE = re.compile(rb"""(": ?\\*"(?:Bearer |Basic )?)([\w.+/=~-]{20,})(?=\\*")""")
+
 
 def is_credential(name: str, place: Place = "field") -> bool:
     """Whether a field, a URL's or form's parameter, or a header of this name holds a secret."""
@@ -53,3 +60,29 @@ def _is_credential(name: str, place: Place) -> bool:
     if place != "field" and letters in _WHOLE_IN_A_URL:
         return True
     return place == "header" and _WITHIN_A_HEADER.search(letters) is not None
+
+
+def masked(json: bytes) -> bytes:
+    """JSON without the keys that `KEYS` finds, or long values of credential fields, in nested JSON text too.
+
+    A mask is as long as its secret, so findings stay in place, and equal secrets get equal masks.
+    """
+
+    def by_name(match: re.Match[bytes]) -> bytes:
+        before = json[max(0, match.start() - _LONGEST_NAME) : match.start()]
+        name = before.rpartition(b'"')[2].decode(errors="replace")
+        return match[1] + _mask(match[2].decode()).encode() if is_credential(name) else match[0]
+
+    json = _LONG_VALUE.sub(by_name, json)
+    if any(map(json.__contains__, _KEY_SIGNS)):
+        return KEYS.sub(lambda key: _mask(key[0]), json.decode()).encode()
+    return json
+
+
+def stand_in(secret: str) -> str:
+    """A name for a secret that also serves as an id, such as a session's key."""
+    return "id-" + hashlib.blake2b(secret.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def _mask(secret: str) -> str:
+    return f"[secret {stand_in(secret)[-6:]}]".ljust(len(secret), "*")

@@ -16,6 +16,10 @@ class InputError(FactboundError, ValueError):
     """A file or a row cannot be used."""
 
 
+class ReplayError(FactboundError):
+    """In a replay, a tool can neither run nor give what it gave in production."""
+
+
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Turn a failed import of an optional library into one line with the install command."""

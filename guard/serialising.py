@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from factbound.guard.records import unwrap
+from factbound.guard.records import plain, unwrap
 
 MAX_LEVELS = 200
 """orjson writes 254 levels. The check gives up far sooner, so facts that were cut cannot pass."""
@@ -30,6 +30,14 @@ def loads(data: bytes) -> Any:
             return orjson.loads(dumps(json.loads(data, parse_int=_integer)))
         except RecursionError:
             raise ValueError("the JSON is nested too deeply") from None
+
+
+def snapshot(value: Any) -> Any:
+    """A JSON-like copy that later changes to the value do not reach. Raises what `plain` raises."""
+    try:
+        return orjson.loads(orjson.dumps(value, default=unwrap))
+    except orjson.JSONEncodeError:
+        return plain(value)
 
 
 def _integer(digits: str) -> int | str:

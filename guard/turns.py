@@ -20,6 +20,8 @@ from factbound.guard.verdict import DOUBT, Verdict
 MAX_TURNS = 50
 MAX_BYTES = 512 * 1024
 """How much of a conversation's past counts: the latest turns within both limits."""
+FORGOTTEN = b"{}"
+"""The memo that stands for turns of which nothing is known any more."""
 
 DIRECTIONS = ("name", "address", "phone", "distance")
 """The kinds of finding that fail a reply even when its facts are unknown."""
@@ -87,15 +89,6 @@ def is_empty(value: Any) -> bool:
     return value is None
 
 
-def conversation_shown(history: list[Message] | None, in_reply: list[Message] | None) -> list[Message] | None:
-    """The request's history and the reply's tool calls as one. Some replies repeat the whole conversation."""
-    if in_reply is None:
-        return history or None
-    if any(message["role"] == "user" for message in in_reply):
-        return in_reply
-    return [*(history or ()), *in_reply]
-
-
 def memo(row: Row) -> bytes:
     """What later turns may know of this one. Its reply is no part of it: repetition makes nothing true."""
     shown = _chat(row.messages)
@@ -108,7 +101,7 @@ def memo(row: Row) -> bytes:
             "steps": list(_new_steps([*_steps(own), *_call_steps(row.calls)], ())),
         }
     )
-    return data if len(data) <= MAX_BYTES else b"{}"
+    return data if len(data) <= MAX_BYTES else FORGOTTEN
 
 
 def counted(memos: Sequence[bytes]) -> int:

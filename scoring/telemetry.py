@@ -167,6 +167,7 @@ def _evaluation(result: Result) -> Evaluation:
         annotator="LLM" if result.basis is Basis.JUDGE else "CODE",
         score=None if result.score is None else float(result.score),
         explanation=result.reason,
+        response_id=result.row.response_id,
         error_type=result.basis.value if result.outcome is Outcome.ERROR else None,
     )
 

@@ -1,6 +1,6 @@
 """The ASGI middleware that checks, records and optionally replaces live replies."""
 
+from factbound.guard.grounds import ground
 from factbound.guard.middleware.asgi import GroundingMiddleware
-from factbound.guard.middleware.grounds import ground
 
 __all__ = ["GroundingMiddleware", "ground"]

@@ -1,28 +1,52 @@
-"""Which replies enforce mode replaces, and with what words."""
+"""Which replies enforce mode replaces, with what words, and the responses that go out in their place."""
 
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import dataclass
+from http import HTTPStatus
 from string import Formatter
 from typing import Any
 
+from starlette.types import Message
+
 from factbound.guard.errors import ConfigError
 from factbound.guard.faults import Faults
-from factbound.guard.middleware.callbacks import Callback, VerdictFunction
+from factbound.guard.middleware.capture import Capture
+from factbound.guard.middleware.hooks import Callback, VerdictFunction
+from factbound.guard.middleware.inspection import NO_MEMORY
 from factbound.guard.rows import Row
-from factbound.guard.verdict import Verdict
+from factbound.guard.verdict import DOUBT, Verdict
+from factbound.guard.wire.decoding import content_type
+from factbound.guard.wire.framing import Body, declared_framing, serialise
+from factbound.guard.wire.names import REPLACED_HEADER
+from factbound.guard.wire.reader import ReplyReader
 from factbound.guard.wire.reply import Cause
 from factbound.guard.wire.selectors import Selector
 
 APOLOGY = "Sorry, I can't give you a reliable answer to that right now."
+APOLOGY_AFTER_ACTION = (
+    "I acted on your request, but I can't give you a reliable account of the result right now. "
+    "Please check whether it went through before you ask again."
+)
 
 # Replies with nothing to check, and faults of the guard or its options. A reply that has text which
 # the guard could not get through is not among them: that would be a way around it.
-SENT_UNCHECKED = ("no_facts", "no_text", "no_response", "no_match", "missing_field", "fault")
+SENT_UNCHECKED = (
+    *("no_facts", "no_text", "no_response", "no_match", "missing_field"),
+    *(DOUBT, "fault", NO_MEMORY),
+)
 
-_CAUSES_IN_CHECK = ("no_facts", "no_response", "unreadable_facts", "too_deep", "missing_field")
-_CAUSES = sorted({*_CAUSES_IN_CHECK, *(cause.value for cause in Cause)})
+_CAUSES_IN_CHECK = ("no_facts", "no_response", "unreadable_facts", "too_deep", "missing_field", DOUBT)
+_CAUSES = sorted({*_CAUSES_IN_CHECK, NO_MEMORY, *(cause.value for cause in Cause)})
 _FIELD = re.compile(r"[^\W\d]")
+
+# They describe the old bytes, or would let a cache keep the new ones.
+_STALE_HEADERS = frozenset(
+    b"accept-ranges cache-control content-digest content-encoding content-length content-md5 content-range "
+    b"content-type digest etag expires last-modified repr-digest trailer transfer-encoding".split()
+)
+_REPLACED = (REPLACED_HEADER.lower().encode(), b"true")
 
 
 class Template:
@@ -57,9 +81,17 @@ class Template:
 
 class Enforcement:
     def __init__(
-        self, fallback: str | VerdictFunction[str], send_unchecked: bool | Collection[str], faults: Faults
+        self,
+        fallback: str | VerdictFunction[str],
+        send_unchecked: bool | Collection[str],
+        seconds: float,
+        faults: Faults,
     ) -> None:
-        self._fallback = Template(fallback) if isinstance(fallback, str) else Callback("fallback", fallback)
+        self._fallback: Template | Callback | None = None
+        if not isinstance(fallback, str):
+            self._fallback = Callback("fallback", fallback, seconds)
+        elif fallback != APOLOGY:
+            self._fallback = Template(fallback)
         self._send_unchecked = _causes(send_unchecked)
         self._faults = faults
 
@@ -72,25 +104,29 @@ class Enforcement:
         return not (sent if isinstance(sent, bool) else verdict.cause in sent)
 
     async def fallback(self, verdict: Verdict, row: Row) -> str:
-        """If the user's fallback fails, the apology goes out: never the reply that was rejected."""
+        """If the user's fallback fails, an apology goes out: never the reply that was rejected."""
         try:
-            if isinstance(self._fallback, Template):
-                return self._fill(self._fallback, row.facts)
+            if text := await self._users_own(verdict, row):
+                return text
+        except Exception as error:
+            self._faults.report("fallback", error)
+        return APOLOGY_AFTER_ACTION if row.effects else APOLOGY
+
+    async def _users_own(self, verdict: Verdict, row: Row) -> str | None:
+        if isinstance(self._fallback, Callback):
             text = await self._fallback(verdict, row)
             if isinstance(text, str) and text.strip():
                 return text
             self._faults.report("fallback", "The function returned no text.")
-        except Exception as error:
-            self._faults.report("fallback", error)
-        return APOLOGY
-
-    def _fill(self, template: Template, facts: Any) -> str:
-        try:
-            return template.fill(facts)
-        except LookupError as missing:
-            if facts:
-                self._faults.report("fallback", f"The facts have no single value for {missing}.")
-            return APOLOGY
+        elif self._fallback is not None:
+            results = (call.result for call in reversed(row.calls) if call.error is None)
+            facts = next(results, None) if row.facts is None else row.facts
+            try:
+                return self._fallback.fill(facts)
+            except LookupError as missing:
+                if facts:
+                    self._faults.report("fallback", f"The facts have no single value for {missing}.")
+        return None
 
 
 def _causes(choice: bool | Collection[str]) -> bool | frozenset[str]:
@@ -100,3 +136,46 @@ def _causes(choice: bool | Collection[str]) -> bool | frozenset[str]:
         if (causes := frozenset([choice] if isinstance(choice, str) else choice)).issubset(_CAUSES):
             return causes
     raise ConfigError(f"send_unchecked is {choice!r}. Give True, False or some of: {', '.join(_CAUSES)}.")
+
+
+@dataclass(frozen=True, slots=True)
+class Substitute:
+    body: bytes
+    content_type: str
+    status: int | None = None
+    """None keeps the app's."""
+    is_fallback: bool = True
+
+    def messages(self, start: Message) -> list[Message]:
+        """Cookies, CORS and the app's own headers are kept from its `start` message."""
+        headers = [(name, value) for name, value in start["headers"] if name.lower() not in _STALE_HEADERS]
+        headers += [(b"content-length", b"%d" % len(self.body)), (b"cache-control", b"no-store")]
+        if self.content_type:
+            headers.append((b"content-type", self.content_type.encode("latin-1")))
+        if self.is_fallback:
+            headers.append(_REPLACED)
+        return [
+            {"type": "http.response.start", "status": self.status or start["status"], "headers": headers},
+            {"type": "http.response.body", "body": self.body},
+        ]
+
+
+def in_same_format(text: str, capture: Capture, reader: ReplyReader) -> Substitute | None:
+    """The app's response saying `text`, or None if no such response reads back as just that."""
+    label = capture.headers.get("content-type", "")
+    media_type, charset = content_type(label)
+    if charset != "utf-8":
+        label = f"{media_type}; charset=utf-8"
+    try:
+        body = reader.format.rewrite(reader.parse(bytes(capture.body.data), capture.headers), text)
+    except Exception:
+        body = reader.format.rewrite(Body(declared_framing(media_type), []), text)
+    data = serialise(body)
+    said = reader.read(data, {"content-type": label}).response or ""
+    words, wanted = "".join(said.split()), "".join(text.split())
+    return Substitute(data, label) if words and not words.replace(wanted, "") else None
+
+
+def as_error(text: str) -> Substitute:
+    """For a client that expects a shape which the guard cannot write."""
+    return Substitute(text.encode(errors="replace"), "text/plain; charset=utf-8", HTTPStatus.BAD_GATEWAY)

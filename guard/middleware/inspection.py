@@ -1,44 +1,81 @@
 """From a captured exchange to a verdict and a row."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
 import anyio
 
+from factbound.guard.credentials import stand_in
 from factbound.guard.errors import InputError
-from factbound.guard.exact import Settings, check
+from factbound.guard.exact import Settings
 from factbound.guard.faults import Faults
+from factbound.guard.memory import Memory, key_of
 from factbound.guard.middleware.capture import Capture
 from factbound.guard.middleware.requests import Asked, RequestReader
-from factbound.guard.records import plain
+from factbound.guard.reviews import Reviews
 from factbound.guard.rows import Request, Row
-from factbound.guard.verdict import Finding, Verdict
+from factbound.guard.serialising import dumps
+from factbound.guard.turns import NO_FACTS, Turn, facts_are_unknown, follow, memo
+from factbound.guard.verdict import DOUBT, Finding, Verdict
 from factbound.guard.wire.reader import ReplyReader, keys_seen
-from factbound.guard.wire.reply import CHOICE_SEPARATOR, Cause, Reply
+from factbound.guard.wire.reply import CHOICE_SEPARATOR, Cause, ParsedReply
 from factbound.guard.wire.selectors import as_context
+
+NO_MEMORY = "no_memory"
 
 # Facts are often absent from the first turns of a chat, so a few misses mean nothing.
 MISSES_BEFORE_WARNING = 20
-# More than this can take long enough for other chats to notice. Less is not worth a change of thread.
+# Past these, work can take long enough for other chats to notice. Less is not worth a change of thread.
 MOST_BYTES_ON_THE_LOOP = 32 * 1024
+MOST_CHECKED_ON_THE_LOOP = 8 * 1024
+REPLY_WEIGHT = 8
+"""A character of the reply can cost as much as this many of the facts."""
+HUGE = 128 * 1024
 
 _WORTH_A_WARNING = (Cause.NO_MATCH, Cause.UNREADABLE, Cause.TOO_LARGE)
+_EVIDENCE = ("facts", "others", "context", "messages", "calls")
 
 
 @dataclass(slots=True)
 class Inspection:
+    """One request's exchange, first read and then checked."""
+
+    capture: Capture
     asked: Asked
-    reply: Reply
-    verdict: Verdict
+    reply: ParsedReply
+    verdict: Verdict = NO_FACTS
+    conversation: str | None = None
+    memo: bytes | None = None
+    earlier: Sequence[bytes] | None = ()
+    """The memos of the conversation's earlier turns. None when the memory did not answer."""
+    read_at: object = None
+    """How things stood when the reply was read."""
+    weight: int = 0
+    """How much there is to check, in characters of the facts."""
     seconds: float = 0.0
     error_type: str | None = None
     """The exception's name, if the check itself failed."""
 
-    def row(self, capture: Capture, trace_id: str | None = None, span_id: str | None = None) -> Row:
+    def evidence(self) -> Row:
         reply = self.reply
+        return Row(
+            id="",
+            query=self.asked.query,
+            response=reply.response,
+            facts=reply.facts,
+            others=reply.others,
+            context=reply.context,
+            messages=reply.messages,
+            calls=reply.calls,
+            personal=True,
+        )
+
+    def row(self, trace_id: str | None = None, span_id: str | None = None) -> Row:
+        """It holds what this turn brought, and nothing that was remembered."""
+        reply, problem = self.reply, self.reply.problem
         return Row(
             id=os.urandom(12).hex(),
             query=self.asked.stored_query,
@@ -46,64 +83,146 @@ class Inspection:
             facts=reply.facts,
             others=reply.others,
             context=reply.context,
+            messages=reply.messages,
+            # A background task may have added to them, and a replay will need those too.
+            calls=tuple(self.capture.grounds.calls),
             origin="trace",
             personal=True,
-            time=capture.time.isoformat(timespec="microseconds"),
+            time=self.capture.time.isoformat(timespec="microseconds"),
             request=self.asked.request,
-            conversation=reply.conversation,
+            conversation=self.conversation,
             ids=reply.ids,
             verdict=self.verdict,
             refused=reply.refused,
             replaced=reply.replaced,
             fallback_only=reply.fallback_only,
-            status=capture.status,
-            error=None
-            if reply.problem is None or reply.problem.cause == Cause.NO_TEXT
-            else reply.problem.reason,
+            status=self.capture.status,
+            error=None if problem is None or problem.cause == Cause.NO_TEXT else problem.reason,
+            response_id=reply.response_id,
             trace_id=trace_id,
             span_id=span_id,
         )
 
+    def verdict_for_the_client(self) -> Verdict:
+        """Clients choose conversation ids, so a remembered value may be another person's."""
+        if not self.earlier:
+            return self.verdict
+        own = dumps([getattr(self.reply, name) for name in _EVIDENCE])
+
+        def told(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+            return tuple(
+                f if dumps(f.expected or "")[1:-1] in own else replace(f, expected=None, field=None)
+                for f in findings
+            )
+
+        return replace(self.verdict, findings=told(self.verdict.findings), doubts=told(self.verdict.doubts))
+
 
 class Inspector:
+    """Its methods never raise: a fault gives an unchecked verdict."""
+
     def __init__(
         self,
         requests: RequestReader,
         replies: ReplyReader,
         settings: Settings,
+        reviews: Reviews,
+        memory: Memory | None,
         faults: Faults,
         selectors: Mapping[str, str | None],
     ) -> None:
-        """`selectors` are the user's own, by option, and are watched until they first match."""
-        self.replies = replies
-        self._requests = requests
-        self._settings = settings
-        self._faults = faults
-        self._never_matched = {name: selector for name, selector in selectors.items() if selector}
-        self._replies_read = 0
-        self._has_facts = bool(selectors["facts"] or selectors["context"])
-        self._thread = anyio.CapacityLimiter(1)
+        self.replies, self.memory = replies, memory
+        self._requests, self._settings, self._reviews, self._faults = requests, settings, reviews, faults
+        self._misses = _Misses(selectors, faults)
+        # Only one thread runs Python at a time. There are two so that a huge input holds up no lesser one.
+        self._threads = anyio.CapacityLimiter(1), anyio.CapacityLimiter(1)
 
-    async def inspect(self, capture: Capture) -> Inspection:
-        """Never raises: a fault gives an unchecked verdict."""
-        if _size(capture) > MOST_BYTES_ON_THE_LOOP:
-            with anyio.CancelScope(shield=True):
-                return await anyio.to_thread.run_sync(self._inspect, capture, limiter=self._thread)
-        return self._inspect(capture)
+    async def read(self, capture: Capture, before: Inspection | None = None) -> Inspection:
+        """Read the exchange, and remember it. `before` is an earlier reading, which may still hold."""
+        state = capture.problem, capture.grounds.changes
+        if before is not None and before.read_at == state:
+            return before
+        inspection = Inspection(capture, _NOTHING_ASKED, ParsedReply(), read_at=state)
+        size = capture.request.size + capture.body.size + capture.grounds.size(MOST_BYTES_ON_THE_LOOP)
+        if size > MOST_BYTES_ON_THE_LOOP or "content-encoding" in capture.headers:
+            await self._in_thread(self._read, inspection, size)
+        else:
+            self._timed(self._read, inspection)
+        if before is not None:
+            inspection.earlier = before.earlier
+        if self.memory and inspection.memo and (before is None or before.memo != inspection.memo):
+            key = key_of(inspection.conversation or "", replayed=capture.grounds.recording is not None)
+            earlier = await self._exchange(self.memory, key, inspection.memo)
+            inspection.earlier = earlier if before is None else before.earlier
+        return inspection
 
-    def _inspect(self, capture: Capture) -> Inspection:
-        started = perf_counter()
-        asked, reply, error_type = self._read_request(capture), None, None
+    async def inspect(self, capture: Capture, before: Inspection | None = None) -> Inspection:
+        inspection = await self.read(capture, before)
+        reply = inspection.reply
+        if reply.problem is not None:
+            inspection.verdict = reply.problem
+        elif inspection.earlier is None:
+            inspection.verdict = Verdict.unchecked(NO_MEMORY, "The memory store did not answer.")
+        elif (weight := inspection.weight + sum(map(len, inspection.earlier))) > MOST_CHECKED_ON_THE_LOOP:
+            await self._in_thread(self._check, inspection, weight)
+        else:
+            self._timed(self._check, inspection)
+        return inspection
+
+    async def _exchange(self, memory: Memory, key: bytes, left: bytes) -> list[bytes] | None:
         try:
-            reply = self._read_reply(capture, asked)
-            verdict = self._check(reply, asked.query) if reply.problem is None else reply.problem
+            return await memory.exchange(key, left)
         except Exception as error:
-            self._faults.report("check", error)
-            error_type = type(error).__name__
-            verdict = Cause.FAULT.because(f"The check failed with {error_type}.")
-        return Inspection(
-            asked, reply or Reply(problem=verdict), verdict, perf_counter() - started, error_type
-        )
+            self._faults.report("memory", error)
+            return None
+
+    async def _in_thread(self, step: Callable[[Inspection], None], inspection: Inspection, size: int) -> None:
+        with anyio.CancelScope(shield=True):
+            try:
+                limiter = self._threads[size > HUGE]
+                await anyio.to_thread.run_sync(self._timed, step, inspection, limiter=limiter)
+            except RuntimeError as error:  # The system has no thread to spare.
+                self._failed(inspection, error)
+
+    def _timed(self, step: Callable[[Inspection], None], inspection: Inspection) -> None:
+        started = perf_counter()
+        try:
+            step(inspection)
+        except Exception as error:
+            self._failed(inspection, error)
+        inspection.seconds += perf_counter() - started
+
+    def _failed(self, inspection: Inspection, error: Exception) -> None:
+        self._faults.report("check", error)
+        inspection.error_type = type(error).__name__
+        inspection.verdict = Cause.FAULT.because(f"The check failed with {inspection.error_type}.")
+        if inspection.reply.response is None:
+            inspection.reply.problem = inspection.verdict
+
+    def _read(self, inspection: Inspection) -> None:
+        capture = inspection.capture
+        asked = inspection.asked = self._read_request(capture)
+        problem = capture.problem
+        has_text = capture.is_reply and (problem is None or problem.cause == Cause.INCOMPLETE)
+        reply = ParsedReply()
+        if has_text:
+            reply = self.replies.read(bytes(capture.body.data), capture.headers, asked.body)
+        if problem is not None:
+            reply.problem = problem
+        if self._requests.secret_id:
+            inspection.conversation = asked.conversation or (
+                reply.conversation and stand_in(reply.conversation)
+            )
+        else:
+            inspection.conversation = reply.conversation = asked.conversation or reply.conversation
+        self._misses.note_selectors(asked, reply)
+        self._add_grounds(reply, capture)
+        inspection.reply = reply
+
+        evidence = dumps([asked.query, reply.facts, reply.others, reply.context, reply.messages, reply.calls])
+        inspection.weight = len(evidence) + REPLY_WEIGHT * len(reply.response or "")
+        if self.memory is not None and inspection.conversation is not None:
+            inspection.memo = memo(inspection.evidence())
 
     def _read_request(self, capture: Capture) -> Asked:
         """The client writes the request, so nothing in it may spare the reply its check."""
@@ -113,39 +232,74 @@ class Inspector:
             self._faults.report("reading requests", error)
             return Asked(Request(capture.method, capture.route.path))
 
-    def _read_reply(self, capture: Capture, asked: Asked) -> Reply:
-        problem = capture.problem
-        has_text = capture.is_reply and (problem is None or problem.cause == Cause.INCOMPLETE)
-        reply = self.replies.read(bytes(capture.body.data), capture.headers) if has_text else Reply()
-        if problem is not None:
-            reply.problem = problem
-        reply.conversation = asked.conversation or reply.conversation
-        self._warn_of_misses(asked, reply)
+    def _add_grounds(self, reply: ParsedReply, capture: Capture) -> None:
+        grounds = capture.grounds
+        reply.calls, reason = tuple(grounds.calls), grounds.unusable
         try:
-            _add_grounds(reply, capture.grounds)
+            for name, value in grounds.read(reply.response).items():
+                setattr(reply, name, as_context(value) if name == "context" else value)
         except InputError as error:
             reason = f"What ground() was given cannot be used: {error}."
+        if reason:
             self._faults.report("ground", reason)
             if reply.problem is None:
                 reply.problem = Verdict.unchecked("unreadable_facts", reason)
-        self._warn_of_no_facts(reply)
-        return reply
+        if reply.messages is None and (reply.calls or reply.facts is not None or reply.context is not None):
+            reply.messages = reply.history
+        if reply.messages:
+            reply.messages = _before_the_reply(reply.messages, reply.response)
 
-    def _check(self, reply: Reply, query: str | None) -> Verdict:
+    def _check(self, inspection: Inspection) -> None:
+        turn = follow(inspection.evidence(), inspection.earlier or ())
+        unknown = facts_are_unknown(turn.row)
+        self._misses.note_facts(not unknown, inspection.reply)
+        # Without a memory, what a follow-up repeats cannot be told from what it invents.
+        if unknown and self.memory is None:
+            verdict = NO_FACTS
+        elif len(inspection.reply.choices) > 1:
+            verdict = self._check_each(turn, inspection.reply.choices)
+        else:
+            verdict = turn.checked(self._settings)
+        if verdict.cause == Cause.FAULT:
+            self._faults.report("check", verdict.reason or "")
+            inspection.error_type = "_OTHER"  # OpenTelemetry's word for an error of no known type.
+        inspection.verdict = self._reviews.apply(verdict, turn.row)[0] if self._reviews else verdict
+
+    def _check_each(self, turn: Turn, choices: Sequence[str]) -> Verdict:
         """Each choice stands alone, since the user may be shown any one of them."""
         findings: list[Finding] = []
-        verdicts = []
-        offset = 0
-        for choice in reply.choices or (reply.response or "",):
-            verdict = check(choice, reply.facts, reply.others, reply.context, query, settings=self._settings)
-            verdicts.append(verdict)
-            findings += [replace(f, start=f.start + offset, end=f.end + offset) for f in verdict.findings]
+        doubts: list[Finding] = []
+        unchecked, offset = None, 0
+        for choice in choices:
+            verdict = turn.checked(self._settings, choice)
+            for marks, found in (findings, verdict.findings), (doubts, verdict.doubts):
+                marks += [replace(f, start=f.start + offset, end=f.end + offset) for f in found]
+            if verdict.grounded is None and verdict.cause != DOUBT and unchecked is None:
+                unchecked = verdict
             offset += len(choice) + len(CHOICE_SEPARATOR)
-        if findings:
-            return Verdict(False, tuple(findings))
-        return next((verdict for verdict in verdicts if not verdict.grounded), verdicts[0])
+        return Verdict.of(tuple(findings), tuple(doubts)) if findings or unchecked is None else unchecked
 
-    def _warn_of_misses(self, asked: Asked, reply: Reply) -> None:
+
+_NOTHING_ASKED = Asked(Request())
+
+
+def _before_the_reply(messages: list[dict[str, Any]], response: str | None) -> list[dict[str, Any]]:
+    """A framework's list of messages ends with the reply itself."""
+    last = messages[-1]
+    is_reply = last["role"] == "assistant" and not last.get("tool_calls") and last.get("content") == response
+    return messages[:-1] if is_reply and len(messages) > 1 else messages
+
+
+class _Misses:
+    """Warns of options that look mistaken. The user's own selectors are watched until they first match."""
+
+    def __init__(self, selectors: Mapping[str, str | None], faults: Faults) -> None:
+        self._faults = faults
+        self._never_matched = {name: selector for name, selector in selectors.items() if selector}
+        self._replies_read = 0
+        self._has_facts = bool(selectors["facts"] or selectors["context"] or selectors["messages"])
+
+    def note_selectors(self, asked: Asked, reply: ParsedReply) -> None:
         if reply.problem is not None:
             if reply.problem.cause in _WORTH_A_WARNING:
                 self._faults.report("reading replies", reply.problem.reason or "")
@@ -153,28 +307,16 @@ class Inspector:
         self._replies_read += 1
         for name, selector in list(self._never_matched.items()):
             found = asked.query if name == "query" else getattr(reply, name)
-            keys = {"query": asked.keys, "conversation": asked.keys + reply.keys}.get(name, reply.keys)
+            keys = asked.keys if name == "query" else reply.keys
+            keys = asked.keys + keys if name in ("conversation", "messages") else keys
             if found is not None or selector in keys:  # A key that is there but null is no misspelling.
                 self._never_matched.pop(name, None)
             elif self._replies_read >= MISSES_BEFORE_WARNING:
                 message = f"{name}={selector!r} has matched nothing in {self._replies_read} replies."
                 self._faults.report(f"{name} selector", f"{message} {keys_seen(keys)}")
 
-    def _warn_of_no_facts(self, reply: Reply) -> None:
-        self._has_facts |= reply.facts is not None or reply.context is not None
+    def note_facts(self, known: bool, reply: ParsedReply) -> None:
+        self._has_facts |= known
         if not self._has_facts and self._replies_read >= MISSES_BEFORE_WARNING:
-            advice = f"Give facts= or context=, or call ground(). {keys_seen(reply.keys)}"
+            advice = f"Give facts= or context=, call ground(), or mark a @tool. {keys_seen(reply.keys)}"
             self._faults.report("no facts", f"None of {self._replies_read} replies had facts. {advice}")
-
-
-def _size(capture: Capture) -> int:
-    context = capture.grounds.get("context")
-    passages = context if isinstance(context, list | tuple) else [context]
-    return capture.request.size + capture.body.size + sum(len(p) for p in passages if isinstance(p, str))
-
-
-def _add_grounds(reply: Reply, grounds: Mapping[str, Any]) -> None:
-    for name, given in grounds.items():
-        if (value := plain(given)) is None:
-            raise InputError(f"{name} is a {type(given).__name__}; pass a record, a list or text")
-        setattr(reply, name, as_context(value) if name == "context" else value)

@@ -42,6 +42,7 @@ class Evaluation:
     score: float | None = None
     explanation: str | None = None
     """It quotes the reply, so it counts as content."""
+    response_id: str | None = None
     error_type: str | None = None
 
     def for_event(self, capture: Capture) -> Attributes:
@@ -67,6 +68,7 @@ class Evaluation:
                 "gen_ai.evaluation.score.label": self.label,
                 "gen_ai.evaluation.score.value": self.score,
                 "gen_ai.evaluation.explanation": explanation,
+                "gen_ai.response.id": self.response_id,
                 "error.type": self.error_type,
             }
         )

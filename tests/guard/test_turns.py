@@ -8,7 +8,6 @@ from factbound.guard.turns import (
     MAX_BYTES,
     MAX_TURNS,
     Turn,
-    conversation_shown,
     facts_are_unknown,
     follow,
     memo,
@@ -114,9 +113,3 @@ def test_a_value_that_may_be_forgotten_is_no_finding(past):
 def test_a_followed_row_needs_no_memory():
     turn = turn_after({"facts": ELM}, {"facts": OAK}, {"response": "Elm Clinic is on 416-555-0142."})
     assert Turn(turn.row, turn.follows_up).checked(Settings()).label == "pass"
-
-
-def test_the_replys_messages_follow_the_history_unless_they_repeat_it():
-    found = exchange("find", ELM)
-    assert conversation_shown([USER], found) == conversation_shown([USER], [USER, *found]) == [USER, *found]
-    assert conversation_shown([], None) is None

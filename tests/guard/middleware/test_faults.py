@@ -1,15 +1,13 @@
 import asyncio
 import threading
 
-import anyio
 import pytest
 from fastapi import FastAPI
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
-from starlette.concurrency import run_in_threadpool
 
-from factbound.guard import GroundingMiddleware, Telemetry, TraceStore
+from factbound.guard import GroundingMiddleware, Telemetry, TraceStore, turns
 from factbound.guard.errors import ConfigError
 from factbound.guard.middleware import inspection
 from tests.support import chats
@@ -53,7 +51,7 @@ def test_a_fault_is_counted_and_logged_once_and_the_reply_goes_out(
         "telemetry": {"telemetry": Telemetry(provider)},
     }.get(where, {})
     if where == "check":
-        monkeypatch.setattr(inspection, "check", explode)
+        monkeypatch.setattr(turns, "check", explode)
     outcome, counts = many_requests(saying(GOOD), 5, mode=mode, **options)
     assert outcome.body == dumps({"response": GOOD}) * 5
     assert (counts, len(caplog.records)) == ({where: 5}, 1)
@@ -61,7 +59,7 @@ def test_a_fault_is_counted_and_logged_once_and_the_reply_goes_out(
 
 
 def test_a_crashed_check_is_never_a_pass(monkeypatch):
-    monkeypatch.setattr(inspection, "check", explode)
+    monkeypatch.setattr(turns, "check", explode)
     verdict = guarded(saying(GOOD)).verdict
     assert (verdict.grounded, verdict.cause) == (None, "fault")
     assert chats.enforced(saying(GOOD), send_unchecked=False).row.replaced
@@ -103,42 +101,17 @@ def test_a_key_that_is_always_null_is_no_fault():
     assert (len(outcome.rows), counts) == (25, {})
 
 
-def test_a_plain_hook_runs_off_the_event_loop():
-    seen = []
-    guarded(
-        saying(BAD), on_verdict=lambda verdict, row: seen.append((verdict.label, threading.current_thread()))
-    )
-    [(label, thread)] = seen
-    assert label == "fail" and thread is not threading.current_thread()
-
-
 @pytest.mark.parametrize(("repeats", "on_the_loop"), [(1, True), (1000, False)])
 def test_a_long_reply_is_checked_off_the_event_loop(repeats, on_the_loop, monkeypatch):
-    threads, check = [], inspection.check
+    threads, check = [], turns.check
 
     def noting_its_thread(*arguments, **options):
         threads.append(threading.current_thread())
         return check(*arguments, **options)
 
-    monkeypatch.setattr(inspection, "check", noting_its_thread)
+    monkeypatch.setattr(turns, "check", noting_its_thread)
     assert chats.enforced(saying(f"{BAD} " * repeats)).row.replaced
     assert (threads == [threading.current_thread()]) == on_the_loop
-
-
-def test_a_stuck_hook_leaves_the_app_its_threads():
-    release = threading.Event()
-    guard = GroundingMiddleware(saying(GOOD), on_verdict=lambda verdict, row: release.wait(30))
-
-    async def requests():
-        stuck = asyncio.gather(*(chats.request(guard, Outcome()) for _ in range(50)))
-        await asyncio.sleep(0.05)
-        was_stuck = await run_in_threadpool(lambda: not stuck.done())
-        borrowed = anyio.to_thread.current_default_thread_limiter().borrowed_tokens
-        release.set()
-        await stuck
-        return was_stuck, borrowed
-
-    assert asyncio.run(requests()) == (True, 0)
 
 
 def test_one_span_under_the_requests_and_its_ids_in_the_row():
