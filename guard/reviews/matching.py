@@ -11,15 +11,13 @@ from typing import Any
 from factbound.guard.config import read_config
 from factbound.guard.errors import ConfigError
 from factbound.guard.reviews.decisions import REVIEWS_FILE, Decision, digest, read_decisions
-from factbound.guard.reviews.statements import Statement, Wording
+from factbound.guard.reviews.statements import CLAIM, Statement, Wording
 from factbound.guard.reviews.subjects import Record, Subjects, label_of
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
 
 REVIEW_RULE = "review"
 """The rule of a finding that a reviewer has called wrong."""
-CLAIM = "claim"
-"""The kind of a statement that a judge ruled on."""
 MAX_STATEMENTS = 100
 """Of one reply. Any more stay as the check left them."""
 
@@ -32,6 +30,8 @@ class Trail:
     """The ids of those that matched."""
     accepted: tuple[str, ...] = ()
     """The statements that were found fine, as the reviews file words them."""
+    rejected: bool = False
+    """Whether any of them found a statement wrong."""
     changed: bool = False
     seals: tuple[tuple[str, str], ...] = ()
     """The kind and seal of each remaining finding and doubt, made before personal data is removed."""
@@ -40,8 +40,8 @@ class Trail:
     def from_json(cls, data: Mapping[str, Any] | None) -> "Trail":
         if not data:
             return cls()
-        seals = tuple((kind, seal) for kind, seal in data["seals"])
-        return cls(tuple(data["decisions"]), tuple(data["accepted"]), data["changed"], seals)
+        lists = {name: tuple(data[name]) for name in ("decisions", "accepted")}
+        return cls(**{**data, **lists, "seals": tuple(map(tuple, data["seals"]))})
 
     def after(self, decisions: Iterable[Decision], changed: bool) -> "Trail":
         decisions = list(decisions)
@@ -50,6 +50,7 @@ class Trail:
             self,
             decisions=tuple(dict.fromkeys([*self.decisions, *(each.id for each in decisions)])),
             accepted=tuple(dict.fromkeys([*self.accepted, *fine])),
+            rejected=self.rejected or any(each.decision == "wrong" for each in decisions),
             changed=self.changed or changed,
         )
 
@@ -112,10 +113,10 @@ class Reviews:
             if decision.seal:
                 self._sealed[decision.seal].append(decision)
             else:
+                self._by_meaning[decision.meaning].append(decision)
                 # A judge's claim that says no more than a reviewed clause is that clause.
-                whole = Wording(str(decision.wording)).statement(decision.kind)
-                for meaning in {decision.meaning, whole}:
-                    self._by_meaning[meaning].append(decision)
+                if decision.value:
+                    self._by_meaning[Wording(str(decision.wording)).statement(CLAIM)].append(decision)
 
     @classmethod
     def load(

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
 
+CLAIM, REPLY = "claim", "reply"
+"""The kinds of statement that have no one value: a judge's claim, and a reply as a whole."""
 CONTACTS = ("phone", "link", "email", "address")
 """Of such a value, all that matters is whose it is."""
 PLACEHOLDER = re.compile(r"\[[A-Z][A-Z_]*(?:_\d+)?\]")
@@ -80,7 +82,9 @@ class Wording:
 
     def statement(self, kind: str) -> Statement:
         if not self.value:
-            return Statement("", tuple(sorted(map(_gist, _clauses(self.before)))))
+            return Statement(
+                "" if kind in (CLAIM, REPLY) else kind, tuple(sorted(map(_gist, _clauses(self.before))))
+            )
         before, after = _tokens(self.before), _tokens(self.after)
         if kind in CONTACTS:
             return Statement(_contact(self.value, kind), _owner(before, after))

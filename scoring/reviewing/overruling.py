@@ -3,14 +3,11 @@
 from dataclasses import replace
 
 from factbound.guard.reviews import Decision, Reviews
-from factbound.guard.reviews.matching import CLAIM, Occurrence
-from factbound.guard.reviews.statements import Wording
+from factbound.guard.reviews.matching import Occurrence
+from factbound.guard.reviews.statements import CLAIM, REPLY, Wording
 from factbound.guard.reviews.subjects import Subjects
 from factbound.scoring.judges.base import Claim, Support
 from factbound.scoring.results import Basis, Outcome, Result
-
-REPLY = "reply"
-"""The kind of a decision on a reply that failed as a whole."""
 
 _FAILED = (Support.CONTRADICTED, Support.UNSUPPORTED)
 _ON_CONTENT = (Basis.JUDGE, Basis.EMPTY_FACTS, Basis.UNANSWERABLE)
@@ -19,17 +16,16 @@ _ON_CONTENT = (Basis.JUDGE, Basis.EMPTY_FACTS, Basis.UNANSWERABLE)
 def overrule(result: Result, reviews: Reviews) -> Result:
     if not reviews or result.outcome is Outcome.ERROR:
         return result
-    subjects = Subjects(result.row)
-    decisions = [
-        reviews.covering(claimed(claim, result.row.response or "", subjects)) for claim in result.claims
-    ]
+    subjects, response = Subjects(result.row), result.row.response or ""
+    claimed = (as_a_whole(CLAIM, each.text, each.end or len(response), subjects) for each in result.claims)
+    decisions = list(map(reviews.covering, claimed))
     claims = tuple(map(_as_decided, result.claims, decisions))
     matched = [decision for decision in decisions if decision]
     outcome = result.outcome
     if any(decision.decision == "wrong" for decision in matched):
         outcome = Outcome.FAIL
     elif fails_as_a_whole(result):
-        if decision := reviews.covering(whole_reply(result, subjects)):
+        if decision := reviews.covering(as_a_whole(REPLY, response, len(response), subjects)):
             matched.append(decision)
             outcome = Outcome.PASS if decision.decision == "fine" else outcome
     elif (
@@ -60,13 +56,8 @@ def fails_as_a_whole(result: Result) -> bool:
     return result.outcome is Outcome.FAIL and result.basis in _ON_CONTENT and not pointed
 
 
-def whole_reply(result: Result, subjects: Subjects) -> Occurrence:
-    response = result.row.response or ""
-    return Occurrence(REPLY, Wording(response), None, len(response), subjects)
-
-
-def claimed(claim: Claim, response: str, subjects: Subjects) -> Occurrence:
-    return Occurrence(CLAIM, Wording(claim.text), None, claim.end or len(response), subjects)
+def as_a_whole(kind: str, text: str, end: int, subjects: Subjects) -> Occurrence:
+    return Occurrence(kind, Wording(text), None, end, subjects)
 
 
 def _as_decided(claim: Claim, decision: Decision | None) -> Claim:

@@ -1,0 +1,174 @@
+"""What a reviewer is asked about a result, and the decision that each answer makes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from factbound.guard.errors import InputError
+from factbound.guard.locations import locate
+from factbound.guard.reviews import Decision
+from factbound.guard.reviews.decisions import quoted
+from factbound.guard.reviews.matching import MAX_STATEMENTS, Occurrence
+from factbound.guard.reviews.statements import CLAIM, PLACEHOLDER, REPLY
+from factbound.guard.reviews.subjects import Record, Subjects, label_of
+from factbound.guard.rows import Row
+from factbound.guard.verdict import Finding, Verdict
+from factbound.scoring.files import json_lines
+from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
+from factbound.scoring.privacy import Scrubber
+from factbound.scoring.results import Outcome, Result
+from factbound.scoring.reviewing.overruling import as_a_whole, fails_as_a_whole
+
+
+@dataclass(frozen=True, slots=True)
+class Concern:
+    """One failed or doubted statement of one reply. Its decisions hold no personal data."""
+
+    result: Result
+    fault: Fault
+    decision: Decision
+    """That it is fine, within the scope that its words suggest."""
+    everywhere: Decision | None
+    """That it is fine of every record, when `decision` is tied to one."""
+
+    @property
+    def topic(self) -> Hashable:
+        """Equal for the same statement, whichever record it is made of."""
+        return (self.everywhere or self.decision).id
+
+    @property
+    def ids(self) -> set[str]:
+        """Of the decisions that would settle it."""
+        return {each.id for each in (self.decision, self.everywhere) if each}
+
+
+def read_concerns(location: str, scrubber: Scrubber) -> dict[str, list[Concern]]:
+    """By the id of each row in a results file, or in a report's folder."""
+    if locate(location).is_dir():
+        location = str(locate(location) / "failed_rows.jsonl")
+    found = {}
+    for where, data in json_lines(location):
+        try:
+            result = Result.from_json(data)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from error
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            saved = isinstance(data, dict) and "decision" in data
+            hint = "Give decisions to --decisions" if saved else "Give the --output of `replay gate` or `run`"
+            raise InputError(f"{where} is not a result. {hint}.") from error
+        found[result.row.id] = concerns_of(result, scrubber)
+    return found
+
+
+def concerns_of(result: Result, scrubber: Scrubber) -> list[Concern]:
+    if result.outcome is not Outcome.FAIL and not result.in_doubt:
+        return []
+    row = result.row
+    whole = [Fault(REPLY, row.response or "", None, 0, 0, judged=True)] if fails_as_a_whole(result) else []
+    faults = [*faults_of(result), *whole, *doubts_of(result)][:MAX_STATEMENTS]
+    if not faults:
+        return []
+    shown = _occurrences(row, faults)
+    clean = _occurrences(*_scrubbed(row, faults, scrubber))
+    return [
+        _concern(result, fault, as_shown, as_clean)
+        for fault, as_shown, as_clean in zip(faults, shown, clean, strict=True)
+    ]
+
+
+def grouped(concerns: Iterable[Concern]) -> list[list[Concern]]:
+    """By statement, the commonest first. Among equals, failures come before doubts."""
+    groups: defaultdict[Hashable, list[Concern]] = defaultdict(list)
+    for concern in concerns:
+        groups[concern.topic].append(concern)
+    return sorted(groups.values(), key=lambda group: (-rows_in(group), group[0].fault.doubted))
+
+
+def rows_in(concerns: Iterable[Concern]) -> int:
+    return len({concern.result.row.id for concern in concerns})
+
+
+def _occurrences(row: Row, faults: Sequence[Fault]) -> list[Occurrence]:
+    subjects, response = Subjects(row), row.response or ""
+    return [
+        as_a_whole(REPLY if each.kind == REPLY else CLAIM, each.said, each.end or len(response), subjects)
+        if each.judged
+        else Occurrence.of(_finding(each), response, subjects)
+        for each in faults
+    ]
+
+
+def _finding(fault: Fault) -> Finding:
+    return Finding(fault.kind, fault.start, fault.end, fault.said, fault.instead)
+
+
+def _scrubbed(row: Row, faults: Sequence[Fault], scrubber: Scrubber) -> tuple[Row, list[Fault]]:
+    """Whatever the row's origin. A judge may reword its claims, so they are scrubbed after the reply."""
+    text = row.response or ""
+    findings = [Finding("end", len(text), len(text), "")]
+    for fault in faults:
+        findings.append(_finding(fault))
+        if fault.judged:
+            text += f"\n\n{fault.said}"
+            findings.append(Finding(fault.kind, len(text) - len(fault.said), len(text), fault.said))
+    clean = scrubber.scrub(replace(row, response=text, verdict=Verdict(False, tuple(findings))))
+    assert clean.verdict is not None
+    moved = iter(clean.verdict.findings)
+    response, cleaned = (clean.response or "")[: next(moved).end], []
+    for fault in faults:
+        place = next(moved)
+        said = next(moved).text if fault.judged else place.text
+        cleaned.append(replace(fault, said=said, instead=place.expected, start=place.start, end=place.end))
+    return replace(clean, response=response), cleaned
+
+
+def _concern(result: Result, fault: Fault, shown: Occurrence, clean: Occurrence) -> Concern:
+    said = clean.wording
+    general = Decision(
+        decision="fine",
+        statement=quoted(said),
+        kind=clean.kind,
+        value=said.value or None,
+        facts_say=None if said.value else clean.expected,
+    )
+    people = [record for record in clean.records if _is_person(record)]
+    personal = _has_placeholder(clean.meaning, general.facts_say) or any(
+        record.mentioned(general.statement.lower()) >= 0 for record in people
+    )
+    if not personal and shown.is_general:
+        return Concern(result, fault, general, None)
+    record = label_of(clean.records)
+    if not personal and record and not people and not _has_placeholder(record, clean.expected):
+        return Concern(result, fault, replace(general, record=record, facts_say=clean.expected), general)
+
+    statement = _without_names(str(said), people)
+    sealed = Decision(decision="fine", statement=statement, kind=clean.kind, seal=_seal(result, fault, shown))
+    return Concern(result, fault, sealed, None if personal else general)
+
+
+def _has_placeholder(*values: object) -> bool:
+    return bool(PLACEHOLDER.search(repr(values)))
+
+
+def _is_person(record: Record) -> bool:
+    """A record with a name that also held personal data, such as a customer with an e-mail address."""
+    return bool(record.name) and _has_placeholder(record.fields)
+
+
+def _without_names(statement: str, people: Sequence[Record]) -> str:
+    words = [word for each in people for word in (*(each.name or "").split(), each.id) if word]
+    names = "|".join(map(re.escape, words))
+    return (
+        re.sub(rf"(?<!\w)(?:{names})(?!\w)", "[NAME]", statement, flags=re.IGNORECASE) if words else statement
+    )
+
+
+def _seal(result: Result, fault: Fault, shown: Occurrence) -> str:
+    """The guard sees raw text, so a scrubbed result carries the seals that were made of that."""
+    verdict = result.row.verdict
+    if fault.judged or verdict is None:
+        return shown.seal
+    starts = sorted(each.start for each in (*verdict.findings, *verdict.doubts) if each.kind == fault.kind)
+    seals = [seal for kind, seal in result.review.seals if kind == fault.kind]
+    return (len(seals) == len(starts) and seals[starts.index(fault.start)]) or shown.seal

@@ -1,0 +1,50 @@
+"""Writing to the reviews file."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from factbound.guard.reviews import Decision
+from factbound.guard.reviews.decisions import decision_lines, read_decisions
+from factbound.guard.rows import Row
+from factbound.scoring.files import whole_file
+from factbound.scoring.privacy import Scrubber
+
+
+class Ledger:
+    """The file is read before each change and saved after it, so that nobody's decision is lost."""
+
+    def __init__(self, path: str, scrubber: Scrubber) -> None:
+        self.path = path
+        self._scrubber = scrubber
+        self.decisions = self._read()
+
+    @property
+    def ids(self) -> set[str]:
+        return {decision.id for decision in self.decisions}
+
+    def record(self, decisions: Iterable[Decision]) -> list[Decision]:
+        """Each replaces an earlier one on its statement, but keeps that one's words. Gives what was saved."""
+        earlier = {decision.id: decision for decision in self._read()}
+        saved: dict[str, Decision] = {}
+        for new in decisions:
+            old = saved.get(new.id) or earlier.get(new.id, new)
+            note = self._clean(new.note) if new.note else old.note if old.decision == new.decision else None
+            saved[new.id] = replace(old, decision=new.decision, note=note)
+        self._write(saved, saved.values())
+        return list(saved.values())
+
+    def forget(self, ids: Iterable[str]) -> None:
+        self._write(ids, ())
+
+    def _read(self) -> list[Decision]:
+        return read_decisions(self.path) if Path(self.path).exists() else []
+
+    def _write(self, without: Iterable[str], added: Iterable[Decision]) -> None:
+        gone = set(without)
+        self.decisions = [*(each for each in self._read() if each.id not in gone), *added]
+        with whole_file(self.path) as file:
+            file.write(decision_lines(self.decisions))
+
+    def _clean(self, note: str) -> str | None:
+        return self._scrubber.scrub(Row(id="note", response=note.strip())).response or None
