@@ -1,10 +1,11 @@
 """What `gate`, `run` and `audit` share: scoring rows into results, reports and an exit code."""
 
 import os
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Sized
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -63,9 +64,12 @@ def score_and_report(
     from factbound.scoring.files import whole_file
     from factbound.scoring.reports.console import print_summary
     from factbound.scoring.reports.folder import open_report, report_files, result_line
+    from factbound.scoring.reports.summary import Doubts
+    from factbound.scoring.reviewing.effects import Effects
     from factbound.scoring.telemetry import exported
 
     total = len(rows) if isinstance(rows, Sized) else None
+    doubts, reviews = Doubts(), Effects(scorer.reviews)
     try:
         with ExitStack() as stack:
             report = stack.enter_context(open_report(options.report)) if options.report else None
@@ -73,13 +77,15 @@ def score_and_report(
             results = counted(exported(scorer.score(rows)), "Scored", total)
             for result in stack.enter_context(closing(results)):
                 entry = run.add(result)
+                doubts.add(result)
+                reviews.add(result)
                 if output:
                     output.write(result_line(result))
                 if report:
                     report.add(entry)
             if total is not None and run.rows < total:
                 raise InputError(f"the input shrank from {total:,} to {run.rows:,} rows while it was scored.")
-            summary = conclude()
+            summary = replace(conclude(), doubts=doubts, reviews=reviews)
             if report:
                 report.finish(summary)
     except BaseException:
@@ -91,8 +97,19 @@ def score_and_report(
         "Results": options.output,
         "Report": options.report and report_files(options.report)["report.html"],
     }
-    print_summary(summary, [f"{name}: {path}" for name, path in files.items() if path])
+    lines = [f"{name}: {path}" for name, path in files.items() if path]
+    print_summary(summary, [*lines, *_how_to_review(summary, options.output)])
     return summary.decision.status.value
+
+
+def _how_to_review(summary: "Summary", output: str | None) -> list[str]:
+    counts = summary.run.tally.counts
+    if not (summary.decision.status.value and (counts["failed"] or counts["doubtful"])):
+        return []
+    how = (
+        f"replay review --input {shlex.quote(output)}" if output else "add --output, then run `replay review`"
+    )
+    return [f"If these replies are right, say so once: {how}"]
 
 
 def _warn_if_stale(output: str | None) -> None:

@@ -23,7 +23,7 @@ def _option(text: str, *names: str, metavar: str | None = None) -> Any:
 @dataclass(frozen=True, kw_only=True)
 class ReviewOptions:
     input: Annotated[
-        str | None, _option("The --output of a gate or an audit, or its --report folder.", metavar="RESULTS")
+        str | None, _option("The --output of `replay gate`, `run` or `audit`.", metavar="RESULTS")
     ] = None
     accept: Annotated[
         list[str] | None, _option("This row's statements are fine. Repeatable.", metavar="ID")
@@ -65,7 +65,8 @@ def review(options: ReviewOptions, config: ConfigFile = None) -> None:
     from factbound.guard.reviews.decisions import read_decisions
     from factbound.scoring.files import refuse_overwrite
     from factbound.scoring.privacy import Scrubber
-    from factbound.scoring.reviewing.concerns import read_concerns
+    from factbound.scoring.results import read_results
+    from factbound.scoring.reviewing.concerns import concerns_of
     from factbound.scoring.reviewing.ledger import Ledger
     from factbound.scoring.reviewing.session import Session
 
@@ -73,7 +74,8 @@ def review(options: ReviewOptions, config: ConfigFile = None) -> None:
     refuse_overwrite([options.reviews], [options.input, config, *(options.decisions or ())])
     scrubber = Scrubber(options.personal_field or (), names=options.scrub_names)
     ledger = Ledger(options.reviews, scrubber)
-    by_row = read_concerns(options.input, scrubber) if options.input else {}
+    results = read_results(options.input) if options.input else ()
+    by_row = {result.row.id: concerns_of(result, scrubber) for result in results}
     concerns = [concern for found in by_row.values() for concern in found]
     session = Session(concerns, ledger, config or Path(CONFIG_FILE), Settings.load(config))
     before = set(ledger.decisions)

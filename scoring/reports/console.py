@@ -9,14 +9,17 @@ from rich.text import Text
 from factbound.scoring.gate.baseline import Change
 from factbound.scoring.gate.breakdown import Breakdown
 from factbound.scoring.gate.decision import Status
-from factbound.scoring.gate.faults import faults_of
+from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
 from factbound.scoring.gate.run import Entry, Run, Track, track_of
-from factbound.scoring.reports.summary import GROUPS_SHOWN, Summary, clip, plural, spaced
-from factbound.scoring.reports.terminal import excerpt, explained, safe
+from factbound.scoring.reports.evidence import question_of
+from factbound.scoring.reports.summary import GROUPS_SHOWN, UNMATCHED_SHOWN, Summary, by_kind, plural, spaced
+from factbound.scoring.reports.terminal import clip, excerpt, explained, safe
+from factbound.scoring.results import Result
 from factbound.scoring.statistics import percent
 
 _COLOURS = {Status.PASSED: "green", Status.FAILED: "red", Status.UNDECIDED: "yellow"}
 _FAULTS_SHOWN = 5
+_DOUBTS_SHOWN = 3
 _ERRORS_SHOWN = 5
 _IDS_SHOWN = 10
 _LOG_WIDTH = 160
@@ -27,11 +30,13 @@ def print_summary(summary: Summary, files: list[str]) -> None:
     if not console.is_terminal:
         console.width = _LOG_WIDTH
     sections = (
+        *map(_doubt, summary.doubts.examples[:_DOUBTS_SHOWN]),
         *map(_failure, summary.run.examples),
         _left_over(summary.run),
         *map(_breakdown, summary.run.breakdowns),
         _figures(summary),
         _baseline(summary),
+        _reviews(summary),
         (_line(f"Note: {note}", "yellow") for note in summary.notes),
         map(_line, files),
         _decision(summary),
@@ -54,16 +59,25 @@ def _failure(entry: Entry) -> Iterator[Text]:
     new = ", newly failing" if entry.change is Change.FAILING else ""
     about = f"  {track_of(result).label}{new}"
     yield Text.assemble(("FAIL ", "bold red"), _line(clip(result.row.id), "bold"), (about, "dim"))
-    if result.row.query:
-        yield _field("query", _line(clip(result.row.query, 120)))
+    yield from _row(result, faults)
+    if not faults or track_of(result) is not Track.CHECK:
+        yield _field("reason", _line(clip(result.reason, 400)))
+
+
+def _doubt(result: Result) -> Iterator[Text]:
+    yield Text.assemble(("DOUBT ", "bold yellow"), _line(clip(result.row.id), "bold"))
+    yield from _row(result, doubts_of(result))
+
+
+def _row(result: Result, faults: list[Fault]) -> Iterator[Text]:
+    if question := question_of(result.row):
+        yield _field("query", _line(clip(question, 120)))
     if result.row.response:
         yield _field("reply", excerpt(result.row.response, faults))
     for fault in faults[:_FAULTS_SHOWN]:
         yield _field(fault.kind, explained(fault))
     if len(faults) > _FAULTS_SHOWN:
         yield _field("", Text(f"and {len(faults) - _FAULTS_SHOWN} more"))
-    if not faults or track_of(result) is not Track.CHECK:
-        yield _field("reason", _line(clip(result.reason, 400)))
 
 
 def _field(name: str, value: Text) -> Text:
@@ -114,8 +128,9 @@ def _figures(summary: Summary) -> Iterator[RenderableType]:
     yield Text()
     yield Text(summary.counts)
     for track, count in run.caught.most_common():
-        kinds = ", ".join(f"{spaced(kind)} {rows:,}" for kind, rows in run.kinds[track].most_common())
-        yield _line(f"{track.label} caught {count:,}: {kinds}.")
+        yield _line(f"{track.label} caught {count:,}: {by_kind(run.kinds[track])}.")
+    if summary.in_doubt:
+        yield _line(summary.in_doubt)
     if usage := summary.usage.summary():
         yield Text(usage)
 
@@ -127,6 +142,16 @@ def _baseline(summary: Summary) -> Iterator[Text]:
     for change, ids in summary.changes.items():
         more = f" and {len(ids) - _IDS_SHOWN:,} more" if len(ids) > _IDS_SHOWN else ""
         yield _line(f"{spaced(change).capitalize()}: {', '.join(map(clip, ids[:_IDS_SHOWN]))}{more}")
+
+
+def _reviews(summary: Summary) -> Iterator[Text]:
+    if summary.reviewed:
+        yield Text(summary.reviewed)
+    unmatched = summary.reviews.unmatched
+    for decision in unmatched[:UNMATCHED_SHOWN]:
+        yield _field("unmatched", _line(f'"{clip(decision.statement, 120)}"'))
+    if len(unmatched) > UNMATCHED_SHOWN:
+        yield _field("", Text(f"and {len(unmatched) - UNMATCHED_SHOWN:,} more, which --report lists"))
 
 
 def _decision(summary: Summary) -> Iterator[Text]:

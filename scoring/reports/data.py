@@ -8,9 +8,13 @@ import orjson
 from factbound.scoring.gate.audit import AVERAGE
 from factbound.scoring.gate.baseline import Comparison
 from factbound.scoring.gate.decision import DROP, Check
+from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
 from factbound.scoring.gate.run import Track
 from factbound.scoring.gate.tally import GROUPS, Tally
+from factbound.scoring.reports.evidence import question_of
 from factbound.scoring.reports.summary import Summary
+from factbound.scoring.results import Result
+from factbound.scoring.reviewing.effects import Effects
 
 SUMMARY_VERSION = 1
 
@@ -33,12 +37,20 @@ def summary_json(summary: Summary) -> bytes:
         "checks": [_check(check) for check in decision.checks],
         **_tally(run.tally),
         "caught": {track.value: {"rows": run.caught[track], "kinds": run.kinds[track]} for track in Track},
+        "doubts": {"rows": run.tally.counts["doubtful"], "kinds": summary.doubts.kinds},
+        "reviews": _reviews(summary.reviews),
+        "examples": {
+            "failures": [_example(entry.result, faults_of(entry.result)) for entry in run.examples],
+            "doubts": [_example(result, doubts_of(result)) for result in summary.doubts.examples],
+        },
         "baseline": _comparison(run.comparison) if run.comparison else None,
         "by": {
             breakdown.field: {value: _tally(tally) for value, tally in breakdown.groups()}
             for breakdown in run.breakdowns
         },
         "day": summary.audit.day if summary.audit else None,
+        "days_counted": summary.audit.counted if summary.audit else None,
+        "days_left_out": summary.audit.left_out if summary.audit else None,
         "trend": [
             {"day": point.day, "pass_rate": point.rate.to_json(), "average": point.average}
             for point in summary.trend
@@ -60,6 +72,21 @@ def _check(check: Check) -> dict[str, Any]:
     }
 
 
+def _reviews(effects: Effects) -> dict[str, Any]:
+    return {
+        "decisions": len(effects.reviews.decisions),
+        "rows_changed": effects.cleared + effects.failed,
+        "rows_cleared": effects.cleared,
+        "rows_failed": effects.failed,
+        "unmatched": [decision.to_json() for decision in effects.unmatched],
+    }
+
+
+def _example(result: Result, faults: list[Fault]) -> dict[str, Any]:
+    statements = [{"kind": f.kind, "text": f.said, "expected": f.instead, "field": f.field} for f in faults]
+    return {"id": result.row.id, "query": question_of(result.row), "statements": statements}
+
+
 def _tally(tally: Tally) -> dict[str, Any]:
     return {
         "counts": {"rows": tally.counts.total(), **{group: tally.counts[group] for group in GROUPS}},
@@ -72,6 +99,7 @@ def _comparison(comparison: Comparison) -> dict[str, Any]:
     return {
         "comparison": "paired" if comparison.paired else "by_rate",
         **_tally(comparison.baseline.tally),
+        "scored_again": comparison.baseline.rescored,
         "pairs": comparison.pairs,
         "new_rows": comparison.new_rows,
         "missing_rows": comparison.missing_rows,

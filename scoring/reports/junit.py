@@ -6,9 +6,10 @@ from typing import IO
 from xml.sax.saxutils import escape, quoteattr
 
 from factbound.scoring.gate.decision import Status
-from factbound.scoring.gate.faults import faults_of
+from factbound.scoring.gate.faults import doubts_of, faults_of
+from factbound.scoring.reports.evidence import question_of
 from factbound.scoring.reports.summary import Summary
-from factbound.scoring.reports.terminal import safe
+from factbound.scoring.reports.terminal import explained, safe
 from factbound.scoring.results import Outcome, Result
 
 _OUTCOME_TAGS = {Outcome.FAIL: "failure", Outcome.ERROR: "error", Outcome.SKIPPED: "skipped"}
@@ -25,11 +26,14 @@ class JUnit:
         tag, row = _OUTCOME_TAGS.get(result.outcome), result.row
         self._tags[tag] += 1
         details = []
-        if result.outcome is Outcome.FAIL:
+        if result.outcome is Outcome.FAIL or result.in_doubt:
             details = [
-                f"query: {row.query or ''}",
+                f"query: {question_of(row) or ''}",
                 f"reply: {row.response or ''}",
-                *map(str, faults_of(result)),
+                *(
+                    f"{'doubt, ' * fault.doubted}{fault.kind}: {explained(fault)}"
+                    for fault in (*faults_of(result), *doubts_of(result))
+                ),
             ]
         self._spool.write(_case("rows", row.id, tag, result.reason, details))
 
@@ -44,20 +48,26 @@ class JUnit:
         file.write(b"</testsuite>\n" + _opening("testsuite", "rows", self._tags))
         self._spool.seek(0)
         shutil.copyfileobj(self._spool, file)
+        if summary.reviewed:
+            unmatched = (f"unmatched: {decision.statement}" for decision in summary.reviews.unmatched)
+            file.write(f"<system-out>{_lines([summary.reviewed, *unmatched])}</system-out>\n".encode())
         file.write(b"</testsuite>\n</testsuites>\n")
 
 
 def _opening(element: str, name: str, tags: Counter[str | None]) -> bytes:
-    return (
-        f'<{element} name="{name}" tests="{tags.total()}" failures="{tags["failure"]}" '
-        f'errors="{tags["error"]}" skipped="{tags["skipped"]}">\n'
-    ).encode()
+    counts = f'tests="{tags.total()}" failures="{tags["failure"]}" errors="{tags["error"]}"'
+    # Jenkins's schema allows `skipped` only on a single suite.
+    skipped = f' skipped="{tags["skipped"]}"' if element == "testsuite" else ""
+    return f'<{element} name="{name}" {counts}{skipped}>\n'.encode()
 
 
 def _case(suite: str, name: str, tag: str | None, message: str, details: list[str]) -> bytes:
-    """`safe` also removes the characters that XML cannot hold."""
-    text = escape("\n".join(map(safe, details)))
-    inner = f"<{tag} message={quoteattr(safe(message))}>{text}</{tag}>" if tag else ""
+    inner = f"<{tag} message={quoteattr(safe(message))}>{_lines(details)}</{tag}>" if tag else ""
     return (
         f'<testcase classname="factbound.{suite}" name={quoteattr(safe(name))}>{inner}</testcase>\n'.encode()
     )
+
+
+def _lines(lines: list[str]) -> str:
+    """`safe` also removes the characters that XML cannot hold."""
+    return escape("\n".join(map(safe, lines)))

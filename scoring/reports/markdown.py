@@ -6,14 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from factbound.scoring.gate.baseline import Change
 from factbound.scoring.gate.breakdown import Breakdown
 from factbound.scoring.gate.decision import Status
-from factbound.scoring.gate.faults import faults_of
-from factbound.scoring.gate.run import Entry, Run, track_of
-from factbound.scoring.reports.summary import GROUPS_SHOWN, Summary, clip, plural, spaced
-from factbound.scoring.reports.terminal import safe
+from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
+from factbound.scoring.gate.run import Run, track_of
+from factbound.scoring.reports.evidence import question_of
+from factbound.scoring.reports.summary import GROUPS_SHOWN, UNMATCHED_SHOWN, Summary, plural, spaced
+from factbound.scoring.reports.terminal import clip, safe
+from factbound.scoring.results import Result
 
 _SIGNS = {Status.PASSED: "✅", Status.FAILED: "❌", Status.UNDECIDED: "⚠️"}
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#@]")
 _IDS_SHOWN = 20
+_FAULTS_SHOWN = 3
+_COLUMNS = ("Row", "Question", "The reply says", "The facts say")
 
 
 def summary_markdown(summary: Summary) -> bytes:
@@ -40,6 +44,8 @@ def _blocks(summary: Summary) -> Iterator[str]:
     for breakdown in run.breakdowns:
         yield from _breakdown(breakdown)
     yield from _failures(run)
+    yield from _doubts(summary)
+    yield from _reviews(summary)
     if run.errors:
         yield "### Errors"
         yield "\n".join(f"- {plural(n, 'row')}: {_quote(reason)}" for reason, n in run.errors.most_common(5))
@@ -75,21 +81,48 @@ def _breakdown(breakdown: Breakdown) -> Iterator[str]:
 def _failures(run: Run) -> Iterator[str]:
     if not run.examples:
         return
-    rows = [_failure(entry) for entry in run.examples]
+    rows: list[tuple[str, ...]] = []
+    for entry in run.examples:
+        new = ", newly failing" if entry.change is Change.FAILING else ""
+        rows += _lines(
+            entry.result, faults_of(entry.result), f" ({track_of(entry.result).label.lower()}{new})"
+        )
     yield "### Failures"
-    yield _table(("Row", "Caught by", "Fault"), rows)
-    if more := run.tally.counts["failed"] - len(rows):
+    yield _table(_COLUMNS, rows)
+    if more := run.tally.counts["failed"] - len(run.examples):
         yield f"And {more:,} more, in report.html and failed_rows.jsonl."
+    yield "If a reply is in fact right, mark it fine in report.html or with `replay review`."
 
 
-def _failure(entry: Entry) -> tuple[str, str, str]:
-    result = entry.result
-    new = " (newly failing)" if entry.change is Change.FAILING else ""
-    faults = "; ".join(
-        f"{_text(fault.kind)}: {_quote(fault.said)} {fault.relation} {_quote(fault.instead or '')}".strip()
-        for fault in faults_of(result)[:3]
-    )
-    return _quote(result.row.id) + new, track_of(result).label, faults or _quote(result.reason)
+def _doubts(summary: Summary) -> Iterator[str]:
+    if summary.in_doubt:
+        yield "### Doubts"
+        yield _text(summary.in_doubt)
+        yield _table(
+            _COLUMNS, (line for each in summary.doubts.examples for line in _lines(each, doubts_of(each)))
+        )
+
+
+def _reviews(summary: Summary) -> Iterator[str]:
+    if summary.reviewed:
+        unmatched = summary.reviews.unmatched
+        yield "### Reviews"
+        yield summary.reviewed
+        yield "\n".join(f"- Unmatched: {_quote(each.statement)}" for each in unmatched[:UNMATCHED_SHOWN])
+        if len(unmatched) > UNMATCHED_SHOWN:
+            yield "summary.json has them all."
+
+
+def _lines(result: Result, faults: Sequence[Fault], remark: str = "") -> Iterator[tuple[str, ...]]:
+    """One line of the table for each fault. Only the first names the row."""
+    row = (_quote(result.row.id) + remark, _quote(clip(question_of(result.row) or "", 160)))
+    if not faults:
+        yield *row, _quote(result.row.response or ""), _quote(result.reason)
+    for index, fault in enumerate(faults[:_FAULTS_SHOWN]):
+        said = f"{_quote(fault.said) or 'nothing of it'} ({_text(spaced(fault.kind))})"
+        right = _quote(fault.instead) if fault.instead else f"This {fault.relation}."
+        field = f" in {_quote(fault.field)}" if fault.field and fault.instead else ""
+        yield *(("", "") if index else row), said, right + field
 
 
 def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

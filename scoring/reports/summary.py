@@ -1,6 +1,7 @@
 """A finished run in words and figures. Every report is a view of this one value."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -9,8 +10,10 @@ from typing import Any
 from factbound.scoring.gate.audit import AVERAGE, Audit, Point
 from factbound.scoring.gate.baseline import Change, Comparison, Sides
 from factbound.scoring.gate.decision import PASS_RATE, UNANSWERED, Check, Decision, Status
+from factbound.scoring.gate.faults import doubts_of
 from factbound.scoring.gate.run import Run
-from factbound.scoring.reports.terminal import clip as clip
+from factbound.scoring.results import Result
+from factbound.scoring.reviewing.effects import Effects
 from factbound.scoring.running import Usage
 from factbound.scoring.statistics import percent, rows_to_tell
 
@@ -24,6 +27,22 @@ GROUP_NAMES = {
     "skipped": "skipped",
 }
 GROUPS_SHOWN = 20
+UNMATCHED_SHOWN = 10
+_DOUBTS_KEPT = 10
+
+
+@dataclass(slots=True)
+class Doubts:
+    """The rows that were left in doubt."""
+
+    kinds: Counter[str] = field(default_factory=Counter)
+    examples: list[Result] = field(default_factory=list)
+
+    def add(self, result: Result) -> None:
+        if result.in_doubt:
+            self.kinds.update(dict.fromkeys((doubt.kind for doubt in doubts_of(result)), 1))
+            if len(self.examples) < _DOUBTS_KEPT:
+                self.examples.append(result)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,6 +53,8 @@ class Summary:
     usage: Usage
     audit: Audit | None = None
     """None for a release."""
+    doubts: Doubts = field(default_factory=Doubts)
+    reviews: Effects = field(default_factory=Effects)
     time: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
@@ -79,6 +100,27 @@ class Summary:
         return f"{plural(self.run.rows, 'row')}: {', '.join(parts)}."
 
     @property
+    def in_doubt(self) -> str | None:
+        if not (rows := self.run.tally.counts["doubtful"]):
+            return None
+        return (
+            f"{plural(rows, 'row')} could be neither confirmed nor refuted, and count{'s' * (rows == 1)} "
+            f"as neither passed nor failed: {by_kind(self.doubts.kinds)}."
+        )
+
+    @property
+    def reviewed(self) -> str | None:
+        reviews = self.reviews
+        if not reviews.reviews:
+            return None
+        changed = plural(reviews.cleared + reviews.failed, "row")
+        return (
+            f"Reviews changed {changed}: {reviews.cleared:,} cleared and {reviews.failed:,} failed. "
+            f"Of {plural(len(reviews.reviews.decisions), 'decision')}, "
+            f"{len(reviews.unmatched):,} matched nothing in this run."
+        )
+
+    @property
     def against_baseline(self) -> list[str]:
         comparison = self.run.comparison
         if comparison is None:
@@ -99,7 +141,7 @@ class Summary:
 
     def _scope(self) -> Iterator[str]:
         if not self.judged:
-            yield "No judge ran. The exact check alone misses faults of meaning, such as an invented amenity."
+            yield "No judge ran. The check alone misses faults of meaning, such as an invented amenity."
         if self.run.errors:
             yield "The figures count every error against the build."
         if self.run.golden:
@@ -159,6 +201,10 @@ def _pairs(comparison: Comparison) -> Iterator[str]:
     yield line
     if comparison.new_rows or comparison.missing_rows:
         yield f"Unpaired rows: {comparison.new_rows:,} here, {comparison.missing_rows:,} in the baseline."
+
+
+def by_kind(kinds: Counter[str]) -> str:
+    return ", ".join(f"{spaced(kind)} {rows:,}" for kind, rows in kinds.most_common())
 
 
 def plural(count: int, noun: str) -> str:

@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from factbound.guard.errors import InputError
-from factbound.guard.locations import locate
 from factbound.guard.reviews import Decision
 from factbound.guard.reviews.decisions import quoted
 from factbound.guard.reviews.matching import MAX_STATEMENTS, Occurrence
@@ -14,7 +12,6 @@ from factbound.guard.reviews.statements import CLAIM, PLACEHOLDER, REPLY
 from factbound.guard.reviews.subjects import Record, Subjects, label_of
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
-from factbound.scoring.files import json_lines
 from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
 from factbound.scoring.privacy import Scrubber
 from factbound.scoring.results import Outcome, Result
@@ -41,24 +38,6 @@ class Concern:
     def ids(self) -> set[str]:
         """Of the decisions that would settle it."""
         return {each.id for each in (self.decision, self.everywhere) if each}
-
-
-def read_concerns(location: str, scrubber: Scrubber) -> dict[str, list[Concern]]:
-    """By the id of each row in a results file, or in a report's folder."""
-    if locate(location).is_dir():
-        location = str(locate(location) / "failed_rows.jsonl")
-    found = {}
-    for where, data in json_lines(location):
-        try:
-            result = Result.from_json(data)
-        except InputError as error:
-            raise InputError(f"{where}: {error}") from error
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            saved = isinstance(data, dict) and "decision" in data
-            hint = "Give decisions to --decisions" if saved else "Give the --output of `replay gate` or `run`"
-            raise InputError(f"{where} is not a result. {hint}.") from error
-        found[result.row.id] = concerns_of(result, scrubber)
-    return found
 
 
 def concerns_of(result: Result, scrubber: Scrubber) -> list[Concern]:

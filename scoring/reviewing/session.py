@@ -162,10 +162,8 @@ class Session:
     def _show(self, group: list[Concern], concern: Concern, cure: Cure | None) -> None:
         records = len({each.decision.id for each in group})
         about = f", about {plural(records, 'record')}" if records > 1 else ""
-        title = (
-            f"{self._place + 1} of {len(self._groups)}: {'a doubt' if concern.fault.doubted else 'a failure'} "
-            f"in {plural(rows_in(group), 'row')}{about}"
-        )
+        what = "a doubt" if concern.fault.doubted else "a failure"
+        title = f"{self._place + 1} of {len(self._groups)}: {what} in {plural(rows_in(group), 'row')}{about}"
         self._console.print()
         self._console.rule(Text(title, "bold"), align="left", style="dim")
         said, given = _said(group, concern), _given(concern)

@@ -1,13 +1,15 @@
 """Reports written from hand-made results."""
 
+from factbound.guard.reviews import Reviews
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
 from factbound.scoring.gate.decision import Limits, decide_release
 from factbound.scoring.gate.run import Run
 from factbound.scoring.judges.base import Claim, Support
 from factbound.scoring.reports.folder import open_report
-from factbound.scoring.reports.summary import Summary
+from factbound.scoring.reports.summary import Doubts, Summary
 from factbound.scoring.results import Basis, Outcome, Result
+from factbound.scoring.reviewing.effects import Effects
 from factbound.scoring.running import Usage
 from tests.support.gating import SETUP
 
@@ -19,23 +21,34 @@ MARKUP = (
 )
 
 
-def write_report(folder, results, baseline=None, by=()):
-    run = Run(baseline, by)
+def write_report(folder, results, baseline=None, by=(), reviews=None):
+    run, doubts, effects = Run(baseline, by), Doubts(), Effects(reviews or Reviews())
     with open_report(str(folder)) as report:
         for result in results:
             report.add(run.add(result))
+            doubts.add(result)
+            effects.add(result)
         decision = decide_release(run.tally, run.comparison, LIMITS)
-        summary = Summary(decision=decision, run=run, setup=SETUP, usage=Usage())
+        summary = Summary(
+            decision=decision, run=run, setup=SETUP, usage=Usage(), doubts=doubts, reviews=effects
+        )
         report.finish(summary)
     return summary
 
 
-def caught(id, response, wrong, expected=None, kind="phone", **row):
-    """A row that Track A failed for the words `wrong`."""
+def caught(id, response, wrong, expected=None, kind="phone", field=None, **row):
+    """A row that the check failed for the words `wrong`."""
     start = response.index(wrong)
-    verdict = Verdict(False, (Finding(kind, start, start + len(wrong), wrong, expected),))
+    verdict = Verdict(False, (Finding(kind, start, start + len(wrong), wrong, expected, field),))
     row = Row(id=id, response=response, verdict=verdict, **row)
     return Result(row=row, outcome=Outcome.FAIL, basis=Basis.CHECK, reason="Wrong.", setup=SETUP)
+
+
+def doubted(id, response, unsure, kind="distance", **row):
+    start = response.index(unsure)
+    verdict = Verdict.of((), (Finding(kind, start, start + len(unsure), unsure),))
+    row = Row(id=id, response=response, verdict=verdict, **row)
+    return Result(row=row, outcome=Outcome.SKIPPED, basis=Basis.DOUBT, reason="In doubt.", setup=SETUP)
 
 
 def judged(id, response, claim, reason, **row):

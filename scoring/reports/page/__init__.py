@@ -1,4 +1,4 @@
-"""report.html: one file that needs no network. Jinja renders the summary, and report.js the rows."""
+"""report.html: one file that needs no network. Jinja renders the summary, and the scripts the rows."""
 
 from factbound.scoring.reports.page.render import Page
 

@@ -11,14 +11,18 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from factbound.scoring.gate.run import Entry, Track
+from factbound.scoring.privacy import Scrubber
 from factbound.scoring.reports.page.charts import Gauge, TrendChart
 from factbound.scoring.reports.page.rows import row_json
-from factbound.scoring.reports.summary import GROUP_NAMES, GROUPS_SHOWN, Summary, clip, plural, spaced
+from factbound.scoring.reports.summary import GROUP_NAMES, GROUPS_SHOWN, Summary, plural, spaced
+from factbound.scoring.reports.terminal import clip
 from factbound.scoring.results import Outcome
+from factbound.scoring.reviewing.effects import change_by_review
 from factbound.scoring.statistics import percent
 
 MAX_ROWS = 10_000
 MAX_BYTES = 30_000_000
+_SCRIPTS = ("elements.js", "search.js", "marks.js", "cards.js", "list.js")
 
 
 @dataclass(slots=True)
@@ -28,9 +32,9 @@ class _Shelf:
     bytes_left: int = MAX_BYTES
     rows: list[bytes] = field(default_factory=list)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Entry, scrubber: Scrubber) -> None:
         if len(self.rows) < MAX_ROWS and self.bytes_left > 0:
-            self.rows.append(row_json(entry))
+            self.rows.append(row_json(entry, scrubber))
             self.bytes_left -= len(self.rows[-1])
 
 
@@ -39,14 +43,17 @@ class Page:
         # Passing rows have a shelf of their own, so that they never crowd out a failure.
         self._problems = _Shelf()
         self._others = _Shelf()
+        self._scrubber = Scrubber()
 
     def add(self, entry: Entry) -> None:
-        problem = entry.result.outcome in (Outcome.FAIL, Outcome.ERROR) or entry.change
-        (self._problems if problem else self._others).add(entry)
+        result = entry.result
+        changed = entry.change or change_by_review(result)
+        problem = result.outcome in (Outcome.FAIL, Outcome.ERROR) or result.in_doubt or changed
+        (self._problems if problem else self._others).add(entry, self._scrubber)
 
     def write(self, file: IO[bytes], summary: Summary) -> None:
         rows = self._problems.rows + self._others.rows
-        script = _asset("report.js")
+        script = "\n".join(['"use strict";', *map(_asset, _SCRIPTS)])
         environment = Environment(
             autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
         )

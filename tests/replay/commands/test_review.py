@@ -1,0 +1,256 @@
+import io
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from factbound.guard.reviews import REVIEWS_FILE
+from tests.support.gating import read_lines, read_summary, write_lines
+
+ELM = {"id": "f1", "name": "Elm Clinic", "address": "4 Elm Street", "phone": "416-555-0142", "fee": 30}
+OAK = {"id": "f2", "name": "Oak Clinic", "address": "9 Oak Street", "phone": "416-555-0155", "fee": 30}
+DESK = "Elm Clinic is at 4 Elm Street. Our help desk is on 416-555-0177."
+FEE = "Elm Clinic is at 4 Elm Street. The fee is $40."
+
+
+def row(id, response, facts=ELM, **more):
+    return {"id": id, "query": "Where can I go?", "response": response, "facts": facts, **more}
+
+
+@pytest.fixture
+def gate(replay):
+    """Gives each row's outcome."""
+
+    def run(*rows, options=()):
+        write_lines("rows.jsonl", rows)
+        files = ("--input", "rows.jsonl", "--output", "results.jsonl", "--report", "report")
+        ran = replay("gate", "--judge", "exact", *files, *options)
+        assert Path("report/summary.json").exists(), ran.text
+        return [result["groundedness_result"] for result in read_lines("results.jsonl")]
+
+    return run
+
+
+@pytest.fixture
+def review(replay, monkeypatch):
+    def run(*options, keys=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(keys))
+        return replay("review", "--input", "results.jsonl", *options)
+
+    return run
+
+
+def decisions():
+    return read_lines(REVIEWS_FILE)
+
+
+def test_a_blocked_build_passes_once_it_is_reviewed(gate, review):
+    assert gate(row("a", DESK)) == ["fail"]
+    assert review("--accept", "a", "--note", "It is ours.").code == 0
+    assert decisions() == [
+        {
+            "version": 1,
+            "decision": "fine",
+            "statement": "Our help desk is on 416-555-0177",
+            "kind": "phone",
+            "value": "416-555-0177",
+            "note": "It is ours.",
+        }
+    ]
+    assert gate(row("a", DESK)) == ["pass"]
+    assert read_summary()["exit_code"] == 0
+    assert read_summary()["reviews"]["rows_changed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("response", "outcome"),
+    [
+        ("Go to Oak Clinic, 9 Oak Street. If you need it, our help desk's number is (416) 555-0177.", "pass"),
+        ("Go to Oak Clinic. Our help desk is on 416-555-0178.", "fail"),
+        ("Go to Oak Clinic, 11 Oak Street. Our help desk is on 416-555-0177.", "fail"),
+        ("Go to Oak Clinic. The clinic's number is 416-555-0177.", "fail"),
+        ("Our help desk is on 416-555-0177. Oak Clinic's number is 416-555-0177.", "fail"),
+    ],
+)
+def test_a_decision_covers_its_statement_and_nothing_else(gate, review, response, outcome):
+    gate(row("a", DESK))
+    review("--accept", "a")
+    assert gate(row("next-week", response, OAK)) == [outcome]
+
+
+def test_a_statement_about_one_record_is_tied_to_it_and_to_its_value(gate, review):
+    rows = [row("a", FEE), row("b", "Go to Oak Clinic. The fee is $40.", OAK)]
+    gate(*rows)
+    assert "other records in 1 row" in review("--accept", "a").text
+    assert decisions()[0]["record"] == "Elm Clinic (f1)"
+    reworded = row("c", "Go to Elm Clinic. It costs $40.", ELM | {"distance_km": 2})
+    assert gate(*rows, reworded, row("d", FEE, ELM | {"fee": 60})) == ["pass", "fail", "pass", "fail"]
+    review("--accept", "b", "--everywhere")
+    assert gate(*rows) == ["pass", "pass"]
+
+
+def test_only_some_of_a_row_can_be_accepted(gate, review):
+    gate(row("a", f"{DESK} The fee is $40."))
+    review("--accept", "a", "--only", "0177")
+    assert gate(row("a", f"{DESK} The fee is $40."), row("b", DESK)) == ["fail", "pass"]
+    assert read_summary()["reviews"]["rows_changed"] == 1
+
+
+def test_a_rejected_doubt_fails_and_is_not_asked_again(gate, review):
+    Path("factbound.toml").write_text('[check.levels]\nphone = "doubt"')
+    assert gate(row("a", DESK)) == ["skipped"]
+    review("--reject", "a")
+    assert gate(row("a", DESK)) == ["fail"]
+    assert read_summary()["reviews"]["rows_failed"] == 1
+    assert "Nothing is left to review." in review().text
+    review("--accept", "a")
+    assert [each["decision"] for each in decisions()] == ["fine"]
+
+
+def test_decisions_that_match_nothing_are_listed(gate, review):
+    gate(row("a", DESK), row("b", FEE))
+    review("--accept", "a", "--accept", "b")
+    gate(row("a", DESK))
+    assert [each["statement"] for each in read_summary()["reviews"]["unmatched"]] == ["The fee is $40"]
+
+
+def test_the_terminal_asks_once_for_each_statement_with_the_commonest_first(gate, review):
+    again = "Go to Oak Clinic. You can reach our help desk at 416-555-0177."
+    rows = [row("fee", FEE), row("a", DESK), row("b", again, OAK)]
+    gate(*rows)
+    text = review(keys="n Ours.\nfw").text
+    assert text.index("1 of 2: a failure in 2 rows") < text.index("2 of 2: a failure in 1 row")
+    assert "phone 416-555-0142" in text
+    assert "Saved 2 decisions" in text
+    assert [(each["decision"], each.get("note")) for each in decisions()] == [
+        ("fine", "Ours."),
+        ("wrong", None),
+    ]
+    assert gate(*rows) == ["fail", "pass", "pass"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "records"),
+    [
+        ("f", ["Elm Clinic (f1)"]),
+        ("ff", ["Elm Clinic (f1)", "Oak Clinic (f2)"]),
+        ("e", [None]),
+        ("xfq", ["Oak Clinic (f2)"]),
+        ("fuqf", []),
+    ],
+)
+def test_the_keys(gate, review, keys, records):
+    gate(row("a", FEE), row("b", "Go to Oak Clinic. The fee is $40.", OAK))
+    assert review(keys=keys).code == 0
+    assert [each.get("record") for each in decisions()] == records
+
+
+def test_with_no_keys_it_lists_what_is_left_and_writes_nothing(gate, review):
+    gate(row("a", DESK))
+    assert '1 row, such as a: "Our help desk is on 416-555-0177"' in review().text
+    assert not Path(REVIEWS_FILE).exists()
+
+
+@pytest.mark.parametrize(
+    ("response", "facts", "setting"),
+    [
+        ("Go to Elm Clinic. The fee is $45.", ELM | {"fee": 4500}, {"field_types": {"fee": "cents"}}),
+        (
+            "Go to Maple Hospital at 4 Elm Street.",
+            ELM | {"name": "Northern Infirmary"},
+            {"aliases": {"Northern Infirmary": ["Maple Hospital"]}},
+        ),
+    ],
+)
+def test_a_setting_is_offered_where_it_is_the_better_cure(gate, review, response, facts, setting):
+    Path("factbound.toml").write_text("# Ours.\nthreshold = 0.9\n")
+    assert gate(row("a", response, facts)) != ["pass"]
+    assert "It mends 1 row" in review(keys="c").text
+    assert Path("factbound.toml").read_text().startswith("# Ours.\n")
+    assert tomllib.loads(Path("factbound.toml").read_text()) == {"threshold": 0.9, "check": setting}
+    assert gate(row("a", response, facts)) == ["pass"]
+
+
+def test_no_setting_is_offered_for_a_plainly_wrong_number(gate, review):
+    gate(row("a", FEE))
+    assert "better cure" not in review().text
+
+
+CUSTOMER = {"name": "Mia Kim", "email": "mia.kim@example.com", "date_of_birth": "1980-02-03", "balance": 30}
+
+
+@pytest.mark.parametrize("personal", [True, False], ids=["scrubbed results", "raw results"])
+@pytest.mark.parametrize(
+    ("response", "other"),
+    [
+        (
+            "We wrote to your address mia.k@example.org today.",
+            "We wrote to your address noah@example.org today.",
+        ),
+        ("Mia Kim has a balance of $40.", "Mia Kim has a balance of $50."),
+    ],
+)
+def test_a_personal_statement_is_cleared_without_being_written_down(gate, review, personal, response, other):
+    assert gate(row("a", response, CUSTOMER, personal=personal)) != ["pass"]
+    review("--accept", "a", "--note", "Asked mia.kim@example.com.")
+    assert not any(
+        word in Path(REVIEWS_FILE).read_text().lower() for word in ("mia", "kim", "example", "1980")
+    )
+    noah = CUSTOMER | {"name": "Noah Ito", "email": "noah.ito@example.com"}
+    rows = [row("b", response, CUSTOMER), row("c", other, CUSTOMER), row("d", response, noah)]
+    assert [each == "pass" for each in gate(*({**each, "personal": personal} for each in rows))] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_personal_data_beside_a_statement_does_not_narrow_the_decision(gate, review):
+    said = "As I wrote to mia.kim@example.com, our help desk is on 416-555-0177."
+    gate(row("a", said, CUSTOMER, personal=True))
+    review("--accept", "a")
+    assert "mia" not in Path(REVIEWS_FILE).read_text()
+    assert gate(row("b", DESK)) == ["pass"]
+
+
+def test_a_reply_that_a_row_rule_failed_can_be_accepted(gate, review):
+    said = "The pharmacy sells plasters and bandages."
+    assert gate(row("a", said, [])) == ["fail"]
+    review("--accept", "a")
+    assert gate(row("a", said, []), row("b", "The pharmacy sells insulin.", [])) == ["pass", "fail"]
+
+
+def test_one_review_is_enough_when_the_lookup_found_nothing(gate, review):
+    said = "Sorry, I found no clinic near you. Our help desk is on 416-555-0177."
+    assert gate(row("a", said, [])) == ["fail"]
+    review("--accept", "a")
+    assert gate(row("a", said, [])) == ["pass"]
+
+
+def test_the_stored_sample_still_clears_its_statements(gate):
+    shutil.copy(Path(__file__).parents[2] / "formats/reviews/version1.jsonl", REVIEWS_FILE)
+    assert gate(row("a", DESK), row("b", "Mia Kim has a balance of $40.", CUSTOMER)) == ["pass", "pass"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--accept", "nobody"), "has no row with the id 'nobody'"),
+        (("--accept", "a", "--accept", "good"), "'good' has no statement to review"),
+        (("--accept", "a", "--reject", "a"), "both accepted and rejected"),
+        (("--accept", "a", "--only", "pool"), "No fault of the row 'a' holds"),
+        (("--everywhere",), "go with --accept or --reject"),
+        (("--accept", "a", "--reviews", "results.jsonl"), "would overwrite the input"),
+        (("--accept", "a", "--reviews", "rows.jsonl"), "line 1: this is not a decision"),
+        (("--input", "rows.jsonl"), "line 1 is not a result"),
+        (("--decisions", "gone.jsonl"), "gone.jsonl cannot be read"),
+    ],
+)
+def test_a_mistake_is_named_and_changes_nothing(gate, review, options, message):
+    gate(row("a", DESK), row("good", "Elm Clinic is at 4 Elm Street."))
+    ran = review(*options)
+    assert (ran.code, message in ran.text) == (2, True), ran.text
+    assert not Path(REVIEWS_FILE).exists()
+    assert json.loads(Path("rows.jsonl").read_text().splitlines()[0])["id"] == "a"
