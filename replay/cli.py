@@ -17,6 +17,7 @@ from factbound.guard.errors import FactboundError
 from factbound.replay.commands.audit import audit
 from factbound.replay.commands.calibrate import calibrate
 from factbound.replay.commands.gate import gate
+from factbound.replay.commands.review import review
 from factbound.replay.commands.run import FIRST_OPTIONS, run
 from factbound.replay.commands.send import send
 from factbound.replay.commands.traces import traces
@@ -83,7 +84,7 @@ def _never_cut_short(command: Callable[..., None]) -> Callable[..., None]:
     return run_to_the_end
 
 
-for command in (run, send, gate, audit, calibrate, traces):
+for command in (run, send, gate, audit, calibrate, review, traces):
     app.command()(_never_cut_short(_with_groups(command, FIRST_OPTIONS if command is run else ())))
 
 

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -102,6 +102,12 @@ class Wording:
             if word in _OURS or word in _THEIRS:
                 return word in _OURS
         return True if _GENERAL.intersection(before + after) else None
+
+
+def without(statements: Iterable[str], text: str) -> str:
+    """The clauses of `text` that make none of the statements, however worded, each on a line."""
+    gists = {_gist(clause) for statement in statements for clause in _clauses(statement)}
+    return "\n".join(clause for clause in _clauses(text) if _gist(clause) not in gists)
 
 
 def _gist(clause: str) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from factbound.guard.rows import Row
+from factbound.guard.turns import facts_are_unknown
 from factbound.scoring.calibration.figures import Calibration
 from factbound.scoring.calibration.planting import plant
 from factbound.scoring.deciding import Bar
-from factbound.scoring.deciding.turn import facts_are_unknown
 from factbound.scoring.results import Outcome, Result
 from factbound.scoring.running import Scorer
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from factbound.guard.reviews import Decision, Reviews
 from factbound.guard.reviews.matching import Occurrence
-from factbound.guard.reviews.statements import CLAIM, REPLY, Wording
+from factbound.guard.reviews.statements import CLAIM, REPLY, Wording, without
 from factbound.guard.reviews.subjects import Subjects
+from factbound.scoring.claims import makes_claims
 from factbound.scoring.judges.base import Claim, Support
 from factbound.scoring.results import Basis, Outcome, Result
 
@@ -19,29 +20,34 @@ def overrule(result: Result, reviews: Reviews) -> Result:
     subjects, response = Subjects(result.row), result.row.response or ""
     claimed = (as_a_whole(CLAIM, each.text, each.end or len(response), subjects) for each in result.claims)
     decisions = list(map(reviews.covering, claimed))
-    claims = tuple(map(_as_decided, result.claims, decisions))
+    decided = replace(result, claims=tuple(map(_as_decided, result.claims, decisions)))
+    if fails_as_a_whole(result):
+        decisions.append(reviews.covering(as_a_whole(REPLY, response, len(response), subjects)))
+        cleared = decisions[-1] is not None or _says_only_what_was_accepted(result)
+    else:
+        cleared = (result.outcome, result.basis) == (Outcome.FAIL, Basis.JUDGE) and not failed_claims(decided)
+
     matched = [decision for decision in decisions if decision]
-    outcome = result.outcome
     if any(decision.decision == "wrong" for decision in matched):
         outcome = Outcome.FAIL
-    elif fails_as_a_whole(result):
-        if decision := reviews.covering(as_a_whole(REPLY, response, len(response), subjects)):
-            matched.append(decision)
-            outcome = Outcome.PASS if decision.decision == "fine" else outcome
-    elif (
-        failed_claims(result)
-        and result.basis is Basis.JUDGE
-        and not failed_claims(replace(result, claims=claims))
-    ):
-        outcome = Outcome.PASS
+    else:
+        outcome = Outcome.PASS if cleared else result.outcome
+    decided = replace(decided, review=result.review.after(matched, changed=outcome is not result.outcome))
+    if outcome is result.outcome:
+        return decided
+    reason = (
+        f"A review found this {'fine' if outcome is Outcome.PASS else 'wrong'}. Before that: {result.reason}"
+    )
+    # With no facts behind it, an accepted reply is no fault, but neither is it an answer to lift the rate.
+    basis = Basis.JUDGE if result.claims or result.basis is Basis.JUDGE else Basis.NO_CLAIMS
+    return replace(decided, outcome=outcome, basis=basis, reason=reason)
 
-    changed = outcome is not result.outcome
-    result = replace(result, claims=claims, review=result.review.after(matched, changed))
-    if not changed:
-        return result
-    word = "fine" if outcome is Outcome.PASS else "wrong"
-    reason = f"A review found this {word}. Before that: {result.reason}"
-    return replace(result, outcome=outcome, basis=Basis.JUDGE if claims else result.basis, reason=reason)
+
+def _says_only_what_was_accepted(result: Result) -> bool:
+    """With empty facts any claim fails a reply, even the one whose finding was accepted."""
+    if result.basis is not Basis.EMPTY_FACTS or not result.review.accepted:
+        return False
+    return not makes_claims(without(result.review.accepted, result.row.response or ""))
 
 
 def failed_claims(result: Result) -> list[Claim]:
