@@ -6,7 +6,7 @@ import factbound.scoring
 PUBLIC = {
     factbound.guard: [
         *("check", "check_facility_groundedness", "Verdict", "Finding", "Settings", "Kind"),
-        *("GroundingMiddleware", "ground", "Row", "TraceStore", "Telemetry"),
+        *("GroundingMiddleware", "ground", "tool", "is_replay", "Row", "TraceStore", "Telemetry"),
     ],
     factbound.scoring: [
         *("build_retrieval_context", "score_transcript", "summarize_scores"),

@@ -21,11 +21,30 @@ def _day(help: str) -> Any:
     return _option(help, "YYYY-MM-DD", parser=lambda day: date.fromisoformat(str(day)))
 
 
+Columns = Annotated[
+    list[str] | None,
+    _option("Read a field from a column of your own, or with a selector. Repeatable.", "FIELD=NAME"),
+]
+
+
+def parse_columns(given: list[str] | None) -> dict[str, str]:
+    columns: dict[str, str] = {}
+    for text in given or ():
+        field, _, name = (part.strip() for part in text.partition("="))
+        if not name:
+            raise ConfigError(f"--column {text}: write FIELD=NAME, such as response=reply.")
+        if columns.setdefault(field, name) != name:
+            raise ConfigError(f"--column names {field} twice. Keep one.")
+    return columns
+
+
 @dataclass(frozen=True)
 class SourceOptions:
     input: Annotated[
-        list[str] | None, _option("A traces folder, or a JSON Lines, JSON or CSV file. Repeatable.", "SRC")
+        list[str] | None,
+        _option("A traces folder, or a JSON Lines, JSON, CSV, Excel or OTLP file. Repeatable.", "SRC"),
     ] = None
+    column: Columns = None
     unanswerable: Annotated[
         list[str] | None, _option("Questions that the app must refuse. Repeatable.", "FILE")
     ] = None
@@ -33,7 +52,7 @@ class SourceOptions:
     until: Annotated[date | None, _day("The last day to read, in UTC.")] = None
     verdict: Annotated[
         list[str] | None,
-        _option("Only conversations with this recorded verdict. Repeatable.", "pass|fail|unchecked"),
+        _option("Only conversations with this recorded verdict. Repeatable.", "pass|fail|doubt|unchecked"),
     ] = None
     sample: Annotated[int | None, _option("Draw this many conversations. A lone row is one.", "N")] = None
     seed: Annotated[int, _option("The same seed draws the same sample.", "N")] = 0
@@ -63,7 +82,12 @@ class SourceOptions:
             stratify=self.stratify,
             unique=self.unique,
         )
-        rows = read_rows(self.input or (), selection, unanswerable=self.unanswerable or ())
+        rows = read_rows(
+            self.input or (),
+            selection,
+            unanswerable=self.unanswerable or (),
+            columns=parse_columns(self.column),
+        )
         for note in rows.notes:
             typer.echo(note, err=True)
         return rows

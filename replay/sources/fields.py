@@ -3,34 +3,86 @@
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 from factbound.guard.errors import InputError
+from factbound.guard.messages import chat_messages
 from factbound.guard.rows import Row
-from factbound.replay.sources.records import Record
-from factbound.scoring.aliases import ALIASES
+from factbound.replay.sources.cells import is_list, is_records, parse_cell
+from factbound.replay.sources.conversations import has_turns, turns_of, with_messages
+from factbound.replay.sources.libraries import EXPECTED_KEYS, from_deepeval, passages
+from factbound.replay.sources.records import Data, Record
+from factbound.scoring.aliases import ALIASES, ANSWER_KEYS, names_of
 from factbound.scoring.fingerprints import fingerprint
 from factbound.scoring.results import RESULT_KEYS
 
-_GOLDEN_KEYS = {"answer", "answer_text", "source_passage"}
+_REPLY_KEYS = set(names_of("response")) - ANSWER_KEYS
+# Beside one of these, `answer` is what the model said, as in Ragas's older data sets.
+# A question sheet's `reference` is as often a page number.
+_BESIDE_A_REPLY = EXPECTED_KEYS - {"reference"} | {"contexts"}
 _TRUTH = {"true": True, "yes": True, "y": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "n": False, "0": False}
 
 
-def normalised(records: Iterable[Record], occurrences: Counter[str]) -> Iterator[Record]:
-    """Records with our field names, checked types and ids. `occurrences` counts the requests seen so far."""
-    for record in records:
+class Normaliser:
+    """Gives records our field names, checked types and ids.
+
+    `with_replies` names the files in which some row has a model's reply. It is filled in on the first pass
+    and kept for the next, since any row of a file may be the one that shows what its `answer` means.
+    """
+
+    def __init__(self, with_replies: set[str]) -> None:
+        self._with_replies = with_replies
+        self._occurrences: Counter[str] = Counter()
+
+    def __call__(self, record: Record) -> Iterator[Record]:
         try:
-            data = _typed(_renamed(record.data))
-        except ValueError as error:
+            rows = [_typed(data) for data in self._rows(record)]
+        except (ValueError, RecursionError) as error:
             raise InputError(f"{record.place}: {error}") from error
-        if not data.get("id"):
-            digest = _request_digest(data)
-            occurrences[digest] += 1
-            data["id"] = f"{digest}-{occurrences[digest]}"
-        yield Record(record.source, record.line, data)
+        name = rows[0].get("id") or self._derived_id(rows[0])
+        for turn, data in enumerate(rows, 1):
+            data["id"] = name
+            if len(rows) > 1:
+                data.update(id=f"{name}-{turn}", conversation=data.get("conversation") or name, turn=turn)
+            yield Record(record.source, record.position, data)
+
+    def _derived_id(self, data: Data) -> str:
+        asked = data.get("request") or unicodedata.normalize("NFC", data.get("query") or "").strip()
+        digest = fingerprint(asked)[:12]
+        self._occurrences[digest] += 1
+        return f"{digest}-{self._occurrences[digest]}"
+
+    def _rows(self, record: Record) -> list[Data]:
+        """Changes the record's dict, which the reader made for this alone."""
+        data, names = record.data, list(record.data)
+        for key in RESULT_KEYS.keys() & data.keys():
+            del data[key]
+        if data.get("origin") == "trace" and data.get("personal") is None:
+            data["personal"] = True
+        if record.is_ours:
+            if data["version"] == 1 and "messages" in data:
+                data["own_messages"] = data.pop("messages")  # In that version it was a field of the user's.
+            return [data]
+
+        if not _REPLY_KEYS.isdisjoint(data):
+            self._with_replies.add(record.source)
+        data = _renamed(from_deepeval(data), record.source in self._with_replies)
+        data = _from_cells(data) if record.from_sheet else data
+        if has_turns(data):
+            return list(turns_of(data))
+        data = with_messages(_without_own_messages(data))
+        if data.get("origin") == "golden" and not data.get("query"):
+            raise ValueError("the question is empty.")
+        if not any(
+            data.get(name) for name in ("query", "response", "request", "error", "origin", "messages")
+        ):
+            hint = "" if record.from_sheet else " Name yours with --column query=NAME --column response=NAME."
+            raise ValueError(f"the row has no `query` and no `response`. Its fields are {names[:12]}.{hint}")
+        return [data]
 
 
 def to_row(record: Record) -> Row:
@@ -43,28 +95,48 @@ def to_row(record: Record) -> Row:
         raise InputError(f"{record.place}: {cause} ({error})") from error
 
 
-def _renamed(data: dict[str, Any]) -> dict[str, Any]:
-    """Changes the dict, which the reader made for this alone."""
-    for key in RESULT_KEYS.keys() & data.keys():
-        del data[key]
-    if data.get("origin") == "trace" and data.get("personal") is None:
-        data["personal"] = True
-    if "version" in data and "origin" in data:
-        # We wrote this row, so any other name in it is a field of the user's.
-        return data
-    if _GOLDEN_KEYS & data.keys() and not {"response", "response_text"} & data.keys():
+def _renamed(data: Data, has_replies: bool) -> Data:
+    is_answered = "answer" in data and not _BESIDE_A_REPLY.isdisjoint(data)
+    if not (has_replies or is_answered) and not data.keys().isdisjoint((*ANSWER_KEYS, "source_passage")):
         data.setdefault("origin", "golden")
     for alias, name in ALIASES.items():
-        if alias in data and data.get(name) is None:
-            data[name] = data.pop(alias)
-    if data.get("origin") == "golden" and not data.get("query"):
-        raise ValueError("the question is empty.")
-    if not any(data.get(name) for name in ("query", "response", "request", "error", "origin")):
-        raise ValueError(f"the row has no `query` and no `response`. Its fields are {list(data)[:12]}.")
+        if alias in data and data.get(name) is None and not (has_replies and alias in ANSWER_KEYS):
+            value = data.pop(alias)
+            data[name] = passages(value) if name == "context" else value
     return data
 
 
-def _typed(data: dict[str, Any]) -> dict[str, Any]:
+def _from_cells(cells: Data) -> Data:
+    """An empty cell is an absent field. An empty reply stays, so that nothing is put in its place."""
+    data = {name: cell for name, cell in cells.items() if cell is not None or name in ("response", "turns")}
+    for name, cell in data.items():
+        if not isinstance(cell, str):
+            continue
+        if name in ("facts", "others"):
+            data[name] = parse_cell(name, cell)
+        elif name == "context" and is_list(cell):
+            data[name] = passages(cell)
+        elif name in ("messages", "turns", "conversation") and is_records(cell):
+            data[name] = parse_cell(name, cell)
+        elif name in ("query", "response") and is_list(cell):
+            # A reply may be JSON itself. It is an agent's steps only if it reads as messages.
+            with suppress(ValueError):
+                data[name] = chat_messages(parse_cell(name, cell)) or cell
+    return data
+
+
+def _without_own_messages(data: Data) -> Data:
+    """Beside a question, a `messages` that is no list is a field of the user's, such as a count."""
+    messages = data.get("messages")
+    is_listed = isinstance(messages, list | dict | None) or (
+        isinstance(messages, str) and is_records(messages)
+    )
+    if not is_listed and data.get("query"):
+        data["own_messages"] = data.pop("messages")
+    return data
+
+
+def _typed(data: Data) -> Data:
     for name, (convert, wanted) in _TYPES.items():
         if (value := data.get(name)) is not None:
             try:
@@ -75,11 +147,6 @@ def _typed(data: dict[str, Any]) -> dict[str, Any]:
     if data.get("unanswerable"):
         data["answerable"] = False
     return data
-
-
-def _request_digest(data: dict[str, Any]) -> str:
-    asked = data.get("request") or unicodedata.normalize("NFC", data.get("query") or "").strip()
-    return fingerprint(asked)[:12]
 
 
 def _only(*types: type, where: Callable[[Any], object] = lambda _: True) -> Callable[[Any], Any]:

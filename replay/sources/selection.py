@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 import orjson
 
 from factbound.guard.errors import ConfigError
+from factbound.guard.verdict import Verdict
 from factbound.guard.wire import Selector
 
-_LABELS = {True: "pass", False: "fail", None: "unchecked"}
+_LABELS = ("pass", "fail", "doubt", "unchecked")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +26,7 @@ class Selection:
     since: date | None = None
     until: date | None = None
     verdict: tuple[str, ...] = ()
-    """Keep the conversations that have a turn with one of these Track A verdicts."""
+    """Keep the conversations that have a turn with one of these verdicts of the check."""
     sample: int | None = None
     """How many conversations to draw. A lone row is one."""
     seed: int = 0
@@ -37,8 +38,8 @@ class Selection:
     def __post_init__(self) -> None:
         if self.since and self.until and self.since > self.until:
             raise ConfigError(f"--since {self.since} is after --until {self.until}.")
-        if unknown := set(self.verdict) - set(_LABELS.values()):
-            raise ConfigError(f"--verdict must be pass, fail or unchecked, not {unknown.pop()!r}.")
+        if unknown := set(self.verdict) - set(_LABELS):
+            raise ConfigError(f"--verdict must be pass, fail, doubt or unchecked, not {unknown.pop()!r}.")
         if self.sample is not None and self.sample < 1:
             raise ConfigError("--sample must be at least 1.")
         if self.stratify and self.sample is None:
@@ -83,7 +84,8 @@ class Selection:
     def _turns(self, rows: Iterable[dict[str, Any]]) -> Iterator[tuple[Any, ...]]:
         select = Selector(self.stratify) if self.stratify else None
         for data in rows:
-            label = _LABELS[data["verdict"].get("grounded")] if data.get("verdict") else None
+            verdict = data.get("verdict")
+            label = Verdict(verdict["grounded"], cause=verdict.get("cause")).label if verdict else None
             stratum = select(data | {"verdict": label}) if select else None
             yield (
                 self.key(data),

@@ -1,9 +1,11 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
 from factbound.guard.errors import InputError
-from factbound.replay.sources import json_files, read_rows
+from factbound.replay.sources import read_rows, records
 from tests.support.candidates import write_lines
 
 HEADER = "question_text,source_passage,answer_text"
@@ -114,7 +116,7 @@ def test_derived_ids_are_unique_and_depend_on_the_request_alone(read):
         ("a.jsonl", '{"query": "a", "weight": 0}', "line 1: `weight` must be a number above 0"),
         ("a.jsonl", '{"query": "a", "request": {"url": "/"}}', "line 1: `request`"),
         ("a.jsonl", '{"query": "a", "request": {"path": 5}}', "line 1: `request`"),
-        ("a.jsonl", '{"query": "a", "version": 2}', "line 1: .*upgrade factbound"),
+        ("a.jsonl", '{"query": "a", "version": 99}', "line 1: .*upgrade factbound"),
         ("a.jsonl", '{"id": 1, "query": "a"}\n{"id": "1", "query": "b"}', "line 2: the id '1' .* line 1"),
         ("a.jsonl", LINES.encode("utf-16"), "line 1: this is not UTF-8"),
         ("a.jsonl", "\n", "no rows"),
@@ -130,7 +132,8 @@ def test_derived_ids_are_unique_and_depend_on_the_request_alone(read):
         ("a.csv", "query,Query\na,b\n", "line 1: there are 2 columns named 'query'"),
         ("a.csv", "query,facts\na,Elm Clinic\n", "line 2: the facts cell is not valid JSON"),
         ("a.csv", HEADER, "no rows"),
-        ("a.xlsx", b"PK", "CSV UTF-8"),
+        ("a.xlsx", b"PK", "workbook cannot be read"),
+        ("a.ods", b"PK", "CSV UTF-8"),
     ],
 )
 def test_anything_else_is_refused_with_its_file_line_and_cause(read, name, content, message):
@@ -139,7 +142,7 @@ def test_anything_else_is_refused_with_its_file_line_and_cause(read, name, conte
 
 
 def test_an_overlong_line_is_refused(read, monkeypatch):
-    monkeypatch.setattr(json_files, "MAX_LINE_BYTES", 20)
+    monkeypatch.setattr(records, "MAX_ROW", 20)
     with pytest.raises(InputError, match="line 1: the line is longer than"):
         read(LINES)
 
@@ -172,3 +175,36 @@ def test_conversations_of_two_files_are_not_merged(tmp_path):
     files = [write_lines(tmp_path / f"{n}.jsonl", [{"query": "a", "conversation": 1}]) for n in range(2)]
     with pytest.raises(InputError, match="also has a conversation '1'"):
         read_rows(files)
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.jsonl", '{"query": "', '"}'),
+        ("a.json", '[{"query": "', '"}]'),
+        ("a.json", '{\n"testCases": [{"input": "', '"}]}'),
+        ("a.csv", "question\n", "\n"),
+        ("a.csv", "", "\n"),
+    ],
+)
+def test_a_huge_line_is_refused_within_a_small_memory_cap(tmp_path, name, before, after):
+    (tmp_path / name).write_text(before + "x" * 100_000_000 + after)
+    cap = "import resource; resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))"
+    command = f"{cap}; from factbound.replay.cli import main; main()"
+    arguments = ["gate", "--judge", "exact", "--input", tmp_path / name]
+    ran = subprocess.run([sys.executable, "-c", command, *arguments], capture_output=True, text=True)
+    (tmp_path / name).unlink()
+    assert (ran.returncode, "is longer than 32 MB" in ran.stderr) == (2, True), ran.stderr
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_an_array_may_be_far_larger_than_the_limit_on_its_items(read, monkeypatch, indent):
+    monkeypatch.setattr(records, "MAX_ROW", 150)
+    rows = [{"query": f'"é" {n}', "facts": [None, True, -1.5e-7, "😀" * (n % 5)]} for n in range(200)]
+    assert [row.facts for row in read(json.dumps(rows, indent=indent))] == [row["facts"] for row in rows]
+
+
+def test_a_cell_is_never_run_and_one_that_is_cut_short_is_refused(read):
+    for cell in ("['a', __import__('os').getcwd()]", "['The pool opens at 7 am.', 'Lock"):
+        with pytest.raises(InputError, match="line 2: the context cell is not valid"):
+            read(f'question,context\nWhen?,"{cell}"\n', "a.csv")

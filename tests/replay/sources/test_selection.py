@@ -92,7 +92,7 @@ def test_unique_keeps_the_first_of_conversations_that_ask_the_same(select):
     ("selection", "message"),
     [
         ({"sample": 0}, "at least 1"),
-        ({"verdict": ("failed",)}, "pass, fail or unchecked"),
+        ({"verdict": ("failed",)}, "pass, fail, doubt or unchecked"),
         ({"stratify": "verdict"}, "give --sample"),
         ({"sample": 2, "stratify": "topik"}, "matches no row"),
         ({"sample": 2, "stratify": "id"}, "more values than"),
