@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from factbound.guard.errors import InputError
 from factbound.guard.locations import Location
@@ -38,6 +38,12 @@ class Basis(StrEnum):
     UNCHECKED = "unchecked"
     FILTERED = "filtered"
     BUDGET = "budget"
+
+
+class Ruling(NamedTuple):
+    outcome: Outcome
+    basis: Basis
+    reason: str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,8 +6,10 @@ from typing import Any, TypedDict
 
 from factbound.guard.errors import ConfigError, InputError
 from factbound.guard.exact import Settings
+from factbound.guard.messages import chat_messages
 from factbound.guard.records import plain
 from factbound.guard.rows import Row
+from factbound.guard.turns import facts_are_unknown
 from factbound.scoring.aliases import ALIASES
 from factbound.scoring.context import Template
 from factbound.scoring.judges.base import Scale
@@ -18,6 +20,7 @@ from factbound.scoring.running import Scorer
 _FIELDS: dict[str, tuple[type, str]] = {
     **dict.fromkeys(("query", "response", "error"), (str, "text")),
     **dict.fromkeys(("facts", "others"), (object, "a record or a list of records")),
+    "messages": (list, "a list of messages"),
     **dict.fromkeys(
         ("answerable", "unanswerable", "refused", "fallback_only", "personal"), (bool, "True or False")
     ),
@@ -51,10 +54,11 @@ def score_transcript(
     """Judge one reply, or return None if its facts are unknown.
 
     `judge` is one of ours, a DeepEval metric, or None for the exact check alone. A reply that fails before
-    the judge is asked gets the bottom of the judge's scale. A refusal and an error have no score.
+    the judge is asked gets the bottom of the judge's scale. A refusal, an error and a reply left in
+    doubt have no score, and only the first is a success.
     """
     row = _as_row(transcript)
-    if row.facts is None and row.context is None:
+    if facts_are_unknown(row):
         return None
     scorer = Scorer(
         _as_judge(judge), min_score=min_score, settings=settings, template=template, refusals=refusals
@@ -67,7 +71,7 @@ def score_transcript(
 
 
 def summarize_scores(results: Iterable[Mapping[str, Any] | None]) -> Summary:
-    """None and refusals are left out. An error counts against the pass rate, and has no part in the mean."""
+    """Leaves out None and refusals. Errors and doubts count against the pass rate, but not in the mean."""
     answers = [r for r in results if r is not None and not (r["success"] and r["score"] is None)]
     scores = [answer["score"] for answer in answers if answer["score"] is not None]
     return Summary(
@@ -82,6 +86,8 @@ def _as_row(transcript: Mapping[str, Any]) -> Row:
     for alias, name in ALIASES.items():
         if transcript.get(alias) is not None:
             given.setdefault(name, transcript[alias])
+    if "messages" in given:
+        given["messages"] = chat_messages(given["messages"])
     fields = plain(given)
     for name, value in fields.items():
         kind, wanted = _FIELDS[name]

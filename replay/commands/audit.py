@@ -97,21 +97,22 @@ def _draw(options: AuditOptions, day: date) -> _Sample:
 
 
 def _export(sample: _Sample, file: str, scrubber: "Scrubber | None") -> None:
-    import orjson
-
+    from factbound.guard.serialising import dumps
     from factbound.replay.traffic.findings import with_whole_offsets
     from factbound.scoring.files import whole_file
-    from factbound.scoring.running.conversations import as_turns
+    from factbound.scoring.running.conversations import Conversations
 
-    with whole_file(file, private=scrubber is None) as output:
-        for turn in as_turns(map(with_whole_offsets, sample)):
-            row = turn.row
-            if scrubber and row.personal:
-                row = scrubber.scrub(row, turn.earlier_queries)
-            # An earlier turn's facts keep the place's own details from being removed, but are not this row's.
-            if turn.follows_up:
-                row = replace(row, facts=None, context=None)
-            output.write(orjson.dumps(row.to_json(), option=orjson.OPT_APPEND_NEWLINE))
+    with whole_file(file, private=scrubber is None) as output, Conversations() as conversations:
+        for trace in map(with_whole_offsets, sample):
+            turn = conversations.turn(trace)
+            row = (
+                scrubber.scrub(turn.row, turn.earlier_queries) if scrubber and turn.row.personal else turn.row
+            )
+            # Earlier turns' facts keep the place's own details from being removed, but are not this row's.
+            absent = [
+                name for name in ("facts", "others", "context", "messages") if getattr(trace, name) is None
+            ]
+            output.write(dumps(replace(row, **dict.fromkeys(absent)).to_json()) + b"\n")
     print(f"Wrote {len(sample):,} rows to {file}. Nothing was scored.")
 
 

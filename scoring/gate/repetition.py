@@ -47,7 +47,8 @@ def _draws_on_its_facts(row: Row) -> bool:
     said = set(content(row.response or ""))
     if any(re.search(r"\d", word) for word in said):
         return True
-    values = [set(content(text)) for text in _texts([row.facts, row.context, row.messages])]
+    results = [message.get("content") for message in row.messages or () if message["role"] == "tool"]
+    values = [set(content(text)) for text in _texts([row.facts, row.context, results])]
     return any(value and (value <= said or len(said & value) * 2 > len(said)) for value in values)
 
 

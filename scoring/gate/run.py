@@ -64,6 +64,8 @@ class Run:
         self.kinds: defaultdict[Track, Counter[str]] = defaultdict(Counter)
         self.errors: Counter[str] = Counter()
         """By reason."""
+        self.error_ids: defaultdict[str, list[str]] = defaultdict(list)
+        """The first few rows of each reason."""
         self.failed_requests = 0
         self.golden = 0
         self.weighted = False
@@ -91,6 +93,8 @@ class Run:
             self._add_failure(entry)
         elif result.outcome is Outcome.ERROR:
             self.errors[result.reason] += 1
+            if len(self.error_ids[result.reason]) < EXAMPLES:
+                self.error_ids[result.reason].append(row.id)
             self.failed_requests += result.basis is Basis.REQUEST
         return entry
 

@@ -9,17 +9,18 @@ from typing import Any
 
 import orjson
 
-from factbound.guard.errors import ConfigError
+from factbound.guard.errors import ConfigError, FactboundError
 from factbound.guard.exact import CHECK_VERSION, Settings
 from factbound.guard.reviews import Reviews
 from factbound.guard.rows import Row
 from factbound.scoring.context import Template
 from factbound.scoring.deciding import Bar, Declining, Question, Rules
+from factbound.scoring.fingerprints import fingerprint
 from factbound.scoring.judges.base import Case, Identity, Scale
 from factbound.scoring.privacy import Scrubber
 from factbound.scoring.results import Result
 from factbound.scoring.reviewing.overruling import overrule
-from factbound.scoring.running.conversations import as_turns
+from factbound.scoring.running.conversations import Conversations
 from factbound.scoring.running.runner import AnyJudge, Runner
 from factbound.scoring.running.usage import Policy, Usage
 
@@ -48,18 +49,29 @@ class Scorer:
         self.scale: Scale | None = judge.scale if judge else None
         self.settings = settings or Settings()
         self.reviews = Reviews() if reviews is None else reviews
+        bar = _bar(judge, min_score, plain_threshold) if judge else None
+        self._runner = Runner(judge, bar, policy or Policy()) if judge and bar else None
+        self.min_score = bar.min_score if bar else None
+        declining = Declining(refusals)
+        setup = _judge_setup(judge.identity, bar, template) if judge and bar else {"judge": "exact"}
+        setup |= {
+            "check": self.settings.to_json(),
+            "check_version": CHECK_VERSION,
+            "refusals": declining.phrases,
+            "factbound_version": version("factbound"),
+            **({"reviews": self.reviews.digest} if self.reviews.digest else {}),
+        }
+        self.setup: dict[str, Any] = orjson.loads(orjson.dumps(setup))
+        """All that can change a verdict, as a results file gives it back. Only equal setups compare."""
         self._rules = Rules(
             settings=self.settings,
-            declining=Declining(refusals),
+            declining=declining,
             scrubber=scrubber,
             template=template if judge else None,
             has_judge=judge is not None,
             reviews=self.reviews,
+            setup=fingerprint(self.setup)[:16],
         )
-        bar = _bar(judge, min_score, plain_threshold) if judge else None
-        self._runner = Runner(judge, bar, policy or Policy()) if judge and bar else None
-        self.min_score = bar.min_score if bar else None
-        self.setup: dict[str, Any] = _setup(judge.identity if judge else None, bar, self._rules)
 
     @property
     def usage(self) -> Usage:
@@ -101,7 +113,15 @@ class Scorer:
             self._runner.sign_in()
 
     def _steps(self, rows: Iterable[Row]) -> Iterator[Result | Question]:
-        return map(self._rules.apply, as_turns(rows))
+        with Conversations() as conversations:
+            for row in rows:
+                try:
+                    step = self._rules.apply(conversations.turn(row))
+                except FactboundError:
+                    raise
+                except Exception as error:
+                    step = self._rules.failed(row, error)
+                yield step
 
 
 def _bar(judge: AnyJudge, min_score: float | None, plain_threshold: bool) -> Bar:
@@ -115,29 +135,16 @@ def _bar(judge: AnyJudge, min_score: float | None, plain_threshold: bool) -> Bar
     return Bar(float(min_score), plain_threshold)
 
 
-def _setup(judge: Identity | None, bar: Bar | None, rules: Rules) -> dict[str, Any]:
-    """The record of all that can change a verdict. Results compare only when their records are equal."""
-    setup: dict[str, Any] = {"judge": "exact"}
-    if judge and bar:
-        setup = {
-            "judge": judge.name,
-            "model": judge.model,
-            "version": judge.version,
-            "options": dict(judge.options),
-            "min_score": bar.min_score,
-            "plain_threshold": bar.plain_threshold,
-            "context_template": rules.template and _fingerprint(rules.template),
-        }
-    setup |= {
-        "check": rules.settings.to_json(),
-        "check_version": CHECK_VERSION,
-        "refusals": rules.declining.phrases,
-        "factbound_version": version("factbound"),
+def _judge_setup(judge: Identity, bar: Bar, template: Template | None) -> dict[str, Any]:
+    return {
+        "judge": judge.name,
+        "model": judge.model,
+        "version": judge.version,
+        "options": dict(judge.options),
+        "min_score": bar.min_score,
+        "plain_threshold": bar.plain_threshold,
+        "context_template": template and _fingerprint(template),
     }
-    if rules.reviews.digest:
-        setup["reviews"] = rules.reviews.digest
-    # It must equal itself after a round trip through a results file.
-    return dict(orjson.loads(orjson.dumps(setup)))
 
 
 def _fingerprint(template: Template) -> str:

@@ -5,6 +5,7 @@ import pytest
 
 from factbound.guard.exact import Settings
 from factbound.guard.verdict import Verdict
+from factbound.scoring.privacy import Scrubber
 from factbound.scoring.running import Scorer
 from tests.support.judges import CLINIC, INVENTED, PASSAGE, TRUE, Scripted, row, score_one
 
@@ -195,8 +196,10 @@ def test_a_turn_with_unknown_facts_uses_its_own_conversations_latest():
     ) == ["pass check", "fail unknown_facts", "pass check", "fail check", "pass check", "fail check"]
 
 
-def test_an_empty_lookup_replaces_earlier_facts():
-    assert turns(turn(1, GOOD, CLINIC), turn(2, REFUSAL, []), turn(3, GOOD))[2] == "fail empty_facts"
+def test_after_an_empty_lookup_a_reply_may_go_back_to_earlier_facts_and_no_further():
+    start = turn(1, GOOD, CLINIC), turn(2, REFUSAL, [])
+    assert turns(*start, turn(3, GOOD))[2] == "pass check"
+    assert turns(*start, turn(3, INVENTED))[2] == "fail empty_facts"
 
 
 def test_a_later_turns_facts_do_not_excuse_an_earlier_turn():
@@ -218,9 +221,79 @@ def test_what_the_user_gave_in_an_earlier_turn_may_be_repeated():
     assert turns(first, turn(2, "We will call 416-555-0199.", query="ok"))[1] == "skipped unknown_facts"
 
 
-@pytest.mark.parametrize(
-    "notice", ["Error: rate limit exceeded for model.", "That request is against our policy."]
-)
+@pytest.mark.parametrize("notice", ["That request is against our policy.", "Bananas are yellow."])
 def test_without_a_judge_a_reply_that_never_touches_the_facts_is_no_answer(notice):
     [result] = Scorer().score([row(notice, facts=CLINIC)])
     assert (decided(result), result.answered) == ("pass no_claims", False)
+
+
+DOUBTED = Settings(levels={"distance": "doubt"})
+FAR = "Elm Clinic is 9 km away."
+
+
+def test_without_a_judge_a_doubt_is_neither_a_pass_nor_a_failure():
+    result = score_one(None, row(FAR, facts=CLINIC), settings=DOUBTED)
+    assert (decided(result), result.in_doubt, result.answered) == ("skipped doubt", True, False)
+    assert '"9 km"' in result.reason
+
+
+def test_a_finding_beside_a_doubt_fails_the_row():
+    assert decided(score_one(None, row(f"{FAR} {WRONG}", facts=CLINIC), settings=DOUBTED)) == "fail check"
+
+
+def test_a_doubt_goes_to_the_judge():
+    judge = Scripted()
+    score_one(judge, row(FAR, facts=CLINIC), settings=DOUBTED)
+    assert [doubt.text for doubt in judge.cases[0].doubts] == ["9 km"]
+
+
+def agent(response, result=CLINIC, policy="You direct people to care.", **fields):
+    call = {"id": "1", "type": "function", "function": {"name": "find_clinic", "arguments": "{}"}}
+    messages = [
+        *([{"role": "system", "content": policy}] if policy else []),
+        {"role": "user", "content": "Where can I go?"},
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "1", "content": orjson.dumps(result).decode()},
+    ]
+    return row(response, **{"facts": None, "messages": messages, **fields})
+
+
+POLICY = "Visits are free for children under twelve."
+AGENTS = {
+    "a true reply": (agent(GOOD), "pass check", "pass judge"),
+    "a finding": (agent(WRONG), "fail check", "fail check"),
+    "a question": (agent("What is your postcode?"), "pass no_claims", "pass no_claims"),
+    "the policy, after an empty lookup": (agent(POLICY, [], POLICY, facts=[]), "pass check", "pass judge"),
+    "a claim, after an empty lookup": (agent(INVENTED, [], None), "fail empty_facts", "fail empty_facts"),
+    "a prompt does not excuse empty facts": (agent(INVENTED, [], facts=[]), *["fail empty_facts"] * 2),
+    "the user's words alone": (
+        row(TRUE, facts=None, messages=[{"role": "user", "content": "Hello"}]),
+        *["skipped unknown_facts"] * 2,
+    ),
+    "unreadable messages": (row(GOOD, facts=CLINIC, messages=[7]), *["error unchecked"] * 2),
+}
+
+
+@pytest.mark.parametrize(("one", "exact", "judged"), AGENTS.values(), ids=AGENTS)
+def test_an_agents_facts_are_its_messages(one, exact, judged):
+    assert (decided(score_one(None, one)), decided(score_one(Scripted(), one))) == (exact, judged)
+
+
+def test_an_earlier_turns_passages_leave_a_finding_to_the_judge():
+    rows = [
+        turn(1, TRUE, context=PASSAGE),
+        turn(2, "Sick leave lasts 9 days.", context="Sick leave lasts 5 days."),
+    ]
+    assert [result.basis for result in Scorer(Scripted()).score(rows)][1] != "check"
+
+
+def test_a_row_that_breaks_the_scoring_is_one_error_without_its_text(monkeypatch):
+    def scrub(self, one, earlier=(), real=Scrubber.scrub):
+        return 1 / 0 if one.query else real(self, one)
+
+    monkeypatch.setattr(Scrubber, "scrub", scrub)
+    rows = [row(id="jo@example.org", query="I'm jo@example.org", personal=True), row()]
+    broken, sound = Scorer().score(rows)
+    assert (decided(broken), decided(sound)) == ("error unchecked", "pass check")
+    assert "ZeroDivisionError" in broken.reason
+    assert b"jo@example.org" not in orjson.dumps(broken.to_json())

@@ -207,3 +207,76 @@ def test_an_unfit_baseline_is_refused(rows, message):
 def test_examples_show_new_failures_first():
     run = run_of(results(failed=31), Baseline.of(results(failed=30, passed=1)))
     assert [entry.result.row.id for entry in run.examples] == ["30", *map(str, range(19))]
+
+
+@pytest.mark.parametrize(
+    ("counts", "limits", "code"),
+    [
+        ({"passed": 75, "doubtful": 25}, {}, 0),
+        ({"passed": 74, "doubtful": 26}, {}, 1),
+        ({"passed": 50, "doubtful": 50}, {"max_doubtful": 0.5, "max_unanswered": 0}, 0),
+        ({"passed": 18, "failed": 1, "doubtful": 5}, {}, 1),
+        ({"doubtful": 10}, {}, 1),
+        ({"doubtful": 10}, {"max_doubtful": 1}, 2),
+    ],
+)
+def test_doubts_have_their_own_limit_and_are_neither_passes_nor_unanswered(counts, limits, code):
+    assert exit_code(results(**counts), **limits) == code
+
+
+@pytest.mark.parametrize("first_id", [0, 1000], ids=["paired", "unrelated"])
+@pytest.mark.parametrize(("doubtful", "code"), [(15, 0), (16, 1)])
+def test_doubts_may_rise_five_points_over_a_baseline(doubtful, code, first_id):
+    before = Baseline.of(results(passed=90, doubtful=10))
+    assert exit_code(results(first_id, passed=100 - doubtful, doubtful=doubtful), before) == code
+
+
+def chats(*kinds, count=20, query="And then?", name=str):
+    return [
+        result(kind, f"{chat}-{turn}", conversation=name(chat), query=query)
+        for chat in range(count)
+        for turn, kind in enumerate(kinds)
+    ]
+
+
+@pytest.mark.parametrize("broken", ["refused", "outage", "no_claims"])
+def test_follow_ups_that_all_break_block_without_a_baseline(broken):
+    assert exit_code(chats("passed", broken)) == 1
+    assert exit_code(chats("passed", broken), max_unanswered=1) == 0
+
+
+def test_small_talk_opening_questions_and_the_odd_refusal_are_no_broken_follow_ups():
+    assert exit_code(chats("passed", "no_claims", query="Thanks!")) == 0
+    assert exit_code(chats("no_claims", "no_claims", "passed")) == 0
+    assert exit_code(chats("passed", "refused", "passed")) == 0
+
+
+def test_newly_unanswered_turns_block_against_a_baseline():
+    before = Baseline.of(chats("passed", "passed", "passed"))
+    assert exit_code(chats("passed", "passed", "passed"), before) == 0
+    assert exit_code(chats("passed", "refused", "passed"), before) == 1
+
+
+def test_one_id_for_all_traffic_does_not_hide_unanswered_turns():
+    rows = chats("refused", "passed", name=lambda _: "default")
+    assert exit_code(rows) == 1
+    assert "40 of 40 rows have one conversation id" in run_of(rows).notes[0]
+    assert exit_code(chats("passed", "passed", name=lambda _: "default")) == 0
+    assert run_of(chats("refused", "passed")).notes == []
+
+
+@pytest.mark.parametrize(
+    ("now", "first_id", "code"),
+    [
+        ({"passed": 195, "failed": 5}, 0, 0),
+        ({"passed": 194, "failed": 6}, 0, 1),
+        ({"passed": 194, "failed": 5, "judge_error": 1}, 0, 2),
+        ({"passed": 39, "failed": 1}, 1000, 1),
+        ({"passed": 1950, "failed": 50}, 1000, 1),
+        ({"passed": 197, "failed": 3}, 1000, 0),
+    ],
+)
+def test_a_drop_that_must_be_significant(now, first_id, code):
+    rows, before = results(first_id, **now), Baseline.of(results(passed=200))
+    assert exit_code(rows, before, max_drop=0.01) == 1
+    assert exit_code(rows, before, max_drop=0.01, require_significance=True) == code
