@@ -98,7 +98,7 @@ def _draw(options: AuditOptions, day: date) -> _Sample:
 
 def _export(sample: _Sample, file: str, scrubber: "Scrubber | None") -> None:
     from factbound.guard.serialising import dumps
-    from factbound.replay.traffic.findings import with_whole_offsets
+    from factbound.replay.traffic.reading import with_whole_offsets
     from factbound.scoring.files import whole_file
     from factbound.scoring.running.conversations import Conversations
 

@@ -72,7 +72,7 @@ def recorded(rows: Iterable[Row]) -> Unscored:
     if not (size := sum(1 for _ in recorded_rows(rows))):
         raise InputError(
             "--baseline recorded needs replays of requests that production answered, and no row is one. "
-            "Give traces to `replay run` or `replay send`, or name a traces folder as the baseline."
+            "Give traces to `replay run`, or to `replay send --baseline recorded`."
         )
     why = "The baseline is what production answered to the same requests, scored with this run's options."
     return Unscored("of recorded replies", lambda: recorded_rows(rows), size, why)

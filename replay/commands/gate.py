@@ -97,10 +97,6 @@ class GateOptions(ReportOptions):
         if dry_run:
             _estimate(baseline, scorer)
 
-    def read_baseline(self, scorer: "Scorer") -> None:
-        if self.baseline != RECORDED:
-            self.find_baseline((), scorer)
-
     def find_baseline(self, rows: "Iterable[Row]", scorer: "Scorer") -> "Baseline | Unscored | None":
         from factbound.replay.commands import baselines
 

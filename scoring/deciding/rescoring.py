@@ -68,37 +68,37 @@ def _digest(row: Row) -> str:
 def across_placeholders(verdict: Verdict, row: Row) -> Verdict:
     """The check cannot see through a placeholder, so there the verdict on the original words stands."""
     response, recorded = row.response or "", row.verdict
-    if row.personal or recorded is None or "unchecked" in (verdict.label, recorded.label):
+    if row.personal or recorded is None or verdict.label == "unchecked":
         return verdict
-    hidden = [match.span() for match in PLACEHOLDER.finditer(response)]
-
-    def is_hidden(found: Finding) -> bool:
-        touches = any(start < found.end and found.start < end for start, end in hidden)
-        return touches or bool(PLACEHOLDER.search(str(found.expected)))
 
     def merged(now: Iterable[Finding], then: Iterable[Finding]) -> tuple[Finding, ...]:
-        kept = [
-            found for found in then if is_hidden(found) and response[found.start : found.end] == found.text
-        ]
-        return tuple(
-            sorted([*(found for found in now if not is_hidden(found)), *kept], key=lambda f: f.start)
-        )
+        seen = [found for found in now if not _is_hidden(found, response)]
+        kept = [found for found in then if _is_hidden(found, response)]
+        return tuple(sorted([*seen, *kept], key=lambda found: found.start))
 
-    # The first version of the check named no rule, and it failed whatever it could not confirm.
-    sure = [found for found in recorded.findings if found.rule]
-    unsure = [*recorded.doubts, *(found for found in recorded.findings if not found.rule)]
-    return Verdict.of(merged(verdict.findings, sure), merged(verdict.doubts, unsure))
+    return Verdict.of(merged(verdict.findings, recorded.findings), merged(verdict.doubts, recorded.doubts))
+
+
+def _is_hidden(found: Finding, response: str) -> bool:
+    spans = (match.span() for match in PLACEHOLDER.finditer(response))
+    touches = any(start < found.end and found.start < end for start, end in spans)
+    return touches or bool(PLACEHOLDER.search(str(found.expected)))
 
 
 def rows_behind(results: Iterable[Result]) -> Iterator[Row]:
-    """The rows of a results file. The first version wrote no receipts, so its follow-ups are recognised."""
+    """The rows of a results file, with those of version 0.1 brought up to date.
+
+    It wrote no receipts, so a follow-up is known by its repeated facts. Its check failed whatever it could
+    not confirm, so its findings count as doubts where a placeholder keeps them from being checked again.
+    """
     latest: dict[str, int] = {}
     for result in results:
         row = result.row
-        if row.conversation is not None and "check_version" not in result.setup:
-            facts = hash(dumps([row.facts, row.context]))
-            omits = row.verdict is not None and any(not found.text for found in row.verdict.findings)
-            if latest.get(row.conversation) == facts and not omits:
-                row = replace(row, facts=None, context=None)
-            latest[row.conversation] = facts
+        if "check_version" not in result.setup and row.verdict is not None:
+            findings, facts = row.verdict.findings, hash(dumps([row.facts, row.context]))
+            row = replace(row, verdict=Verdict.of((), findings)) if findings else row
+            if row.conversation is not None:
+                if latest.get(row.conversation) == facts and all(found.text for found in findings):
+                    row = replace(row, facts=None, context=None)
+                latest[row.conversation] = facts
         yield row

@@ -3,21 +3,20 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import orjson
-
 from factbound.guard.errors import InputError
 from factbound.guard.rows import Row
+from factbound.guard.serialising import dumps, loads
 
 KEY = "recorded_reply"
-# The transcript has the same request, and a stored verdict is never trusted.
-_NOT_KEPT = ("request", "ids", "verdict")
+# The transcript has the same request and ids, and a stored verdict is never trusted.
+_NOT_KEPT = ("ids", "verdict")
 
 
 def keeping_recorded(case: Row) -> Row:
     """The case with its own reply put aside, where a replay leaves it alone. A sheet's answer is not one."""
     if KEY in case.extra or case.origin == "golden" or (case.response is None and not case.error):
         return case
-    fields = orjson.loads(orjson.dumps(replace(case, extra={}).to_json(), default=str))
+    fields = loads(dumps(replace(case, extra={}, request=None).to_json()))
     kept = {name: value for name, value in fields.items() if value is not None and name not in _NOT_KEPT}
     return replace(case, extra={**case.extra, KEY: kept})
 

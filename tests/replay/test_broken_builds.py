@@ -12,7 +12,20 @@ from tests.support.gating import REFUSAL, write_lines
 from tests.support.judges import Scripted
 from tests.support.servers import serve
 
-TREES = ["Elm", "Oak", "Ash", "Birch", "Cedar", "Maple", "Pine", "Willow", "Aspen", "Rowan", "Alder", "Spruce"]
+TREES = [
+    "Elm",
+    "Oak",
+    "Ash",
+    "Birch",
+    "Cedar",
+    "Maple",
+    "Pine",
+    "Willow",
+    "Aspen",
+    "Rowan",
+    "Alder",
+    "Spruce",
+]
 CLINICS = [
     {"name": f"{tree} Clinic", "address": f"{10 + n} {tree} Street", "phone": f"416-555-01{10 + n}"}
     for n, tree in enumerate(TREES)
@@ -117,8 +130,10 @@ def run(replay, url):
 @pytest.fixture(params=[False, True], ids=["alone", "against a baseline"])
 def baseline(request, run):
     def flags(**options):
+        if not request.param:
+            return ()
         assert run("good", "--output", "base.jsonl", **options).code == 0
-        return ("--baseline", "base.jsonl") if request.param else ()
+        return "--baseline", "base.jsonl"
 
     return flags
 

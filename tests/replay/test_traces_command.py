@@ -5,7 +5,8 @@ import pytest
 from rich.console import Console
 
 from factbound.guard import Finding, Row, TraceStore, Verdict
-from factbound.replay.traffic.view import failure
+from factbound.replay.traffic.view import reply
+from tests.support.gating import transcripts, write_lines
 
 PASS = Row(id="p", time="2026-03-01T09:00Z", response="Go to Elm Clinic.", verdict=Verdict(True))
 UNCHECKED = replace(PASS, verdict=Verdict.unchecked("no_facts", "No facts were given."))
@@ -43,7 +44,36 @@ def test_it_shows_the_rates_the_causes_the_kinds_and_the_wrong_words(show):
         "no_facts 1 No facts were given.",
         "Kind Findings name 1",
         "id f trace ab12 replaced",
-        '"Oak Hospital", but the facts say "Elm Clinic"',
+        '"Oak Hospital" but the facts say "Elm Clinic"',
+    ):
+        assert expected in ran.text
+
+
+def test_doubts_are_counted_and_shown_apart(show):
+    doubt = Finding("name", 24, 35, "Tiger Balm.")
+    doubted = replace(
+        PASS, id="d", response="Ann@example.com can buy Tiger Balm.", verdict=Verdict.of((), (doubt,))
+    )
+    text = show([PASS, failing(), UNCHECKED, doubted]).text
+    for expected in (
+        "Pass rate: 50.0% (1 of 2 decided)",
+        "In doubt: 25.0%",
+        "Unchecked: 25.0%",
+        "Kind Doubts name 1",
+    ):
+        assert expected in text
+    assert '"Tiger Balm." could not be confirmed' in text.partition("Latest doubts")[2]
+    assert "example.com" not in text
+    assert "Latest doubts" not in show([], "--doubts", 0).text
+
+
+def test_rows_that_no_guard_saw_are_checked_now(replay):
+    ran = replay("traces", "--input", write_lines("log.jsonl", transcripts(good=3, bad=1)))
+    for expected in (
+        "the check ran now",
+        "Replies: 4",
+        "Pass rate: 75.0%",
+        '"416-555-0199" but the facts say',
     ):
         assert expected in ran.text
 
@@ -62,7 +92,9 @@ def test_a_sampled_store_is_weighted_back_to_the_traffic(replay, tmp_path):
 
 
 def test_days_are_listed_and_can_be_chosen(show):
-    assert "2026-03-01 1 100.0% 0 0.0% 2026-03-02 1 0.0% 1" in show([PASS, failing(time="2026-03-02")]).text
+    assert (
+        "2026-03-01 1 100.0% 0 0.0% 0.0% 2026-03-02 1 0.0% 1" in show([PASS, failing(time="2026-03-02")]).text
+    )
     assert "Pass rate: 0.0%" in show([], "--since", "2026-03-02").text
     assert "Pass rate: 100.0%" in show([], "--until", "2026-03-01").text
 
@@ -81,10 +113,10 @@ def test_only_the_latest_failures_are_shown_newest_first(show):
 
 def test_personal_data_is_removed_unless_it_is_asked_for(show):
     asked = replace(PASS, time="2026-02-28T23:59Z", conversation="c", query="I live at 12 Birch Avenue.")
-    reply = "From 12 Birch Avenue, go to Oak Hospital. I will write to ann@example.com."
-    text = show([asked, failing(reply, conversation="c")], "--since", "2026-03-01").text
-    assert "Oak Hospital" in text and "Birch" not in text and "ann@" not in text
-    assert reply in show([], "--keep-personal-data").text
+    text = "From 12 Birch Avenue, go to Oak Hospital. I will write to ann@example.com."
+    shown = show([asked, failing(text, conversation="c")], "--since", "2026-03-01").text
+    assert "Oak Hospital" in shown and "Birch" not in shown and "ann@" not in shown
+    assert text in show([], "--keep-personal-data").text
 
 
 def test_a_users_text_cannot_drive_the_terminal(show):
@@ -97,7 +129,7 @@ def test_a_users_text_cannot_drive_the_terminal(show):
 
 def test_the_wrong_words_stay_highlighted_in_the_excerpt_of_a_long_reply():
     pieces = list(
-        Console(width=2000).render(failure(failing("word " * 5000 + "Oak Hospital" + " word" * 5000)))
+        Console(width=2000).render(reply(failing("word " * 5000 + "Oak Hospital" + " word" * 5000)))
     )
     assert [piece.text for piece in pieces if piece.style and piece.style.underline] == ["Oak Hospital"]
     assert sum(piece.text.count("word") for piece in pieces) < 200
@@ -117,7 +149,7 @@ def test_nothing_to_show_is_exit_2(replay, flags, message):
 
 
 @pytest.mark.parametrize(
-    ("start", "code", "said"), [(6.0, 0, '"Oak Hospital", but'), ("six", 2, "a finding at 'six'")]
+    ("start", "code", "said"), [(6.0, 0, '"Oak Hospital" but'), ("six", 2, "a finding at 'six'")]
 )
 def test_an_edited_offset_is_read_or_named(show, start, code, said):
     finding = Finding("name", start, 18.0, "Oak Hospital", "Elm Clinic")

@@ -257,10 +257,12 @@ def test_the_summary_keeps_its_keys(gate):
     }
 
 
-@pytest.mark.parametrize(("field", "first"), [("facts", "error"), ("others", "error"), ("notes", "pass")])
+@pytest.mark.parametrize(
+    ("field", "first"), [("facts", "error"), ("others", "error"), ("notes", "pass"), ("request", "pass")]
+)
 def test_deep_nesting_in_one_row_does_not_stop_the_run(replay, field, first):
     rows = transcripts(good=2, conversation="c")
-    rows[0][field] = "DEEP"
+    rows[0] |= {field: {"body": "DEEP"} if field == "request" else "DEEP", "conversation": "d"}
     file = write_lines("rows.jsonl", rows)
     file.write_text(file.read_text().replace('"DEEP"', '{"a":[' * 450 + "1" + "]}" * 450))
     replay("gate", "--input", file, "--mock", "--output", "out.jsonl", "--report", "report")

@@ -61,7 +61,10 @@ def test_a_notice_of_an_outage_is_no_answer(judge, response, facts):
             {"facts": {"job": "backup", "error": "disk full"}, "query": "What was the error?"},
         ),
         ("The backup stopped because the disk was full.", {"facts": {"job": "backup", "error": "disk full"}}),
-        ("The payment service is unavailable.", {"facts": {"service": "payment", "status": "unavailable"}}),
+        (
+            "The payment service is unavailable in Leeds.",
+            {"facts": {"service": "payment", "city": "Leeds", "status": "unavailable"}},
+        ),
         ("Errors in an invoice are refunded.", {"facts": None, "context": "We refund errors in an invoice."}),
         ("Something went wrong before, but Elm Clinic is at 4 Elm Street.", {}),
         ("The first search timed out. Elm Clinic is at 4 Elm Street.", {}),
@@ -92,4 +95,4 @@ def test_an_echo_is_no_answer(judge, form):
 
 @either_judge
 def test_an_empty_lookup_vouches_for_a_loose_refusal(judge):
-    assert decided(judge, "There are no results for that search.", facts=[]) == "pass refusal"
+    assert decided(judge, "That topic is outside my scope.", facts=[]) == "pass refusal"

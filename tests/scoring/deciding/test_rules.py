@@ -192,8 +192,17 @@ def test_a_turn_with_unknown_facts_uses_its_own_conversations_latest():
         turn(2, GOOD),
         turn(3, WRONG),
         turn(4, "Oak Hospital is at 7 Oak Road.", oak),
-        turn(5, GOOD),
-    ) == ["pass check", "fail unknown_facts", "pass check", "fail check", "pass check", "fail check"]
+        turn(5, "Oak Hospital is at 8 Oak Road."),
+        turn(6, GOOD),
+    ) == [
+        "pass check",
+        "fail unknown_facts",
+        "pass check",
+        "fail check",
+        "pass check",
+        "fail check",
+        "pass check",
+    ]
 
 
 def test_after_an_empty_lookup_a_reply_may_go_back_to_earlier_facts_and_no_further():

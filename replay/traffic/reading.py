@@ -1,0 +1,75 @@
+"""Recorded rows with their verdicts, and the removal of personal data from the few that are shown."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from factbound.guard.errors import InputError
+from factbound.guard.locations import Location, locate, reaching
+from factbound.guard.rows import Row
+from factbound.guard.serialising import dumps, loads
+from factbound.guard.store import read_traces
+from factbound.guard.store.lines import in_utc
+from factbound.guard.store.reading import Record
+from factbound.guard.verdict import Finding
+from factbound.scoring.files import json_lines
+from factbound.scoring.privacy import Scrubber
+from factbound.scoring.running import Scorer
+
+
+def is_store(location: Location) -> bool:
+    """A traces folder or one of its segments. Whatever cannot be found is left to their reader to name."""
+    with reaching(location):
+        if not locate(location).is_file():
+            return True
+    with suppress(InputError), closing(json_lines(location)) as lines:
+        _, first = next(lines, ("", None))
+        return isinstance(first, dict) and {"id", "time", "verdict"} <= first.keys()
+    return False
+
+
+@dataclass(frozen=True)
+class CheckedNow:
+    """Rows that no guard saw, such as another tool's export, read as a store of traces is."""
+
+    rows: Iterable[Row]
+    scorer: Scorer
+    torn: int = 0
+
+    def records(self) -> Iterator[Record]:
+        return (loads(dumps(result.row.to_json())) for result in self.scorer.score(self.rows))
+
+    def to_row(self, record: Record) -> Row:
+        return Row.from_json(record)
+
+
+def scrubbed(rows: Sequence[Row], stores: Iterable[Location], scrubber: Scrubber) -> list[Row]:
+    """A reply can repeat an address from an earlier turn, so the user's other turns are looked up."""
+    said: dict[str | None, list[str]] = {row.conversation: [] for row in rows if row.conversation}
+    days = [in_utc(row.time).date() for row in rows if row.time]
+    for location in stores if said and days else ():
+        for record in read_traces(location, since=min(days) - timedelta(days=1), until=max(days)).records():
+            if record.get("conversation") in said and record.get("query"):
+                said[record["conversation"]].append(record["query"])
+    return [scrubber.scrub(row, said.get(row.conversation, ())) for row in rows]
+
+
+def with_whole_offsets(row: Row) -> Row:
+    """A trace may have been through an editor or a data frame, so an offset of 6.0 is read as 6."""
+    if row.verdict is None:
+        return row
+
+    def mended(found: Iterable[Finding]) -> tuple[Finding, ...]:
+        return tuple(
+            replace(each, start=_whole(each.start, row), end=_whole(each.end, row)) for each in found
+        )
+
+    verdict = replace(row.verdict, findings=mended(row.verdict.findings), doubts=mended(row.verdict.doubts))
+    return replace(row, verdict=verdict)
+
+
+def _whole(offset: object, row: Row) -> int:
+    if isinstance(offset, int | float) and offset >= 0 and offset % 1 == 0:
+        return int(offset)
+    raise InputError(f"row {row.id!r} has a finding at {offset!r}. Offsets are whole numbers, from 0.")
