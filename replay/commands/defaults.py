@@ -15,7 +15,7 @@ from factbound.guard.errors import ConfigError
 SETTINGS_TABLES = ("check", "judges")
 
 _DECIDING = ("run", "gate", "audit")
-_ONE_RUN_ONLY = ("accept", "reject", "build")
+_ONE_RUN_ONLY = ("build", "accept", "reject", "only", "everywhere", "decisions")
 
 
 def _apply_file(context: typer.Context, path: Path | None) -> Path | None:

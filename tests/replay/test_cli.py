@@ -85,3 +85,16 @@ def test_a_closed_pipe_is_neither_a_pass_nor_a_block(tmp_path):
 def test_a_reply_that_the_output_cannot_encode_does_not_change_the_decision(tmp_path):
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert gate_in_a_process(tmp_path, env=environment, capture_output=True) == 0
+
+
+@pytest.mark.parametrize("text", ["dry_run = true", "[gate]\nverdict = 'pass'", "threshold = 0.0"])
+def test_a_setting_that_would_pass_every_build_must_be_a_flag(replay, text):
+    configure(text)
+    ran = replay(*GATE)
+    assert (ran.code, "on the command line" in ran.text) == (2, True)
+
+
+def test_a_file_may_leave_the_decision_to_a_baseline(replay):
+    replay(*GATE, "--output", "before.jsonl")
+    configure("threshold = 0")
+    assert replay(*GATE, "--baseline", "before.jsonl").code == 0

@@ -1,8 +1,10 @@
 import asyncio
+import re
 import signal
 import stat
 import subprocess
 import sys
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -116,3 +118,49 @@ def test_a_query_string_tells_two_targets_apart_but_a_key_in_it_does_not(send):
         send(questions(3), f"{url}?build=1&api_key=expired", *ONE_BY_ONE)
     assert "another target" in send(questions(3), f"{url}?build=2", "--resume", "--dry-run").text
     assert "send 1 request" in send(questions(3), f"{url}?build=1&api_key=new", "--resume", "--dry-run").text
+
+
+def git(*arguments):
+    subprocess.run(["git", "-c", "user.name=x", "-c", "user.email=x@example.com", *arguments], check=True)
+
+
+@pytest.mark.parametrize("kept", ["committed", "committed again", "untracked", "outside git"])
+def test_answers_from_before_an_edit_of_a_prompt_are_refused(send, kept):
+    Path("prompted.py").write_text(
+        "from tests.replay.sending.test_resume import stopping_at\napp = stopping_at('question 2')"
+    )
+    Path("prompt.txt").write_text("Be right.")
+    if kept != "outside git":
+        git("init", "-q")
+        git("add", "prompted.py", *(["prompt.txt"] if kept != "untracked" else []))
+        git("commit", "-qm", "First")
+    send(questions(3), "prompted:app", *ONE_BY_ONE)
+    Path("server.log").write_text("A by-product.")
+    assert "2 of 3 rows" in send(questions(3), "prompted:app", "--resume", "--dry-run").text
+
+    Path("prompt.txt").write_text("Be wrong.")
+    if kept == "committed again":
+        git("commit", "-qam", "Second")
+    ran = send(questions(3), "prompted:app", "--resume")
+    del sys.modules["prompted"]
+    changed = "the git commit" if kept == "committed again" else "prompt.txt"
+    assert (ran.code, f"Changed since then: {changed}." in ran.text) == (2, True)
+
+
+def test_a_name_tells_the_builds_behind_a_url_apart(send):
+    git("init", "-q")
+    with serve(stopping_at("question 2")) as url:
+        send(questions(3), url, "--build", "v1", *ONE_BY_ONE)
+    Path("notes.txt").write_text("No part of what the URL serves.")
+    assert "another target, build" in send(questions(3), url, "--resume", "--build", "v2", "--dry-run").text
+    assert "2 of 3 rows" in send(questions(3), url, "--resume", "--build", "v1", "--dry-run").text
+
+
+def test_resume_says_how_old_the_reused_answers_are(send):
+    send(questions(3), stopping_at("question 2"), *ONE_BY_ONE)
+    old = (datetime.now(UTC) - timedelta(days=3)).isoformat()
+    JOURNAL.write_text(re.sub(r'"time":"[^"]+"', f'"time":"{old}"', JOURNAL.read_text(), count=1))
+    assert re.search(
+        r"2 of 3 rows .* reused\. Those answers are \d+ seconds to 3 days old",
+        send(questions(3), chat_app(), "--resume").text,
+    )

@@ -89,3 +89,57 @@ def test_every_option_can_stand_in_the_file(replay, target):
     )
     ran = replay("run")
     assert (ran.code, app.asked) == (0, [{"q": "question 0"}]), ran.text
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("[send]\ndry_run = true", 1),
+        ("dry_run = false", 1),
+        ("dry_run = true", 2),
+        ("[gate]\ndry-run = 'yes'", 2),
+        ("[run]\ndry_run = true", 2),
+        ("threshold = 0", 2),
+        ("build = 'always the same'", 2),
+    ],
+)
+def test_no_setting_in_the_file_lets_a_wrong_build_pass(run, text, code):
+    Path("factbound.toml").write_text(text)
+    assert run(questions(3), chat_app(lambda *_: WRONG), "--mock").code == code
+
+
+def test_the_file_cannot_make_a_run_reuse_old_answers(run):
+    flaky = chat_app(lambda body, _: Response(status_code=400) if body["message"] == "question 1" else ANSWER)
+    Path("factbound.toml").write_text("[send]\nresume = true")
+    run(questions(30), flaky, "--mock")
+    ran = run(questions(30), chat_app(lambda *_: WRONG), "--mock")
+    assert (ran.code, "30 request(s)" in ran.text) == (1, True)
+
+
+@pytest.mark.parametrize("column", ["response", "answer", "answer_text", "actual_output", "expected_output"])
+@pytest.mark.parametrize("nothing", [None, ""])
+def test_an_empty_reply_is_never_replaced_by_the_answer_in_the_input(run, replay, column, nothing):
+    rows = [{"query": f"question {n}", column: ANSWER["response"], "facts": CLINIC} for n in range(4)]
+    app = chat_app(lambda body, _: ANSWER if "0" in body["message"] else ANSWER | {"response": nothing})
+    assert run(write_lines("in.jsonl", rows), app, "--mock", "--transcripts", "t.jsonl").code != 0
+    assert replay("gate", "--input", "t.jsonl", "--mock").code != 0
+
+
+def test_the_recorded_baseline_is_what_production_answered(run, replay, target):
+    source = write_lines(
+        "in.jsonl", [{"origin": "trace", "query": f"question {n}"} | ANSWER for n in range(10)]
+    )
+    app = chat_app(lambda body, _: WRONG if "0" in body["message"] else ANSWER)
+    limits = ["--mock", "--threshold", "0.5"]
+    assert run(source, app, *limits).code == 0
+    assert run(source, app, *limits, "--baseline", "recorded").code == 1
+    for options, code in (([], 2), (["--baseline", "recorded"], 1)):
+        replay("send", "--input", source, "--target", target(app), "--output", "t.jsonl", *options)
+        assert replay("gate", "--input", "t.jsonl", *limits, "--baseline", "recorded").code == code
+
+
+def test_the_help_starts_with_an_example_and_the_options_of_a_first_run(replay):
+    top = replay("run", "--help").text.partition("Show this message")[0]
+    assert "Example: replay run --input" in top
+    assert all(flag in top for flag in ("--target", "--judge", "--threshold", "--baseline"))
+    assert "--concurrency" not in top

@@ -3,10 +3,11 @@ import stat
 from pathlib import Path
 
 import pytest
-from fastapi.responses import PlainTextResponse, StreamingResponse
+from fastapi.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.middleware.gzip import GZipMiddleware
 
-from factbound.guard import GroundingMiddleware, ground
+from factbound.guard import GroundingMiddleware, ground, turns
+from factbound.guard.verdict import Verdict
 from tests.support.candidates import ANSWER, CLINIC, chat_app, questions, write_lines
 from tests.support.servers import serve
 
@@ -197,3 +198,42 @@ def test_a_dry_run_shows_the_requests_and_touches_nothing(send):
     assert 'g: POST /chat {"message":"Why?' in ran.out
     assert "would send 2 request(s)" in ran.out
     assert not any(text in ran.text for text in ("hunter2", "ann@example.com", "43.7", "\x1b"))
+
+
+def test_a_request_that_is_nested_too_deeply_is_one_error_row(send):
+    deep = '{"id": "deep", "query": "Hi", "request": {"body": %s}}\n' % ("[" * 300 + "]" * 300)
+    source = Path(questions(2))
+    source.write_text(source.read_text() + deep)
+    ran = send(source, chat_app())
+    assert [bool(row["error"]) for row in ran.rows] == [False, False, True]
+    assert "such as deep: not sent: the recorded request is nested" in ran.text
+
+
+def test_a_reply_that_is_nested_too_deeply_is_one_error_row(send):
+    deep = Response(
+        '{"response": "Hi", "facts": %s}' % ("[" * 700 + "]" * 700), media_type="application/json"
+    )
+    ran = send(questions(2), chat_app(lambda body, _: deep if "1" in body["message"] else ANSWER))
+    assert (ran.code, [bool(row["error"]) for row in ran.rows]) == (0, [False, True])
+
+
+def test_a_fault_in_the_check_is_one_error_row(send, monkeypatch):
+    fault, check = Verdict.unchecked("fault", "The check failed with KeyError."), turns.check
+    monkeypatch.setattr(
+        turns, "check", lambda text, **more: fault if "1" in more["query"] else check(text, **more)
+    )
+    ran = send(questions(2), chat_app())
+    assert [row["error"] for row in ran.rows] == [None, fault.reason]
+    assert "such as q1" in ran.text
+
+
+def test_a_transcript_has_the_candidates_messages_and_not_those_of_the_input(send):
+    said = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello."}]
+    asked = {"role": "user", "content": "Where?"}
+    old = [{"role": "system", "content": "OLD"}, *said, asked, {"role": "tool", "content": "OLD"}]
+    result = {"role": "tool", "content": CLINIC}
+    app = chat_app(lambda body, _: {"response": ANSWER["response"], "log": [*body["chat"], result]})
+    source = write_lines("in.jsonl", [{"query": "Where?", "response": "OLD", "messages": old}])
+    [row] = send(source, app, "--body", '{"chat": "{{messages}}"}', "--messages", "log").rows
+    assert (row["messages"], row["verdict"]["grounded"]) == ([*said, asked, result], True)
+    assert "OLD" not in json.dumps(row)
