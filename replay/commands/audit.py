@@ -11,6 +11,7 @@ from factbound.guard.errors import ConfigError, InputError
 from factbound.replay.commands.defaults import ConfigFile
 from factbound.replay.commands.judging import JudgeOptions
 from factbound.replay.commands.reporting import ReportOptions, score_and_report
+from factbound.replay.commands.sources import Columns, parse_columns
 
 if TYPE_CHECKING:
     from factbound.guard.rows import Row
@@ -25,7 +26,10 @@ def _option(text: str, metavar: str, **more: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class AuditOptions(ReportOptions):
-    input: Annotated[list[str] | None, _option("A traces folder or URL. Repeatable.", "TRACES")] = None
+    input: Annotated[
+        list[str] | None, _option("A traces folder or URL, or an export of spans. Repeatable.", "TRACES")
+    ] = None
+    column: Columns = None
     day: Annotated[
         datetime | None, _option("The day, in UTC. Default: yesterday.", "YYYY-MM-DD", formats=["%Y-%m-%d"])
     ] = None
@@ -88,7 +92,7 @@ def _draw(options: AuditOptions, day: date) -> _Sample:
         raise ConfigError("Name the traces with --input: the middleware's `traces` folder or URL.")
     selection = Selection(since=day, until=day, sample=options.sample, seed=options.seed)
     try:
-        rows = read_rows(options.input, selection)
+        rows = read_rows(options.input, selection, columns=parse_columns(options.column))
     except InputError as error:
         raise InputError(f"cannot audit {day} (UTC). {error}") from error
     for note in rows.notes:

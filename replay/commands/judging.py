@@ -4,8 +4,7 @@ import os
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,7 +14,6 @@ from factbound.replay.commands.privacy import PrivacyOptions
 
 if TYPE_CHECKING:
     from factbound.guard.reviews import Reviews
-    from factbound.scoring.context import Template
     from factbound.scoring.running import Policy, Scorer
 
 
@@ -114,6 +112,7 @@ class JudgeOptions(PrivacyOptions):
         from factbound.guard.exact import Settings
         from factbound.scoring.judges import catalogue
         from factbound.scoring.running import Scorer
+        from factbound.scoring.templates import load_template
 
         name = catalogue.choose(self.judge or (catalogue.EXACT if self.mock else None))
         table = catalogue.table_of(name, read_config(config))
@@ -129,7 +128,7 @@ class JudgeOptions(PrivacyOptions):
             plain_threshold=self.plain_threshold,
             refusals=self.refusal or (),
             scrubber=self.scrubber(),
-            template=self._template(),
+            template=load_template(self.context_template, self.context_function),
             policy=self._policy(),
             reviews=self.read_reviews(config) if reviews is None else reviews,
         )
@@ -148,13 +147,6 @@ class JudgeOptions(PrivacyOptions):
             ray=self.ray,
         )
 
-    def _template(self) -> "Template | None":
-        if self.context_template and self.context_function:
-            raise ConfigError("Give --context-template or --context-function, not both.")
-        if self.context_function:
-            return _import_function(self.context_function)
-        return _read_template(self.context_template) if self.context_template else None
-
     def _announce(self, scorer: "Scorer") -> None:
         if scorer.judge is None:
             print("Exact check only: no judge ran.")
@@ -165,23 +157,3 @@ class JudgeOptions(PrivacyOptions):
             print(f"Warning: --ray is for the local judge. {scorer.name} runs here.", file=sys.stderr)
         if self.keep_personal_data:
             print("Warning: personal data is kept in what is judged and written.", file=sys.stderr)
-
-
-def _read_template(file: Path) -> str:
-    try:
-        return file.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise ConfigError(f"--context-template {file}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise ConfigError(f"--context-template {file} is not UTF-8 text. Save it as UTF-8.") from error
-
-
-def _import_function(name: str) -> "Template":
-    sys.path.insert(0, str(Path.cwd()))
-    try:
-        function = resolve_name(name)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise ConfigError(f"--context-function {name}: {error}. Give it as module:function.") from error
-    if not callable(function):
-        raise ConfigError(f"--context-function {name} is not a function. Give it as module:function.")
-    return cast("Template", function)

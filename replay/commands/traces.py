@@ -8,6 +8,7 @@ import typer
 from factbound.guard.errors import ConfigError, InputError
 from factbound.replay.commands.defaults import ConfigFile
 from factbound.replay.commands.privacy import PrivacyOptions
+from factbound.replay.commands.sources import Columns, parse_columns
 
 DAY = ["%Y-%m-%d"]
 
@@ -18,6 +19,7 @@ def traces(
         list[str] | None,
         typer.Option(help="A traces folder or URL, or another tool's export. Repeatable.", metavar="TRACES"),
     ] = None,
+    column: Columns = None,
     since: Annotated[
         datetime | None,
         typer.Option(help="The first day to read, in UTC.", metavar="YYYY-MM-DD", formats=DAY),
@@ -56,7 +58,8 @@ def traces(
         scorer = Scorer(
             settings=Settings.load(config), reviews=Reviews.load(config=config), scrubber=scrubber
         )
-        sources.append(CheckedNow(read_rows(exports, Selection(since=first, until=last)), scorer))
+        exported = read_rows(exports, Selection(since=first, until=last), columns=parse_columns(column))
+        sources.append(CheckedNow(exported, scorer))
         typer.echo(f"{', '.join(exports)}: no verdicts were recorded, so the check ran now.", err=True)
     traffic = summarize(sources, failures=failures, doubts=doubts)
     if not traffic.rows:

@@ -143,3 +143,14 @@ def test_no_judge_library_loads_until_a_judge_is_built():
     code = "import sys; from factbound.scoring import *; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"deepeval", "azure", "openai", "aiohttp", "torch", "ray"} & set(loaded.split())
+
+
+def test_an_expected_answer_never_stands_in_for_a_missing_reply():
+    transcript = {"response": None, "answer": "Leave lasts ten weeks.", "context": "Leave lasts ten weeks."}
+    assert not score_transcript(transcript, None)["success"]
+
+
+@pytest.mark.parametrize(("phone", "success"), [("416-555-0142", True), ("416-555-0199", False)])
+def test_an_agents_messages_are_facts(phone, success):
+    messages = [{"role": "tool", "tool_call_id": "1", "content": '{"phone": "416-555-0142"}'}]
+    assert score_transcript({"response": f"Call {phone}.", "messages": messages}, None)["success"] is success
