@@ -83,7 +83,7 @@ class Wording:
     def statement(self, kind: str) -> Statement:
         if not self.value:
             return Statement(
-                "" if kind in (CLAIM, REPLY) else kind, tuple(sorted(map(_gist, _clauses(self.before))))
+                "" if kind in (CLAIM, REPLY) else kind, tuple(sorted(map(_gist, clauses(self.before))))
             )
         before, after = _tokens(self.before), _tokens(self.after)
         if kind in CONTACTS:
@@ -106,8 +106,8 @@ class Wording:
 
 def without(statements: Iterable[str], text: str) -> str:
     """The clauses of `text` that make none of the statements, however worded, each on a line."""
-    gists = {_gist(clause) for statement in statements for clause in _clauses(statement)}
-    return "\n".join(clause for clause in _clauses(text) if _gist(clause) not in gists)
+    gists = {_gist(clause) for statement in statements for clause in clauses(statement)}
+    return "\n".join(clause for clause in clauses(text) if _gist(clause) not in gists)
 
 
 def _gist(clause: str) -> str:
@@ -116,7 +116,7 @@ def _gist(clause: str) -> str:
     return " ".join([*contacts, *sorted(words - _REACHING if contacts else words)])
 
 
-def _clauses(text: str) -> Iterator[str]:
+def clauses(text: str) -> Iterator[str]:
     for sentence in _SENTENCE_END.split(text):
         yield from (clause for clause in _CLAUSE_END.split(sentence) if re.search(r"\w", clause))
 

@@ -17,7 +17,7 @@ from factbound.guard.rows import Row
 MAX_RECORDS = 500
 _NAMED_TOGETHER = 3
 _NAME_KEY = re.compile(r"(?i:name|title)|\w+(?:_name|Name)")
-_ID_KEY = re.compile(r"(?i:id|sku|uuid)|\w+(?:_id|Id|ID|_number|_code)")
+_ID_KEY = re.compile(r"(?i:id|sku|uuid)|(?!\w*(?:phone|fax|card))\w+(?:_id|Id|ID|_number)")
 
 
 @dataclass(frozen=True, slots=True)

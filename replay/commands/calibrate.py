@@ -73,13 +73,14 @@ class CalibrateOptions:
 def calibrate(
     source: SourceOptions, judging: JudgeOptions, options: CalibrateOptions, config: ConfigFile = None
 ) -> None:
-    """Measure a judge on labelled rows, or on near misses planted in good rows."""
+    """Measure a judge on labelled or reviewed rows, or on near misses planted in good rows."""
+    from factbound.guard.reviews import Reviews
     from factbound.replay.commands.progress import counted
     from factbound.scoring.calibration import forecast, measure
     from factbound.scoring.calibration.view import print_calibration
 
     options.prepare([*source.paths, config], dry_run=judging.dry_run)
-    scorer = judging.scorer(config)
+    reviews, scorer = judging.read_reviews(config), judging.scorer(config, Reviews())
     rows = list(source.rows())
     if judging.dry_run:
         print(forecast(rows, scorer, always_plant=options.plant, seed=source.seed))
@@ -88,6 +89,7 @@ def calibrate(
     calibration = measure(
         rows,
         scorer,
+        reviews=reviews,
         always_plant=options.plant,
         seed=source.seed,
         by=options.by or (),

@@ -64,15 +64,14 @@ def review(options: ReviewOptions, config: ConfigFile = None) -> None:
     from factbound.guard.exact import Settings
     from factbound.guard.reviews.decisions import read_decisions
     from factbound.scoring.files import refuse_overwrite
-    from factbound.scoring.privacy import Scrubber
     from factbound.scoring.results import read_results
-    from factbound.scoring.reviewing.concerns import concerns_of
+    from factbound.scoring.reviewing.concerns import concerns_of, strict_scrubber
     from factbound.scoring.reviewing.ledger import Ledger
     from factbound.scoring.reviewing.session import Session
 
     options.validate()
     refuse_overwrite([options.reviews], [options.input, config, *(options.decisions or ())])
-    scrubber = Scrubber(options.personal_field or (), names=options.scrub_names)
+    scrubber = strict_scrubber(options.personal_field or (), names=options.scrub_names)
     ledger = Ledger(options.reviews, scrubber)
     results = read_results(options.input) if options.input else ()
     by_row = {result.row.id: concerns_of(result, scrubber) for result in results}

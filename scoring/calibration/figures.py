@@ -13,6 +13,7 @@ from factbound.scoring.calibration.accuracy import (
     counted,
     suggest_min_score,
 )
+from factbound.scoring.calibration.labels import is_reviewed
 from factbound.scoring.calibration.planting import FAULTS
 from factbound.scoring.deciding import Bar
 from factbound.scoring.gate.tally import Tally
@@ -22,7 +23,7 @@ from factbound.scoring.statistics import Rate, at_least, percent
 
 @dataclass(frozen=True, slots=True)
 class Detection:
-    """Who caught some bad replies. The judge sees only those that Track A lets through."""
+    """Who caught some bad replies. The judge sees only those that the check lets through."""
 
     rows: int
     by_check: int
@@ -67,6 +68,10 @@ class Calibration:
         return [result for result in self.given if result.row.grounded is None]
 
     @cached_property
+    def reviewed(self) -> int:
+        return sum(map(is_reviewed, self.labelled))
+
+    @cached_property
     def breakdowns(self) -> dict[str, dict[str, Accuracy]]:
         """Of the labelled rows or, with none, of the good rows and the faults planted in them."""
         results = self.labelled or self.results
@@ -90,7 +95,9 @@ class Calibration:
     def perfect_pass_rate(self) -> Rate:
         """What the gate would make of a build that wrote only the good replies."""
         tally = Tally()
-        for result in [result for result in self.labelled if result.row.grounded] or self.unlabelled:
+        good = [result for result in self.labelled if result.row.grounded]
+        # Only flagged rows are reviewed, so by themselves they are no sample of the good ones.
+        for result in [*good, *(self.unlabelled if all(map(is_reviewed, good)) else ())]:
             tally.add(result, 1)
         return Rate(tally.counts["passed"], tally.counts["passed"] + tally.counts["failed"])
 
@@ -106,6 +113,11 @@ class Calibration:
             yield (
                 f"These rows cannot rule out that false alarms alone sink the {threshold} threshold: "
                 f"a build without a fault would score {rate}."
+            )
+        if self.reviewed:
+            yield (
+                f"Reviews gave {self.reviewed:,} of the labels. They cover only rows that were flagged, "
+                "so both recall and false alarms come out higher than on a random sample."
             )
         yield from (
             f"No row has a value for --by {field}." for field in self.by if not self.breakdowns[field]
@@ -133,6 +145,7 @@ class Calibration:
             "reason": reason,
             "setup": self.given[0].setup,
             "labelled": Accuracy.of(self.labelled).to_json() if self.labelled else None,
+            "labelled_by_reviews": self.reviewed,
             "unlabelled": Accuracy.of(self.unlabelled).to_json() if self.unlabelled else None,
             "by": {
                 field: {value: accuracy.to_json() for value, accuracy in groups.items()}

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from factbound.guard.reviews import Reviews
 from factbound.guard.rows import Row
 from factbound.guard.turns import facts_are_unknown
+from factbound.scoring.calibration.accuracy import is_bad
 from factbound.scoring.calibration.figures import Calibration
+from factbound.scoring.calibration.labels import labelled
 from factbound.scoring.calibration.planting import plant
 from factbound.scoring.deciding import Bar
 from factbound.scoring.results import Outcome, Result
@@ -18,6 +21,7 @@ def measure(
     rows: Sequence[Row],
     scorer: Scorer,
     *,
+    reviews: Reviews | None = None,
     always_plant: bool = False,
     seed: int = 0,
     by: Sequence[str] = (),
@@ -25,7 +29,8 @@ def measure(
     min_detection: float = 0.8,
     watch: Watch = lambda results, _: results,
 ) -> Calibration:
-    given = list(watch(scorer.score(rows), len(rows)))
+    """`reviews` give labels. The scorer should have none, or it would be measured against itself."""
+    given = [labelled(result, reviews or Reviews()) for result in watch(scorer.score(rows), len(rows))]
     planted = None
     if always_plant or _lacks_bad_rows(rows):
         # A fault in a reply that fails anyway would be caught for free. The result's row is the scrubbed
@@ -33,7 +38,7 @@ def measure(
         hosts = [
             result.row
             for row, result in zip(rows, given, strict=True)
-            if _can_host(row) and result.outcome is Outcome.PASS and result.answered
+            if _can_host(row) and not is_bad(result) and result.outcome is Outcome.PASS and result.answered
         ]
         faults = list(plant(hosts, seed))
         planted = list(watch(scorer.score(faults), len(faults)))

@@ -60,7 +60,7 @@ def _around_fault(result: Result) -> str:
 def _accuracy(calibration: Calibration) -> Iterator[RenderableType]:
     if labelled := calibration.labelled:
         accuracy = Accuracy.of(labelled)
-        table = _table("Labelled rows", "Rate", "95% interval", "Rows", "Track A", "Track B")
+        table = _table("Labelled rows", "Rate", "95% interval", "Rows", "Check", "Judge")
         for name, rate, results in (
             ("Recall", accuracy.recall, [result for result in labelled if is_bad(result)]),
             ("False alarms", accuracy.false_alarms, [result for result in labelled if not is_bad(result)]),
@@ -106,7 +106,7 @@ def _suggestion(calibration: Calibration) -> Iterator[Text]:
 
 def _planted(calibration: Calibration) -> Iterator[RenderableType]:
     if calibration.planted:
-        table = _table("Planted faults", "Caught", "95% interval", "Rows", "Track A", "Track B")
+        table = _table("Planted faults", "Caught", "95% interval", "Rows", "Check", "Judge")
         for kind, found in {
             **calibration.detection_by_kind,
             "all": Detection.of(calibration.planted),

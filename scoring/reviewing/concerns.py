@@ -17,6 +17,13 @@ from factbound.scoring.privacy import Scrubber
 from factbound.scoring.results import Outcome, Result
 from factbound.scoring.reviewing.overruling import as_a_whole, fails_as_a_whole
 
+_PEOPLE = ("user", "customer", "patient", "member", "client", "guest", "passenger", "employee")
+_PERSONAL_FIELDS = (
+    *(f"{part}_name" for part in ("first", "last", "full", "given", "family")),
+    *(f"{person}_id" for person in _PEOPLE),
+    *("username", "email", "address1", "address2"),
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Concern:
@@ -38,6 +45,11 @@ class Concern:
     def ids(self) -> set[str]:
         """Of the decisions that would settle it."""
         return {each.id for each in (self.decision, self.everywhere) if each}
+
+
+def strict_scrubber(fields: Iterable[str] = (), *, names: bool = False) -> Scrubber:
+    """The reviews file is committed, so it loses more than results do, which must show who was meant."""
+    return Scrubber([*_PERSONAL_FIELDS, *fields], names=names)
 
 
 def concerns_of(result: Result, scrubber: Scrubber) -> list[Concern]:

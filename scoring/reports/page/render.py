@@ -17,6 +17,7 @@ from factbound.scoring.reports.page.rows import row_json
 from factbound.scoring.reports.summary import GROUP_NAMES, GROUPS_SHOWN, Summary, plural, spaced
 from factbound.scoring.reports.terminal import clip
 from factbound.scoring.results import Outcome
+from factbound.scoring.reviewing.concerns import strict_scrubber
 from factbound.scoring.reviewing.effects import change_by_review
 from factbound.scoring.statistics import percent
 
@@ -43,7 +44,7 @@ class Page:
         # Passing rows have a shelf of their own, so that they never crowd out a failure.
         self._problems = _Shelf()
         self._others = _Shelf()
-        self._scrubber = Scrubber()
+        self._scrubber = strict_scrubber()
 
     def add(self, entry: Entry) -> None:
         result = entry.result

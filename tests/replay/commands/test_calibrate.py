@@ -174,3 +174,31 @@ def test_bad_options_are_exit_2(calibrate, options, cause):
     ran = calibrate(GOOD_ROWS, *options)
     assert ran.code == 2
     assert cause in ran.err
+
+
+def test_decisions_are_labels_and_do_not_change_what_is_measured(replay, calibrate):
+    replies = {
+        "desk": f"{GOOD} Our help desk is on 416-555-0177.",
+        "bad": BAD,
+        "good": GOOD,
+        "new": "Go to 9 Oak St.",
+    }
+    rows = [{"id": id, "response": response, "facts": FACTS} for id, response in replies.items()]
+    calibrate(rows, "--output", "results.jsonl")
+    replay("review", "--input", "results.jsonl", "--accept", "desk", "--reject", "bad")
+
+    assert "Reviews gave 2 of the labels" in calibrate(rows).text
+    labelled = figures()["labelled"]
+    assert [(labelled[name]["count"], labelled[name]["rows"]) for name in ("recall", "false_alarms")] == [
+        (1, 1)
+    ] * 2
+    assert figures()["perfect_pass_rate"]["rows"] == 3
+
+
+def test_a_judge_that_passes_a_rejected_statement_has_missed_it(calibrate):
+    write_lines(
+        "factbound-reviews.jsonl", [{"decision": "wrong", "kind": "claim", "statement": "It has a pool."}]
+    )
+    rows = [{"response": f"{GOOD} There is a pool.", "facts": FACTS}]
+    calibrate(rows, judge=Scripted(lambda case: Judgement(1.0, "Scripted.")))
+    assert (figures()["labelled"]["recall"]["count"], figures()["labelled_by_reviews"]) == (0, 1)
