@@ -1,6 +1,8 @@
 """JSON that always reads back, whatever a client or a tool put in the value."""
 
 import json
+import sys
+from decimal import Decimal
 from typing import Any
 
 import orjson
@@ -15,8 +17,9 @@ _MOST_BITS = 14_000  # Python refuses to spell out more than 4,300 digits.
 
 
 def dumps(value: Any) -> bytes:
+    """Raises ValueError for a value that holds itself."""
     try:
-        return orjson.dumps(value, default=unwrap)
+        return orjson.dumps(value, default=_unwrapped)
     except orjson.JSONEncodeError:
         return orjson.dumps(_writable(value, MAX_LEVELS, set()))
 
@@ -40,22 +43,30 @@ def snapshot(value: Any) -> Any:
         return plain(value)
 
 
+def _unwrapped(value: Any) -> Any:
+    return str(value) if isinstance(value, Decimal) else unwrap(value)
+
+
 def _integer(digits: str) -> int | str:
     return int(digits) if len(digits) <= 20 else digits
 
 
 def _writable(value: Any, levels: int, around: set[int]) -> Any:
     """Half a surrogate pair becomes one `?`, which keeps findings in place. Huge numbers become text."""
-    identity, value = id(value), unwrap(value)
+    identity, value = id(value), _unwrapped(value)
     if isinstance(value, str):
         return value.encode(errors="replace").decode()
     if isinstance(value, float):
         return float(value)
     if isinstance(value, int) and int(value) not in _INTEGERS:
+        if value.bit_length() < sys.float_info.max_exp and float(value) == value:
+            return float(value)
         return str(value) if value.bit_length() < _MOST_BITS else "[TOO_LARGE]"
     if not isinstance(value, dict | list):
         return value
-    if not levels or identity in around:
+    if identity in around:
+        raise ValueError("the value holds itself")
+    if not levels:
         return "[TOO_DEEP]"
     around = around | {identity}
     if isinstance(value, list):

@@ -7,12 +7,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from importlib.metadata import entry_points
 from time import time_ns
-from typing import Any
+from typing import Any, cast
 
 from opentelemetry import trace
 from opentelemetry.context import Context
-from opentelemetry.sdk.logs import LoggerProvider
-from opentelemetry.sdk.logs.export import InMemoryLogRecordExporter, SimpleLogRecordProcessor
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
@@ -30,7 +28,13 @@ from factbound.guard.telemetry.evaluations import (
     Evaluation,
     present,
 )
+from factbound.guard.telemetry.live import HAS_EVENTS
 from factbound.scoring.results import Basis, Outcome, Result
+
+try:
+    from opentelemetry.sdk.logs import LoggerProvider
+except ImportError:  # Before OpenTelemetry 1.46.
+    from opentelemetry.sdk._logs import LoggerProvider  # type: ignore[no-redef, unused-ignore]
 
 BATCH = 256
 EXPORTERS = {"http/protobuf": "otlp_proto_http", "grpc": "otlp_proto_grpc"}
@@ -100,6 +104,19 @@ def _exporter(signal: str) -> Any:
     raise ConfigError(f"no {protocol} exporter is installed. In a clone of factbound: pip install {package}")
 
 
+class _LogBatch:
+    """A log record processor that collects. The SDK's own has had several names."""
+
+    def __init__(self) -> None:
+        self.records: list[Any] = []
+
+    def on_emit(self, record: Any) -> None:
+        self.records.append(record)
+
+    def enabled(self, *arguments: Any, **options: Any) -> bool:
+        return True
+
+
 class _Scores:
     """Sends batches itself: the SDK's batching drops records when a fast judge outruns it."""
 
@@ -108,9 +125,9 @@ class _Scores:
         self._capture = Capture.of()
         self._waiting = 0
 
-        self._log_batch = InMemoryLogRecordExporter()
+        self._log_batch = _LogBatch()
         logger_provider = LoggerProvider(shutdown_on_exit=False)
-        logger_provider.add_log_record_processor(SimpleLogRecordProcessor(self._log_batch))
+        logger_provider.add_log_record_processor(cast(Any, self._log_batch))
         self._logger = logger_provider.get_logger(SCOPE)
 
         self._span_batch = InMemorySpanExporter()
@@ -131,7 +148,8 @@ class _Scores:
         judged = _judged_span(row)
         context = trace.set_span_in_context(trace.NonRecordingSpan(judged), Context())
         attributes = evaluation.for_event(self._capture) | ours
-        self._logger.emit(event_name=EVENT, timestamp=time_ns(), context=context, attributes=attributes)
+        if HAS_EVENTS:
+            self._logger.emit(event_name=EVENT, timestamp=time_ns(), context=context, attributes=attributes)
 
         if judged.is_valid:
             shown = row.response if self._capture.on_spans else None
@@ -153,9 +171,9 @@ class _Scores:
         self._send()
 
     def _send(self) -> None:
-        self._logs.send(self._log_batch.get_finished_logs())
+        self._logs.send(self._log_batch.records)
         self._spans.send(self._span_batch.get_finished_spans())
-        self._log_batch.clear()
+        self._log_batch.records = []
         self._span_batch.clear()
         self._waiting = 0
 

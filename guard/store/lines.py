@@ -1,18 +1,20 @@
 """A row as one line of a segment."""
 
-import json
-from dataclasses import asdict, is_dataclass
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
-
-import orjson
+from typing import NamedTuple
 
 from factbound.guard.rows import Row
+from factbound.guard.serialising import dumps
+from factbound.guard.store.histories import Place, places_in
+
+MAX_LINE = 32 * 2**20
+"""No longer line is written or read."""
 
 
 class Line(NamedTuple):
     time: datetime
     data: bytes
+    histories: tuple[Place, ...] = ()
 
 
 def to_line(row: Row, weight: float) -> Line:
@@ -22,26 +24,9 @@ def to_line(row: Row, weight: float) -> Line:
     fields["weight"] = weight
     # One spelling of the time lets readers order rows by comparing text.
     fields["time"] = time.isoformat(timespec="microseconds")
-    try:
-        data = orjson.dumps(fields, default=_plain, option=orjson.OPT_APPEND_NEWLINE)
-    except orjson.JSONEncodeError:
-        data = _dump_leniently(fields)
-    return Line(time, data)
+    return Line(time, dumps(fields) + b"\n", places_in(row))
 
 
 def in_utc(time: str) -> datetime:
     moment = datetime.fromisoformat(time)
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-def _dump_leniently(fields: dict[str, Any]) -> bytes:
-    """A client can send what orjson refuses, such as half an emoji, and must not escape the record by it.
-
-    Half a surrogate pair becomes one `?`, so that findings keep their offsets. NaN becomes null.
-    """
-    finite = json.loads(json.dumps(fields, default=_plain), parse_constant=lambda _: None)
-    return json.dumps(finite, ensure_ascii=False).encode(errors="replace") + b"\n"
-
-
-def _plain(value: Any) -> Any:
-    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)

@@ -5,16 +5,17 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from factbound.guard.errors import InputError
 from factbound.guard.locations import Location, locate, open_bytes, reaching
-from factbound.guard.rows import Row
-from factbound.guard.store.layout import days_in, entries
-from factbound.guard.store.lines import in_utc
+from factbound.guard.rows import CONTINUES, FORMAT_VERSION, Row
+from factbound.guard.serialising import loads
+from factbound.guard.store.histories import Restorer
+from factbound.guard.store.lines import MAX_LINE, in_utc
+from factbound.guard.store.segments import days_in, entries
 
 Record = dict[str, Any]
 
@@ -68,17 +69,26 @@ class Traces:
     def _read(self, segment: Path) -> Iterator[Record]:
         # Retention may delete a segment between the listing and now.
         with suppress(FileNotFoundError), open_bytes(segment) as file:
-            for number, line in enumerate(file, 1):
+            histories = Restorer()
+            for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), b""), 1):
+                if len(line) > MAX_LINE:
+                    raise InputError(f"{segment}, line {number} is longer than {MAX_LINE >> 20} MB.")
                 try:
-                    record = orjson.loads(line.removeprefix(BOM_UTF8))
-                except orjson.JSONDecodeError:
+                    record = histories.restore(loads(line.removeprefix(BOM_UTF8)))
+                except ValueError:
                     self.torn += bool(line.strip())
                     continue
+                except MemoryError:
+                    raise InputError(
+                        f"{segment}, line {number} is too large for the memory at hand."
+                    ) from None
                 if (day := _day_of(record)) is None:
                     raise InputError(
                         f"{segment}, line {number} is not a trace: it needs an id and an ISO 8601 time."
                     )
-                if self._since <= day <= self._until:
+                if CONTINUES in record and record.get("version") == FORMAT_VERSION:
+                    self.torn += 1  # The line that held the start of its history is gone.
+                elif self._since <= day <= self._until:
                     yield record
 
 

@@ -11,11 +11,9 @@ from time import monotonic
 from factbound.guard.errors import ConfigError
 from factbound.guard.locations import Location, is_remote, locate, reaching
 from factbound.guard.rows import Row
-from factbound.guard.store.chores import Chore
-from factbound.guard.store.layout import expire
 from factbound.guard.store.lines import to_line
-from factbound.guard.store.segments import Segments
-from factbound.guard.store.writer import Writer
+from factbound.guard.store.segments import Segments, expire
+from factbound.guard.store.writer import PeriodicTask, Writer
 from factbound.guard.telemetry import Telemetry
 
 CLOSE_SECONDS = 10
@@ -49,7 +47,7 @@ class TraceStore:
         self._telemetry = telemetry or Telemetry()
         self._faults = self._telemetry.faults
         # Threads do not survive a fork, so each process starts its own with its first row.
-        self._running: dict[int, tuple[Writer, list[Chore]]] = {}
+        self._running: dict[int, tuple[Writer, list[PeriodicTask]]] = {}
         self.dropped = 0
 
     def add(self, row: Row) -> None:
@@ -71,35 +69,37 @@ class TraceStore:
         if running := self._running.pop(os.getpid(), None):
             atexit.unregister(self.close)
             deadline = monotonic() + CLOSE_SECONDS
-            writer, chores = running
+            writer, tasks = running
             writer.stop(deadline)
-            for chore in chores:
-                chore.stop(deadline)
+            for task in tasks:
+                task.stop(deadline)
 
     def _writer(self) -> Writer:
         return (self._running.get(os.getpid()) or self._start())[0]
 
-    def _start(self) -> tuple[Writer, list[Chore]]:
-        segments, chores = Segments(self._folder), []
+    def _start(self) -> tuple[Writer, list[PeriodicTask]]:
+        segments, tasks = Segments(self._folder), []
         if self._url:
             from factbound.guard.store.spool import SpooledSegments, upload
 
             segments = SpooledSegments(self._folder, self._upload_seconds)
             seconds = min(self._upload_seconds, UPLOAD_POLL_SECONDS)
-            chores.append(Chore("upload", partial(upload, self._folder, self._url), seconds, self._faults))
+            tasks.append(
+                PeriodicTask("upload", partial(upload, self._folder, self._url), seconds, self._faults)
+            )
         if self._retention_days:
-            task = partial(self._expire, self._retention_days)
-            chores.append(Chore("retention", task, RETENTION_SECONDS, self._faults))
+            retention = partial(self._expire, self._retention_days)
+            tasks.append(PeriodicTask("retention", retention, RETENTION_SECONDS, self._faults))
         lost = partial(self._drop, cause="unwritten", why="rows were still unwritten at shutdown")
-        ours = Writer(segments, self._faults, lost), chores
+        ours = Writer(segments, self._faults, lost), tasks
 
         # Of two threads that get here together, one wins. A lock could be inherited, held, by a fork.
         running = self._running.setdefault(os.getpid(), ours)
         if running is ours:
             try:
                 ours[0].start()
-                for chore in chores:
-                    chore.start()
+                for task in tasks:
+                    task.start()
             except RuntimeError:
                 # The system has no thread to spare. The next row tries again.
                 del self._running[os.getpid()]

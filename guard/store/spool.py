@@ -12,9 +12,8 @@ from pathlib import Path
 from time import monotonic
 
 from factbound.guard.locations import locate, reaching
-from factbound.guard.store.layout import days_in, segments_in
 from factbound.guard.store.lines import Line
-from factbound.guard.store.segments import Segments
+from factbound.guard.store.segments import Segments, days_in, segments_in
 
 SEGMENT_BYTES = 8 * 2**20
 

@@ -1,4 +1,4 @@
-"""One process's bounded queue, and the thread that empties it."""
+"""A store's threads: the one that empties its bounded queue, and those for slow work that recurs."""
 
 import threading
 from collections import deque
@@ -6,10 +6,10 @@ from collections.abc import Callable
 from time import monotonic
 
 from factbound.guard.faults import Faults
-from factbound.guard.store.lines import Line
+from factbound.guard.store.lines import MAX_LINE, Line
 from factbound.guard.store.segments import Segments
 
-QUEUE_BYTES = 32 * 2**20
+QUEUE_BYTES = MAX_LINE - 2**16  # A line grows a little when it lists its histories.
 WRITE_SECONDS = 0.05
 RETRY_SECONDS = 1
 
@@ -76,3 +76,38 @@ class Writer:
 
 def _size(lines: deque[Line]) -> int:
     return sum(len(line.data) for line in lines)
+
+
+class PeriodicTask:
+    """Runs a task at once, every so many seconds, and a last time when stopped."""
+
+    def __init__(self, name: str, task: Callable[[], None], seconds: float, faults: Faults) -> None:
+        self._name = name
+        self._task = task
+        self._seconds = seconds
+        self._faults = faults
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name=f"factbound-{name}", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self, deadline: float) -> None:
+        self._stopping.set()
+        self._thread.join(deadline - monotonic())
+        if self._thread.is_alive():
+            self._faults.report(
+                f"{self._name} at shutdown", "it did not finish, and is left to the next process"
+            )
+
+    def _run(self) -> None:
+        self._attempt()
+        while not self._stopping.wait(self._seconds):
+            self._attempt()
+        self._attempt()
+
+    def _attempt(self) -> None:
+        try:
+            self._task()
+        except Exception as error:
+            self._faults.report(self._name, error)

@@ -1,5 +1,6 @@
 """The span, the event and the metrics of a live check."""
 
+from inspect import signature
 from time import time_ns
 
 from opentelemetry import metrics, trace
@@ -21,7 +22,10 @@ from factbound.guard.verdict import Finding, Verdict
 try:
     from opentelemetry import logs
 except ImportError:  # Before OpenTelemetry 1.46.
-    from opentelemetry import _logs as logs  # type: ignore[no-redef]
+    from opentelemetry import _logs as logs  # type: ignore[no-redef, unused-ignore]
+
+HAS_EVENTS = "event_name" in signature(logs.Logger.emit).parameters
+"""False before OpenTelemetry 1.38, whose API cannot make an event. The span has the same attributes."""
 
 # The default buckets start at 5 seconds; a check takes a fraction of a millisecond.
 BUCKETS = (0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.5)
@@ -108,7 +112,7 @@ class Telemetry:
     def _wants_events(self) -> bool:
         """An older logger cannot say, and gets every event."""
         enabled = getattr(self._logger, "enabled", None)
-        return enabled is None or bool(enabled(event_name=EVENT))
+        return HAS_EVENTS and (enabled is None or bool(enabled(event_name=EVENT)))
 
     def _measure(self, verdict: Verdict, seconds: float, route: str, labels: Attributes) -> None:
         self._checks.add(1, labels)

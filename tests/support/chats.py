@@ -234,3 +234,29 @@ def guarded(app, asked=None, outcome=None, **options):
 
 def enforced(app, asked=None, outcome=None, **options):
     return guarded(app, asked, outcome, **{"mode": "enforce", "fallback": TEMPLATE, **options})
+
+
+class Chat:
+    """One guard over many requests. Each turn gives the handler, which returns the reply's text."""
+
+    def __init__(self, **options):
+        self.rows = []
+        self.guard = GroundingMiddleware(self._app, **{"on_verdict": self._hook, **options})
+
+    async def _hook(self, verdict, row):
+        self.rows.append(row)
+
+    async def _app(self, scope, receive, send):
+        text = scope["handler"]()
+        text = await text if asyncio.iscoroutine(text) else text
+        await saying(text, facts=None)(scope, receive, send)
+
+    def send(self, handler, body=b"{}", **asked):
+        outcome, before = Outcome(), len(self.rows)
+        asyncio.run(request(self.guard, outcome, body, handler=handler, **asked))
+        outcome.rows = self.rows[before:]
+        return outcome
+
+    def turn(self, text, facts=None, message="Where?", chat="c1", **asked):
+        body = dumps({"message": message, "chat": chat})
+        return self.send(lambda: ground(facts=facts) or text, body, **asked)

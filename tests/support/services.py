@@ -137,6 +137,32 @@ class S3(Server):
         return True
 
 
+class Valkey(Server):
+    def __init__(self, folder):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        command = [program("valkey-server"), "--bind", "127.0.0.1", "--port", str(self.port)]
+        super().__init__(folder, [*command, "--appendonly", "yes"], {})
+
+    def ready(self):
+        import redis
+
+        try:
+            return redis.Redis.from_url(self.url).ping()
+        except redis.RedisError:
+            return False
+
+    @contextmanager
+    def frozen(self):
+        """It accepts connections and answers none."""
+        process = psutil.Process(self._process.pid)
+        process.suspend()
+        try:
+            yield
+        finally:
+            process.resume()
+
+
 class Phoenix(Server):
     def __init__(self, folder):
         port = free_port()

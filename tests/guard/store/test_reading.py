@@ -93,3 +93,15 @@ def test_a_missing_folder_and_a_backward_range_are_errors(tmp_path):
         times(tmp_path / "trace")
     with pytest.raises(InputError, match="is after the last"):
         times(tmp_path, since=date(2026, 3, 2), until=date(2026, 3, 1))
+
+
+def test_a_number_that_the_first_release_wrote_and_could_not_read(tmp_path):
+    write(tmp_path / "a.jsonl", line("2026-03-01", facts={"x": 10**400}))
+    assert [row.facts for row in read_traces(tmp_path)] == [{"x": str(10**400)}]
+
+
+def test_a_line_past_the_limit_is_refused_without_being_read_whole(tmp_path):
+    with (tmp_path / "a.jsonl").open("wb") as file:
+        file.truncate(100 * 2**30)
+    with pytest.raises(InputError, match="line 1 is longer than 32 MB"):
+        times(tmp_path)

@@ -72,6 +72,8 @@ def test_facts_are_stored_as_they_were_when_the_row_was_added(tmp_path):
         (float("nan"), None),
         (["\ud83d", float("inf")], ["?", None]),
         (2**70, 2**70),
+        (2**70 + 1, str(2**70 + 1)),
+        pytest.param(10**400, str(10**400), id="400 digits"),
         ({1: "one"}, {"1": "one"}),
         (Decimal("2.30"), "2.30"),
     ],
@@ -240,3 +242,30 @@ def test_a_location_that_cannot_be_a_folder_fails_at_once(tmp_path):
         TraceStore(tmp_path / "file" / "traces")
     with pytest.raises(ConfigError, match="empty"):
         TraceStore("")
+
+
+@pytest.mark.parametrize("depth", [253, 300, 2000])
+def test_a_deep_value_is_cut_so_that_its_row_reads_back(tmp_path, depth):
+    deep = []
+    for _ in range(depth):
+        deep = [deep]
+    [row] = record(tmp_path, [Row(id="a", request=Request(body=deep), verdict=FAIL)])
+    assert row.verdict == FAIL and "[TOO_DEEP]" in str(row.request.body)
+
+
+def test_retention_does_not_follow_a_link(tmp_path):
+    record(tmp_path / "archive", [Row(id="old", time=days_ago(9))], retention_days=None)
+    [day] = (tmp_path / "archive").iterdir()
+    (tmp_path / "traces").mkdir()
+    (tmp_path / "traces" / day.name).symlink_to(day)
+    record(tmp_path / "traces", [Row(id="new")], retention_days=7)
+    assert ids(tmp_path / "archive") == ["old"]
+
+
+def test_keys_are_masked_wherever_they_stand_and_findings_stay_in_place(tmp_path):
+    key, token = "sk-proj-" + "x7" * 12, "Zm9v" * 8
+    facts = {"wifi_password": "Guest2026", "access_token": token, "raw": f'{{"api_key": "{token}"}}'}
+    [row] = record(tmp_path, [Row(id="a", query=f"Mine is\n{key}", response=f"{key} is Oak", facts=facts)])
+    assert "x7x7" not in str(row) and "Zm9v" not in str(row)
+    assert row.response.index("Oak") == len(key) + 4 and row.response[: len(key)] in row.query
+    assert row.facts["wifi_password"] == "Guest2026"

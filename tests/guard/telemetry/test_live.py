@@ -1,12 +1,9 @@
 """The live signals, exported by the real OTLP exporters to a receiver on loopback."""
 
 import pytest
-from opentelemetry import logs, metrics, trace
-from opentelemetry.exporter.otlp.proto.http.log_exporter import OTLPLogExporter
+from opentelemetry import metrics, trace
 from opentelemetry.exporter.otlp.proto.http.metric_exporter import OTLPMetricExporter
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
-from opentelemetry.sdk.logs import LoggerProvider
-from opentelemetry.sdk.logs.export import SimpleLogRecordProcessor
 from opentelemetry.sdk.metrics import MeterProvider
 from opentelemetry.sdk.metrics.export import PeriodicExportingMetricReader
 from opentelemetry.sdk.trace import TracerProvider
@@ -16,8 +13,20 @@ from opentelemetry.sdk.trace.id_generator import RandomIdGenerator
 from factbound.guard.rows import Row
 from factbound.guard.store import TraceStore
 from factbound.guard.telemetry import Telemetry
+from factbound.guard.telemetry.live import HAS_EVENTS, logs
 from factbound.guard.verdict import Finding, Verdict
 from tests.support.collector import attributes, collecting
+
+try:
+    from opentelemetry.exporter.otlp.proto.http.log_exporter import OTLPLogExporter
+    from opentelemetry.sdk.logs import LoggerProvider
+    from opentelemetry.sdk.logs.export import SimpleLogRecordProcessor
+except ImportError:
+    from opentelemetry.exporter.otlp.proto.http._log_exporter import OTLPLogExporter
+    from opentelemetry.sdk._logs import LoggerProvider
+    from opentelemetry.sdk._logs.export import SimpleLogRecordProcessor
+
+needs_events = pytest.mark.skipif(not HAS_EVENTS, reason="this OpenTelemetry cannot make events")
 
 REPLY = "Go to Oak Clinic"
 FAIL = Verdict(False, (Finding("name", 6, 16, "Oak Clinic", "Elm Clinic"),))
@@ -42,6 +51,7 @@ def providers(collector):
         provider.shutdown()
 
 
+@needs_events
 def test_a_check_is_one_span_and_one_event_under_the_request(collector, providers):
     with providers["tracer_provider"].get_tracer("app").start_as_current_span("POST /chat"):
         ids = Telemetry(**providers).record(FAIL, replaced=True, **CHECK)
@@ -72,6 +82,7 @@ def test_a_check_is_one_span_and_one_event_under_the_request(collector, provider
     assert attributes(event) == evaluation
 
 
+@needs_events
 def test_a_crashed_check_is_an_error_without_a_score(collector, providers):
     Telemetry(**providers).record(Verdict.unchecked("fault", "It crashed."), error_type="KeyError", **CHECK)
     [span], [event] = collector.spans, collector.events
@@ -105,6 +116,7 @@ def test_metrics_count_verdicts_kinds_time_drops_and_faults(collector, providers
     assert b"Clinic" not in collector.raw
 
 
+@needs_events
 @pytest.mark.parametrize(
     ("variable", "option", "on_span", "on_event"),
     [
@@ -150,3 +162,20 @@ def test_the_global_providers_are_left_alone():
     telemetry.record(FAIL, **CHECK)
     assert global_providers() == before
     assert not telemetry.faults.counts
+
+
+def test_a_doubt_is_neither_a_pass_nor_a_failure_and_names_its_response(collector, providers):
+    telemetry = Telemetry(**providers)
+    telemetry.record(Verdict.of((), FAIL.findings), response_id="chatcmpl-7", **CHECK)
+    telemetry.hook_dropped("timeout")
+    providers["meter_provider"].force_flush()
+
+    [span] = map(attributes, collector.spans)
+    assert (span["output.value"], span["factbound.doubted_kinds"]) == ("doubt: name", ["name"])
+    assert len(collector.events) == HAS_EVENTS
+    for said in (span, *map(attributes, collector.events)):
+        assert (said["gen_ai.evaluation.score.label"], said["gen_ai.response.id"]) == ("doubt", "chatcmpl-7")
+        assert "gen_ai.evaluation.score.value" not in said
+    for name in ("factbound.doubts", "factbound.hooks.dropped"):
+        assert [point.as_int for point in collector.metrics[name].sum.data_points] == [1]
+    assert "factbound.findings" not in collector.metrics and not telemetry.faults.counts
