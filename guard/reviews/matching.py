@@ -92,7 +92,7 @@ class Occurrence:
 
     @cached_property
     def seal(self) -> str:
-        scope = None if self.is_general else (self.subjects.fingerprint, label_of(self.records))
+        scope = None if self.is_general else (self.subjects.fingerprint(self.records), self.expected)
         return digest([self.meaning.value, self.meaning.about, scope])
 
     def is_within(self, decision: Decision) -> bool:

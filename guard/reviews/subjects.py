@@ -1,7 +1,7 @@
 """Which record a statement is about, so that a decision on one clinic excuses nothing at another."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,10 +51,15 @@ class Subjects:
         tools = (message for message in reversed(self._row.messages or ()) if message.get("role") == "tool")
         return [decoded(message.get("content")) for message in tools]
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """Of all that the reply was held against, which nobody can guess."""
-        return digest(repr([self.sources, self._row.context, None if any(self.sources) else self._row.query]))
+    def fingerprint(self, records: Sequence[Record]) -> str:
+        """Of the records' texts, which nobody can guess, but not their numbers, which change by the hour."""
+        texts = [
+            {key: text for key, text in each.fields.items() if isinstance(text, str)} for each in records
+        ]
+        asked = None if any(self.sources) or self._row.context else self._row.query
+        return digest(
+            ascii([label_of(records), texts] if records else [self.sources, self._row.context, asked])
+        )
 
     @cached_property
     def _records(self) -> list[list[Record]]:
@@ -82,7 +87,7 @@ class Subjects:
         return [*around, named] if named else around
 
 
-def label_of(records: list[Record]) -> str | None:
+def label_of(records: Sequence[Record]) -> str | None:
     return ", ".join(record.label for record in records) or None
 
 

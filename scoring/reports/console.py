@@ -89,6 +89,7 @@ def _left_over(run: Run) -> Iterator[Text]:
         yield Text(f"... and {plural(more, 'more failure')}, which --report and --output list.")
     for reason, count in run.errors.most_common(_ERRORS_SHOWN):
         yield Text.assemble(("ERROR ", "bold yellow"), _line(f"{plural(count, 'row')}: {clip(reason, 400)}"))
+        yield _field("id", _line(_listed(run.error_ids[reason], count)))
 
 
 def _table(*headers: str) -> Table:
@@ -140,8 +141,12 @@ def _baseline(summary: Summary) -> Iterator[Text]:
         yield Text("Against the baseline", "bold")
     yield from map(Text, summary.against_baseline)
     for change, ids in summary.changes.items():
-        more = f" and {len(ids) - _IDS_SHOWN:,} more" if len(ids) > _IDS_SHOWN else ""
-        yield _line(f"{spaced(change).capitalize()}: {', '.join(map(clip, ids[:_IDS_SHOWN]))}{more}")
+        yield _line(f"{spaced(change).capitalize()}: {_listed(ids, len(ids))}")
+
+
+def _listed(ids: list[str], total: int) -> str:
+    more = f" and {total - _IDS_SHOWN:,} more" if total > _IDS_SHOWN else ""
+    return ", ".join(map(clip, ids[:_IDS_SHOWN])) + more
 
 
 def _reviews(summary: Summary) -> Iterator[Text]:

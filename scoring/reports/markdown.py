@@ -48,7 +48,10 @@ def _blocks(summary: Summary) -> Iterator[str]:
     yield from _reviews(summary)
     if run.errors:
         yield "### Errors"
-        yield "\n".join(f"- {plural(n, 'row')}: {_quote(reason)}" for reason, n in run.errors.most_common(5))
+        yield "\n".join(
+            f"- {plural(n, 'row')}, such as {_quote(run.error_ids[reason][0])}: {_quote(reason)}"
+            for reason, n in run.errors.most_common(5)
+        )
 
 
 def _changes(summary: Summary) -> Iterator[str]:

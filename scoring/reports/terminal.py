@@ -1,11 +1,10 @@
 """Showing users' text on a terminal or in a CI log, where it must stay text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rich.text import Text
 
-from factbound.guard.verdict import Finding
 from factbound.scoring.gate.faults import Fault
 
 _EXCERPT = 240
@@ -58,11 +57,3 @@ def explained(fault: Fault) -> Text:
 
 def _colour(fault: Fault) -> str:
     return "yellow" if fault.doubted else "red"
-
-
-def highlight(response: str, findings: Iterable[Finding]) -> Text:
-    """The reply, made safe, with the offending words marked."""
-    text = Text(safe(response))
-    for finding in findings:
-        text.stylize("bold red underline", finding.start, finding.end)
-    return text
