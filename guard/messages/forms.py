@@ -40,7 +40,7 @@ def chat_messages(messages: Any) -> list[Message]:
     instructions = None
     for position, message in enumerate(messages if type(messages) is list else _listed(messages)):
         if _is_chat(message):
-            chat.append(message)
+            chat.append(message if "content" in message else message | {"content": None})
             continue
         try:
             source = _unwrapped(message)
@@ -72,13 +72,15 @@ def _listed(messages: Any) -> Sequence[Any]:
 
 
 def _is_chat(message: Any) -> bool:
-    """Whether there is nothing to convert. The check asks this of every message of every reply."""
+    """Whether at most a null content is missing. The check asks this of every message of every reply."""
     if type(message) is not dict:
         return False
-    role, content = message.get("role"), message.get("content", False)
+    role, content = message.get("role"), message.get("content")
     if type(role) is not str or role not in _ROLES or not (content is None or type(content) is str):
         return False
-    if len(message) == 2:
+    if "content" not in message and "tool_calls" not in message:
+        return False
+    if len(message) == 2 and content is not None:
         return True
     calls = message.get("tool_calls")
     return (

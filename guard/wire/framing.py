@@ -132,7 +132,7 @@ def _parse_sse(text: str) -> Body:
             controls.append(Control(math.inf, block, alone=True))
         else:
             if "id" in block or "retry" in block:
-                fields = {name: block[name] for name in ("id", "retry") if name in block}
+                fields: dict[str, str] = {name: block[name] for name in ("id", "retry") if name in block}
                 controls.append(Control(len(sent), fields, alone=False))
             sent.append((block.get("event", ""), data))
     controls = [each._replace(position=math.inf) if each.position == len(sent) else each for each in controls]

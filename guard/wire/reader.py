@@ -119,7 +119,11 @@ class ReplyReader:
             if chosen and reply.problem is None:
                 reply.problem = Verdict.unchecked("unreadable_facts", f"The selected {error}.")
             earlier = []
-        history = continued(text.earlier or earlier, text.steps)
+        if text.earlier and not chosen:
+            # The reply's copy of the conversation is the server's own, but may lack the request's context.
+            passages = [each for each in earlier if each["role"] == "system" and each not in text.earlier]
+            earlier = [*passages, *text.earlier]
+        history = continued(earlier, text.steps)
         reply.history = history or None
         # The user's words alone are no facts: a reply that has nothing else must stay unchecked.
         has_evidence = reply.facts is not None or reply.context is not None

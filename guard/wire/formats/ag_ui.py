@@ -7,7 +7,6 @@ from typing import Any
 from factbound.guard.messages import Message, chat_messages
 from factbound.guard.messages.parts import calling, tool_message
 from factbound.guard.wire.formats.base import Sayings, Text, tool_steps
-from factbound.guard.wire.formats.repeats import without_repeats
 from factbound.guard.wire.framing import Body, Event
 
 Fields = dict[str, Any]
@@ -37,7 +36,9 @@ class AgUI:
         types = [event.get("type") for event in events]
         said = _sayings(events)
         earlier, turn = _snapshot(events)
-        ending = next((event for event in reversed(events) if str(event.get("type")).startswith("RUN_")), {})
+        ending: Fields = next(
+            (event for event in reversed(events) if str(event.get("type")).startswith("RUN_")), {}
+        )
         cancelled = isinstance(outcome := ending.get("outcome"), dict) and outcome.get("type") == "cancelled"
         return Text(
             [said.text] if said.speakers or ending else [],
@@ -62,7 +63,7 @@ class AgUI:
             end = Event(
                 {"type": "RUN_FINISHED", **ids}, "RUN_FINISHED" if start.name == "RUN_STARTED" else start.name
             )
-        values = without_repeats([event.value for event in (*kept, end)], said.text or text, text)
+        values = said.replaced_in([event.value for event in (*kept, end)], text)
         *kept, end = (event._replace(value=value) for event, value in zip((*kept, end), values, strict=True))
         steps = {"START": {"role": "assistant"}, "CONTENT": {"delta": text}, "END": {}}
         fallback = [

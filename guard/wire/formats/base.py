@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from factbound.guard.messages import Message
+from factbound.guard.wire.formats.repeats import without_repeats
 from factbound.guard.wire.framing import Body
 from factbound.guard.wire.reply import CHOICE_SEPARATOR
 
@@ -66,6 +67,13 @@ class Sayings:
     def speakers(self) -> list[Any]:
         """The messages that have text, in order."""
         return list(self._versions)
+
+    def replaced_in(self, value: Any, fallback: str) -> Any:
+        """`value` without copies of the whole reply or of its last message, as in a state's `answer`."""
+        versions = next(reversed(self._versions.values()), {})
+        for rejected in dict.fromkeys(filter(None, [self.text, *map("".join, versions.values())])):
+            value = without_repeats(value, rejected, fallback)
+        return value
 
     @property
     def text(self) -> str:

@@ -11,7 +11,6 @@ from typing import Any
 from factbound.guard.messages import Message, chat_messages
 from factbound.guard.messages.parts import calling
 from factbound.guard.wire.formats.base import Sayings, Text, tool_steps
-from factbound.guard.wire.formats.repeats import without_repeats
 from factbound.guard.wire.framing import Body, Event
 from factbound.guard.wire.reply import ReadError
 
@@ -51,7 +50,7 @@ class LangGraph:
             return replace(body, events=_with_new_message(events, body.streamed, text))
         silencer = _Silencer(turn, text)
         changed = [event._replace(value=silencer.rewritten(event)) for event in events]
-        values = without_repeats([event.value for event in changed], turn.said.text, text)
+        values = turn.said.replaced_in([event.value for event in changed], text)
         rewritten = [event._replace(value=value) for event, value in zip(changed, values, strict=True)]
         # A run of emptied tokens would still give away the length of what was said.
         return replace(
@@ -108,7 +107,7 @@ class _Turn:
     def steps(self) -> list[Message]:
         steps: list[Message] = []
         for key, message in self.messages.items():
-            if message.get("type") == _CHUNK and key in self._call_pieces:
+            if "tool_call_chunks" in message and key in self._call_pieces:
                 for pieces in self._call_pieces[key].values():
                     arguments = "".join(piece.get("args") or "" for piece in pieces)
                     steps.append(calling(pieces[0] | {"args": arguments or None}))
@@ -173,6 +172,8 @@ def _key(message: Fields) -> Any:
 
 def _is_delta(message: Fields, mode: str) -> bool:
     """A chunk in `messages/partial`, or one that a node put in the state, is the whole message so far."""
+    if mode == "messages":
+        return _role(message) == "ai"  # The JavaScript server gives a chunk the type of a whole message.
     return message.get("type") == _CHUNK and mode not in ("messages/partial", "values", "updates")
 
 
@@ -208,7 +209,7 @@ def _with_new_message(events: list[Event], streamed: bool, text: str) -> list[Ev
     """For a reply in which no message spoke. Clients listen to one mode or another, so both say it."""
     message = {"type": "ai", "id": f"fallback-{uuid.uuid4()}", "content": text}
     states = [e.value for e in events if e.name in ("", "values") and isinstance(e.value, dict)]
-    state = next(
+    state: Fields = next(
         (each for each in reversed(states) if isinstance(each.get("messages"), list)), {"messages": []}
     )
     state = state | {"messages": [*state["messages"], message]}

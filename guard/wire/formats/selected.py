@@ -113,14 +113,15 @@ def _messages(body: Body, spoken: dict[int, list[str]]) -> list[tuple[str, list[
 
 
 def _message_names(values: list[Any]) -> Iterable[str]:
-    """What tells one message's events from another's. A plain `id` may only be counting the events."""
+    """What tells one message's events from another's. A plain `id` may only be a counter or a time."""
     objects = [value[0] if isinstance(value, list) and value else value for value in values]
     first = objects[0] if objects and isinstance(objects[0], dict) else {}
     key = next((key for key in _MESSAGE_KEYS if key in first), None)
     if key is None:
         return [""] * len(values)
     names = [str(each.get(key, "")) if isinstance(each, dict) else "" for each in objects]
-    if key == "id" and len(set(names)) == len(names) and first.get("type") not in _TYPES_WITH_MESSAGE_ID:
+    is_counter = len(set(names)) == len(names) or names[0].replace(".", "").isdigit()
+    if key == "id" and is_counter and first.get("type") not in _TYPES_WITH_MESSAGE_ID:
         return [""] * len(values)
     return accumulate(names, lambda before, name: name or before)
 

@@ -255,3 +255,13 @@ def test_a_message_that_the_graph_adds_as_the_user_hides_no_answer():
     critique = {"type": "human", "id": "h", "content": "Try again."}
     states = [HISTORY, [*HISTORY, AI | {"content": BAD}, critique]]
     assert read("langgraph", sse(*(("values", {"messages": state}) for state in states))).response == BAD
+
+
+def test_a_copy_of_the_answer_in_the_state_is_replaced_too():
+    state = json.loads(final_state(BAD)) | {"answer": BAD}
+    assert json.loads(replaced("langgraph", dumps(state), headers=JSON))["answer"] == FALLBACK
+
+
+def test_langgraph_chunks_with_the_type_of_a_whole_message_are_joined():
+    body = sse(*(("messages", [AI | {"content": token}, {}]) for token in ("Room ", "4", "4")))
+    assert read("langgraph", body).response == "Room 44"

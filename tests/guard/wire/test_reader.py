@@ -273,6 +273,7 @@ def deltas(*texts):
         ([agent_text("a", "Room "), agent_text("b", "2 km"), agent_text("a", "4")], "Room 4\n\n2 km"),
         ([{"id": id, "delta": text} for id, text in ["a4", "a0", "b2"]], "40\n\n2"),
         ([{"id": id, "delta": text} for id, text in ["a4", "b0", "c2"]], "402"),
+        ([{"id": id, "delta": text} for id, text in ["74", "70", "82"]], "402"),
         (deltas("Go", "Go to", "Go to Elm"), "Go to Elm"),
         (deltas("Go", " to", " Elm", "Go to Elm"), "Go to Elm"),
         (deltas("4", "4", "4"), "444"),
