@@ -1,10 +1,13 @@
-"""Track B: judge transcripts against their facts, and decide on a release."""
+"""Judge transcripts against their facts, and decide on a release."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from factbound.scoring.context import build_retrieval_context
+    from factbound.scoring.integrations.assertions import assert_grounded
+    from factbound.scoring.integrations.azure import GroundingEvaluator
+    from factbound.scoring.integrations.deepeval import GroundingMetric
     from factbound.scoring.judges.hosted.azure import AzureJudge
     from factbound.scoring.judges.hosted.deepeval import DeepEvalJudge
     from factbound.scoring.judges.local import LocalJudge
@@ -13,7 +16,10 @@ if TYPE_CHECKING:
 __all__ = [
     "AzureJudge",
     "DeepEvalJudge",
+    "GroundingEvaluator",
+    "GroundingMetric",
     "LocalJudge",
+    "assert_grounded",
     "build_retrieval_context",
     "score_transcript",
     "summarize_scores",
@@ -23,7 +29,10 @@ __all__ = [
 _HOMES = {
     "AzureJudge": "judges.hosted.azure",
     "DeepEvalJudge": "judges.hosted.deepeval",
+    "GroundingEvaluator": "integrations.azure",
+    "GroundingMetric": "integrations.deepeval",
     "LocalJudge": "judges.local",
+    "assert_grounded": "integrations.assertions",
     "build_retrieval_context": "context",
     "score_transcript": "transcripts",
     "summarize_scores": "transcripts",

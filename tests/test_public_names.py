@@ -11,6 +11,7 @@ PUBLIC = {
     factbound.scoring: [
         *("build_retrieval_context", "score_transcript", "summarize_scores"),
         *("LocalJudge", "DeepEvalJudge", "AzureJudge"),
+        *("assert_grounded", "GroundingMetric", "GroundingEvaluator"),
     ],
 }
 

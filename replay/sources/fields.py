@@ -12,8 +12,8 @@ from factbound.guard.errors import InputError
 from factbound.guard.messages import chat_messages
 from factbound.guard.rows import Row
 from factbound.replay.sources.cells import is_list, is_records, parse_cell
-from factbound.replay.sources.conversations import has_turns, turns_of, with_messages
-from factbound.replay.sources.libraries import EXPECTED_KEYS, from_deepeval, passages
+from factbound.scoring.integrations.conversations import has_turns, turns_of, with_messages
+from factbound.replay.sources.libraries import EXPECTED_KEYS, as_context, from_deepeval
 from factbound.replay.sources.records import Data, Record
 from factbound.scoring.aliases import ALIASES, ANSWER_KEYS, names_of
 from factbound.scoring.fingerprints import fingerprint
@@ -102,7 +102,7 @@ def _renamed(data: Data, has_replies: bool) -> Data:
     for alias, name in ALIASES.items():
         if alias in data and data.get(name) is None and not (has_replies and alias in ANSWER_KEYS):
             value = data.pop(alias)
-            data[name] = passages(value) if name == "context" else value
+            data[name] = as_context(value) if name == "context" else value
     return data
 
 
@@ -115,7 +115,7 @@ def _from_cells(cells: Data) -> Data:
         if name in ("facts", "others"):
             data[name] = parse_cell(name, cell)
         elif name == "context" and is_list(cell):
-            data[name] = passages(cell)
+            data[name] = as_context(cell)
         elif name in ("messages", "turns", "conversation") and is_records(cell):
             data[name] = parse_cell(name, cell)
         elif name in ("query", "response") and is_list(cell):

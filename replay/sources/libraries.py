@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from factbound.guard.messages.parts import first
-from factbound.guard.serialising import dumps
 from factbound.replay.sources.cells import is_list, parse_cell
 from factbound.replay.sources.records import Data, Record
 from factbound.scoring.aliases import CONVERSATION_KEYS, names_of
-from factbound.scoring.integrations.tool_calls import tool_messages
+from factbound.scoring.integrations.conversations import DEEPEVAL_PASSAGES, passages, tool_messages
 
 EXPECTED_KEYS = frozenset(
     {"ground_truth", "ground_truths", "truth", "reference", "expected_output", "expectedOutput"}
@@ -18,10 +17,8 @@ EXPECTED_KEYS = frozenset(
 
 _ROW_KEYS = {*names_of("query"), *names_of("response"), *CONVERSATION_KEYS, "request"}
 _LISTS_OF_ROWS = ("testCases", "conversationalTestCases", "goldens", "rows", "samples", "examples", "data")
-_DEEPEVAL_PASSAGES = ("retrieval_context", "retrievalContext")
 # DeepEval joins passages with a bare bar. The bars of a Markdown table have spaces or dashes beside them.
 _BETWEEN_PASSAGES = re.compile(r"(?<=[^\s|:-])\|(?=[^\s|:-])")
-_SOURCE_MARKER = re.compile(r"deepeval_source=(.*?),deepeval_context=")
 _AZURE_COLUMN = re.compile(r"(?:in|out)puts\.([^.]+)")
 
 
@@ -48,13 +45,13 @@ def from_deepeval(data: Data) -> Data:
     """Its `context` is what should have been retrieved, and stands in only when nothing else is known."""
     if "input" not in data or "query" in data:
         return data
-    found = [data.pop(key) for key in _DEEPEVAL_PASSAGES if data.get(key) is not None]
+    found = [data.pop(key) for key in DEEPEVAL_PASSAGES if data.get(key) is not None]
     if found and data.get("context") is not None:
         data["expected_context"] = data["context"]
     context = found[0] if found else data.get("context")
     if isinstance(context, str) and not is_list(context) and (found or "actual_output" in data):
         context = _BETWEEN_PASSAGES.split(context)
-    data["context"] = passages(context)
+    data["context"] = as_context(context)
 
     key = "toolsCalled" if "toolsCalled" in data else "tools_called"
     called = parse_cell(key, data[key]) if isinstance(data.get(key), str) else data.get(key)
@@ -65,22 +62,9 @@ def from_deepeval(data: Data) -> Data:
     return data
 
 
-def retrieved(message: Data) -> Any:
-    return first(message, *_DEEPEVAL_PASSAGES, "context")
-
-
-def passages(value: Any) -> str | list[str] | None:
-    """Retrieved text as libraries hold it. A document is read as its text, and any other record as JSON."""
-    if isinstance(value, str) and is_list(value):
-        value = parse_cell("context", value)
-    if value is None or isinstance(value, str):
-        return value
-    return [_passage(item) for item in (value if isinstance(value, list) else [value]) if item is not None]
-
-
-def _passage(item: Any) -> str:
-    text = first(item, "page_content", "content", "text") if isinstance(item, dict) else item
-    return _SOURCE_MARKER.sub(r"\1: ", text, count=1) if isinstance(text, str) else dumps(item).decode()
+def as_context(value: Any) -> str | list[str] | None:
+    """A list that has been through a CSV file is text, even in JSON."""
+    return passages(parse_cell("context", value) if isinstance(value, str) and is_list(value) else value)
 
 
 def _listed(data: Data) -> list[Data] | None:

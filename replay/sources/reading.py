@@ -11,7 +11,7 @@ from factbound.guard.rows import Row
 from factbound.guard.store import read_traces
 from factbound.replay.sources import otlp, sheets
 from factbound.replay.sources.columns import Columns
-from factbound.replay.sources.conversations import EVIDENCE_ROLES
+from factbound.scoring.integrations.conversations import EVIDENCE_ROLES
 from factbound.replay.sources.fields import Normaliser, to_row
 from factbound.replay.sources.json_files import read_json
 from factbound.replay.sources.libraries import EXPECTED_KEYS, from_azure_results, rows_in

@@ -9,7 +9,7 @@ import orjson
 from factbound.guard.messages import Message, chat_messages
 from factbound.guard.messages.parts import calling, first, said, tool_message
 from factbound.guard.telemetry.evaluations import INPUT, OUTPUT, SPAN_KIND
-from factbound.replay.sources.libraries import passages
+from factbound.scoring.integrations.conversations import passages
 from factbound.replay.sources.records import Data
 
 _KIND_OF_OPERATION = {"execute_tool": "TOOL", "retrieval": "RETRIEVER", "invoke_agent": "AGENT"}

@@ -1,14 +1,22 @@
-"""Rows whose question, reply or facts stand in a list of messages."""
+"""Other libraries' rows, whose question, reply or facts stand in lists of messages or documents.
 
+Their files and their runners are both read by this code, so that the two agree.
+"""
+
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from factbound.guard.messages import Message, chat_messages
-from factbound.replay.sources.libraries import passages, retrieved
-from factbound.replay.sources.records import Data
-from factbound.scoring.integrations.tool_calls import tool_messages
+from factbound.guard.messages.parts import calling, fields, first, tool_message
+from factbound.guard.serialising import dumps
 
+Data = dict[str, Any]
+
+DEEPEVAL_PASSAGES = ("retrieval_context", "retrievalContext")
 EVIDENCE_ROLES = ("system", "developer", "tool")
+
+_SOURCE_MARKER = re.compile(r"deepeval_source=(.*?),deepeval_context=")
 
 
 def with_messages(data: Data) -> Data:
@@ -63,6 +71,29 @@ def has_turns(data: Data) -> bool:
     return "turns" in data and data.get("query") is None and not data.get("request")
 
 
+def tool_messages(tools_called: Any) -> list[Message]:
+    """DeepEval's `tools_called`. A call without its output says nothing about the facts, and is left out."""
+    messages = []
+    for number, tool in enumerate(map(fields, tools_called or ()), 1):
+        if tool.get("output") is not None:
+            arguments = first(tool, "input_parameters", "inputParameters")
+            call = {"id": f"call_{number}", "name": tool.get("name"), "arguments": arguments}
+            messages += [calling(call), tool_message(call, tool["output"])]
+    return messages
+
+
+def passages(value: Any) -> str | list[str] | None:
+    """Retrieved text as libraries hold it. A document is read as its text, and any other record as JSON."""
+    if value is None or isinstance(value, str):
+        return value
+    return [_passage(item) for item in (value if isinstance(value, list) else [value]) if item is not None]
+
+
+def _passage(item: Any) -> str:
+    text = first(item, "page_content", "content", "text") if isinstance(item, dict) else item
+    return _SOURCE_MARKER.sub(r"\1: ", text, count=1) if isinstance(text, str) else dumps(item).decode()
+
+
 def _is_messages(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
 
@@ -93,7 +124,7 @@ def _last_question(messages: list[Message]) -> str | None:
 
 
 def _context_in(messages: list[Any]) -> list[str] | None:
-    found = [passages(retrieved(each)) for each in messages if isinstance(each, dict)]
+    found = [passages(first(each, *DEEPEVAL_PASSAGES, "context")) for each in messages if isinstance(each, dict)]
     return None if all(each is None for each in found) else [text for each in found for text in _listed(each)]
 
 
