@@ -7,17 +7,17 @@ if TYPE_CHECKING:
     from factbound.scoring.context import build_retrieval_context
     from factbound.scoring.integrations.assertions import assert_grounded
     from factbound.scoring.integrations.azure import GroundingEvaluator
-    from factbound.scoring.integrations.deepeval import GroundingMetric
+    from factbound.scoring.integrations.deepeval import GroundingMetric as GroundingMetric
     from factbound.scoring.judges.hosted.azure import AzureJudge
     from factbound.scoring.judges.hosted.deepeval import DeepEvalJudge
     from factbound.scoring.judges.local import LocalJudge
     from factbound.scoring.transcripts import score_transcript, summarize_scores
 
+# GroundingMetric is left out, since `import *` would then need DeepEval, and would load it.
 __all__ = [
     "AzureJudge",
     "DeepEvalJudge",
     "GroundingEvaluator",
-    "GroundingMetric",
     "LocalJudge",
     "assert_grounded",
     "build_retrieval_context",

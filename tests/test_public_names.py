@@ -11,7 +11,7 @@ PUBLIC = {
     factbound.scoring: [
         *("build_retrieval_context", "score_transcript", "summarize_scores"),
         *("LocalJudge", "DeepEvalJudge", "AzureJudge"),
-        *("assert_grounded", "GroundingMetric", "GroundingEvaluator"),
+        *("assert_grounded", "GroundingEvaluator"),
     ],
 }
 
@@ -20,3 +20,7 @@ def test_the_public_names_are_these_and_each_is_what_it_says():
     for package, names in PUBLIC.items():
         assert sorted(package.__all__) == sorted(names)
         assert [getattr(package, name).__name__ for name in names] == names
+
+
+def test_the_metric_is_public_too_but_only_by_name_since_it_loads_deepeval():
+    assert factbound.scoring.GroundingMetric.__name__ == "GroundingMetric"

@@ -12,11 +12,11 @@ from factbound.guard.errors import InputError
 from factbound.guard.messages import chat_messages
 from factbound.guard.rows import Row
 from factbound.replay.sources.cells import is_list, is_records, parse_cell
-from factbound.scoring.integrations.conversations import has_turns, turns_of, with_messages
 from factbound.replay.sources.libraries import EXPECTED_KEYS, as_context, from_deepeval
 from factbound.replay.sources.records import Data, Record
 from factbound.scoring.aliases import ALIASES, ANSWER_KEYS, names_of
 from factbound.scoring.fingerprints import fingerprint
+from factbound.scoring.integrations.conversations import has_turns, turns_of, with_messages
 from factbound.scoring.results import RESULT_KEYS
 
 _REPLY_KEYS = set(names_of("response")) - ANSWER_KEYS

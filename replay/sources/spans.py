@@ -9,8 +9,8 @@ import orjson
 from factbound.guard.messages import Message, chat_messages
 from factbound.guard.messages.parts import calling, first, said, tool_message
 from factbound.guard.telemetry.evaluations import INPUT, OUTPUT, SPAN_KIND
-from factbound.scoring.integrations.conversations import passages
 from factbound.replay.sources.records import Data
+from factbound.scoring.integrations.conversations import passages
 
 _KIND_OF_OPERATION = {"execute_tool": "TOOL", "retrieval": "RETRIEVER", "invoke_agent": "AGENT"}
 _KIND_OF_OPERATION |= dict.fromkeys(("chat", "text_completion", "generate_content"), "LLM")

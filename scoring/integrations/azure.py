@@ -26,14 +26,18 @@ class GroundingEvaluator:
         config: ConfigPath = None,
     ) -> None:
         self._grader = Grader(
-            judge=judge, settings=settings, must_mention=must_mention, allow_doubts=allow_doubts, config=config
+            judge=judge,
+            settings=settings,
+            must_mention=must_mention,
+            allow_doubts=allow_doubts,
+            config=config,
         )
 
     def __call__(
         self,
         *,
         query: Any = None,
-        response: Any = None,
+        response: Any = math.nan,
         context: Any = None,
         facts: Any = None,
         others: Any = None,
@@ -44,6 +48,8 @@ class GroundingEvaluator:
         given = {"query": query, "response": response, "context": context, "facts": facts, "others": others}
         given |= {"messages": messages, "conversation": conversation, "answerable": answerable}
         row = {name: value for name, value in given.items() if not _is_missing(value)}
+        if response is None:
+            row["response"] = None  # A reply that is null is not one that is still to be found in `messages`.
         if "answerable" in row:
             row["answerable"] = bool(row["answerable"])
         try:

@@ -124,7 +124,9 @@ def _last_question(messages: list[Message]) -> str | None:
 
 
 def _context_in(messages: list[Any]) -> list[str] | None:
-    found = [passages(first(each, *DEEPEVAL_PASSAGES, "context")) for each in messages if isinstance(each, dict)]
+    found = [
+        passages(first(each, *DEEPEVAL_PASSAGES, "context")) for each in messages if isinstance(each, dict)
+    ]
     return None if all(each is None for each in found) else [text for each in found for text in _listed(each)]
 
 

@@ -68,6 +68,7 @@ def _turn(case: Any) -> dict[str, Any]:
     return {
         "query": case.input,
         "response": case.actual_output,
-        "context": found and [each if isinstance(each, str) else f"{each.source}: {each.context}" for each in found],
+        "context": found
+        and [each if isinstance(each, str) else f"{each.source}: {each.context}" for each in found],
         "messages": [{"role": "user", "content": case.input}, *calls] if calls else None,
     } | {name: metadata[name] for name in ("facts", "others", "messages", "answerable") if name in metadata}

@@ -4,9 +4,13 @@ import json
 import os
 import subprocess
 import sys
+import threading
+from copy import deepcopy
 from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.metadata import distribution, metadata
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import yaml
@@ -42,7 +46,7 @@ class Pipeline:
     def run(self, step, folder, before="", **variables):
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         environment = {**os.environ, **self.variables, "PATH": path, "PYTHONPATH": str(ROOT), **variables}
-        command = ["bash", "-c", before + self.scripts[step]]
+        command = ["bash", "-e", "-c", before + self.scripts[step]]
         return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
     @property
@@ -90,7 +94,8 @@ def test_factbound_is_installed_from_the_given_source_and_never_by_name(service,
 @pytest.mark.parametrize(("job", "artifact"), [("gate", "Results"), ("audit", "NightlyResults")])
 def test_both_services_run_the_same_commands_and_publish_even_after_a_failure(job, artifact):
     github, azure = (Pipeline(service, job) for service in SERVICES)
-    assert {**github.scripts, "Install": None} == {**azure.scripts, "Install": None}
+    apart = {"Install": None, "Comment": None}
+    assert {**github.scripts, **apart} == {**azure.scripts, **apart}
     assert github.variables.keys() - {"FACTBOUND_SOURCE"} == azure.variables.keys()
     assert github.published == (f"Groundedness{artifact}", "groundedness", "${{ !cancelled() }}")
     assert azure.published == (f"Groundedness{artifact}", "groundedness", "succeededOrFailed()")
@@ -141,3 +146,73 @@ def test_the_audit_adds_yesterday_to_the_history_that_an_earlier_run_left(tmp_pa
     assert audited.returncode == 1, "yesterday was perfect, so only the history can fail it"
     assert [entry["day"] for entry in read_lines(history)] == [str(earlier), str(yesterday)]
     assert (runner / "groundedness" / "report" / "report.html").exists()
+
+
+class Comments(BaseHTTPRequestHandler):
+    """GitHub's routes for the comments of pull request 7, with one comment on each page."""
+
+    def do_GET(self):
+        assert self.path.startswith("/repos/acme/chat/issues/7/comments")
+        page = int(parse_qs(urlsplit(self.path).query).get("page", ["1"])[0])
+        following = f"http://{self.headers['host']}/repos/acme/chat/issues/7/comments?page={page + 1}"
+        link = f'<{following}>; rel="next"' if page < len(self.server.comments) else ""
+        self.answer(self.server.comments[page - 1 : page], link)
+
+    def do_POST(self):
+        assert self.path == "/repos/acme/chat/issues/7/comments"
+        comment = {"id": len(self.server.comments), "user": {"login": "github-actions[bot]"}}
+        self.server.comments.append(comment | self.body())
+        self.answer({})
+
+    def do_PATCH(self):
+        self.server.comments[int(self.path.removeprefix("/repos/acme/chat/issues/comments/"))] |= self.body()
+        self.answer({})
+
+    def body(self):
+        return json.loads(self.rfile.read(int(self.headers["content-length"])))
+
+    def answer(self, value, link=""):
+        self.send_response(200)
+        self.send_header("content-type", "application/json")
+        self.send_header("link", link)
+        self.end_headers()
+        self.wfile.write(json.dumps(value).encode())
+
+
+@pytest.mark.services
+def test_the_summary_is_posted_once_and_then_updated(tmp_path):
+    others = [
+        {"id": 0, "user": {"login": "someone"}, "body": "<!-- groundedness-gate --> Copied."},
+        {"id": 1, "user": {"login": "github-actions[bot]"}, "body": "Coverage is 91%."},
+    ]
+    summary = tmp_path / "groundedness" / "report" / "summary.md"
+    summary.parent.mkdir(parents=True)
+    with HTTPServer(("127.0.0.1", 0), Comments) as server:
+        server.comments = deepcopy(others)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+
+        def comment():
+            ran = Pipeline("github", "gate").run(
+                "Comment",
+                tmp_path,
+                f'gh() {{ "{program("gh")}" "$@"; }}\n',
+                GITHUB_API_URL=f"http://127.0.0.1:{server.server_port}",
+                GITHUB_REPOSITORY="acme/chat",
+                GH_TOKEN="token-for-the-test",
+                GH_CONFIG_DIR=str(tmp_path),
+                PULL_REQUEST="7",
+                RUN="https://example.org/run",
+            )
+            assert ran.returncode == 0, ran.stderr
+            *unchanged, ours = server.comments
+            assert unchanged == others
+            return ours["body"]
+
+        try:
+            for text in ("Blocked: `$(exit 1)` for \"$6\".", "Passed."):
+                summary.write_text(text)
+                assert comment().splitlines()[1] == text
+            summary.unlink()
+            assert "stopped before it could decide" in comment()
+        finally:
+            server.shutdown()

@@ -48,7 +48,7 @@ jobs:
 
       - name: Publish the report
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: GroundednessNightlyResults
           path: groundedness

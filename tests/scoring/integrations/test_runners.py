@@ -12,6 +12,7 @@ import pytest
 from factbound.guard import Settings
 from factbound.scoring import GroundingEvaluator, assert_grounded
 from tests.support.gating import read_lines, write_lines
+from tests.support.judge_server import JudgeServer, says
 
 CLINIC = {"name": "Elm Clinic", "address": "4 Elm St", "distance_km": 2}
 HELP_LINE = "Our help line is 416-555-0177."
@@ -112,7 +113,11 @@ def test_the_metric_reads_tool_outputs_and_keeps_its_options_when_deepeval_copie
     replies = ("It is at 4 Elm St.", "It is 7 km away.", "It is at 9 Oak Rd.")
     called = [ToolCall(name="nearest_clinic", output=CLINIC)]
     cases = [LLMTestCase(input="Where?", actual_output=reply, tools_called=called) for reply in replies]
-    assert [(metric.measure(case), metric.is_successful()) for case in cases] == [(1, True), (1, True), (0, False)]
+    assert [(metric.measure(case), metric.is_successful()) for case in cases] == [
+        (1, True),
+        (1, True),
+        (0, False),
+    ]
 
 
 def test_azures_runner_fails_the_same_rows_and_the_gate_reads_what_it_saves(project, replay):
@@ -134,7 +139,10 @@ evaluate(data="rows.jsonl", evaluators={"facts": GroundingEvaluator()}, output_p
 
 @pytest.mark.parametrize(("fare", "result"), [("$6", "pass"), ("$9", "fail")])
 def test_the_evaluator_reads_conversation_and_agent_rows(project, fare, result):
-    question, reply = {"role": "user", "content": "Fare?"}, {"role": "assistant", "content": f"The fare is {fare}."}
+    question, reply = (
+        {"role": "user", "content": "Fare?"},
+        {"role": "assistant", "content": f"The fare is {fare}."},
+    )
     right = {"role": "assistant", "content": "The fare is $6."}
     conversation = {"messages": [question, reply | {"context": "The fare is $6."}, question, right]}
     looked_up = {"role": "tool", "content": [{"type": "tool_result", "tool_result": {"fare_usd": 6}}]}
@@ -175,3 +183,19 @@ def test_arguments_beat_the_file_and_facts_may_be_the_apps_own_objects(project):
 def test_a_missing_reply_never_passes(project):
     with pytest.raises(AssertionError, match="The response is None"):
         assert_grounded(None, CLINIC)
+
+
+def test_the_judge_that_the_file_names_is_asked_and_no_other(project, monkeypatch):
+    passage = "The ferry leaves from the north pier."
+    with JudgeServer() as server:
+        for name, value in server.variables.items():
+            monkeypatch.setenv(name, value)
+        server.script(says({"score": 2, "reason": "The pier is invented."}), step="groundedness")
+        assert_grounded(passage, context=passage, must_mention=[])
+        assert not server.calls
+
+        Path("factbound.toml").write_text('judge = "azure"')
+        with pytest.raises(AssertionError, match="The pier is invented"):
+            assert_grounded(passage, context=passage)
+        Path("factbound.toml").write_text('judge = "azure"\n[judges.azure]\nmin_score = 2')
+        assert_grounded(passage, context=passage)
