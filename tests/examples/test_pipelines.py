@@ -209,7 +209,7 @@ def test_the_summary_is_posted_once_and_then_updated(tmp_path):
             return ours["body"]
 
         try:
-            for text in ("Blocked: `$(exit 1)` for \"$6\".", "Passed."):
+            for text in ('Blocked: `$(exit 1)` for "$6".', "Passed."):
                 summary.write_text(text)
                 assert comment().splitlines()[1] == text
             summary.unlink()
