@@ -56,11 +56,12 @@ def _without(value: Any, reply: str, depth: int = MAX_DEPTH) -> Any:
     if isinstance(value, str):
         if reply not in value:
             return value
-        rest, copies = re.subn(rf"{_SPEAKER}(?<![\w$]){re.escape(reply)}", "", value)
-        return (rest.strip() or None) if copies else value
+        text, copies = re.subn(rf"{_SPEAKER}(?<![\w$]){re.escape(reply)}", "", value)
+        return (text.strip() or None) if copies else value
     if not depth or not isinstance(value, dict | list):
         return value
-    kept, changed = {}, False
+    kept: dict[Any, Any] = {}
+    changed = False
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         rest = None if _is_copy(value, key, reply) else _without(item, reply, depth - 1)
         changed |= rest is not item

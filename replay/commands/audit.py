@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from factbound.scoring.running import Scorer
 
 
+_SOURCES = ("facts", "others", "context", "messages")
+
+
 def _option(text: str, metavar: str, **more: Any) -> Any:
     return typer.Option(help=text, metavar=metavar, rich_help_panel="Audit", **more)
 
@@ -113,10 +116,8 @@ def _export(sample: _Sample, file: str, scrubber: "Scrubber | None") -> None:
                 scrubber.scrub(turn.row, turn.earlier_queries) if scrubber and turn.row.personal else turn.row
             )
             # Earlier turns' facts keep the place's own details from being removed, but are not this row's.
-            absent = [
-                name for name in ("facts", "others", "context", "messages") if getattr(trace, name) is None
-            ]
-            output.write(dumps(replace(row, **dict.fromkeys(absent)).to_json()) + b"\n")
+            absent = [name for name in _SOURCES if getattr(trace, name) is None]
+            output.write(dumps(row.to_json() | dict.fromkeys(absent)) + b"\n")
     print(f"Wrote {len(sample):,} rows to {file}. Nothing was scored.")
 
 

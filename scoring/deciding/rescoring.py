@@ -91,7 +91,7 @@ def rows_behind(results: Iterable[Result]) -> Iterator[Row]:
     It wrote no receipts, so a follow-up is known by its repeated facts. Its check failed whatever it could
     not confirm, so its findings count as doubts where a placeholder keeps them from being checked again.
     """
-    latest: dict[str, int] = {}
+    latest: dict[str | None, int] = {}
     for result in results:
         row = result.row
         if "check_version" not in result.setup and row.verdict is not None:

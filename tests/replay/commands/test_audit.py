@@ -7,6 +7,7 @@ import pytest
 from factbound.guard import GroundingMiddleware, TraceStore
 from factbound.guard.locations import locate
 from factbound.replay.commands.judging import JudgeOptions
+from factbound.scoring.gate.history import digest
 from factbound.scoring.judges.base import JudgeError, Judgement
 from factbound.scoring.running import Scorer
 from tests.support.gating import read_lines, read_summary, transcripts, write_lines
@@ -225,3 +226,16 @@ def test_it_says_what_the_rate_rests_on(audit):
 def test_a_dry_run_keeps_no_history(audit):
     assert "Dry run" in audit(1, transcripts(good=1), "--dry-run").text
     assert not HISTORY.exists()
+
+
+def test_a_day_that_is_mostly_in_doubt_fails(audit):
+    Path("factbound.toml").write_text('[check]\nlevels = {phone = "doubt"}')
+    ran = audit(1, transcripts(good=7, bad=3))
+    assert ran.code == 1
+    assert "Replies left in doubt are 30.0%" in ran.text
+    assert audit(1, transcripts(good=7, bad=3), "--max-doubtful", 0.3).code == 0
+
+
+def test_a_review_does_not_start_the_average_afresh():
+    setup = Scorer().setup
+    assert digest(setup | {"reviews": "abc"}) == digest(setup) != digest(setup | {"check_version": 0})

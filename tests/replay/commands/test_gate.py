@@ -3,12 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from factbound.guard import turns
 from factbound.guard.errors import InputError
 from factbound.guard.rows import Row
 from factbound.replay.commands import progress
 from factbound.replay.commands.gate import GateOptions, gate_rows
 from factbound.scoring.running import Scorer
-from tests.support.gating import read_lines, read_summary, transcripts, write_lines
+from tests.support.gating import BAD, read_lines, read_summary, transcripts, write_lines
 from tests.support.judge_server import JudgeServer, failure
 
 REPORT = {"summary.json", "summary.md", "junit.xml", "failed_rows.jsonl", "report.html"}
@@ -252,6 +253,7 @@ def test_the_summary_keeps_its_keys(gate):
     assert set(json.loads(Path("report/summary.json").read_bytes())) == {
         *("version", "time", "decision", "exit_code", "reasons", "notes", "checks", "counts", "pass_rate"),
         *("unanswered", "caught", "baseline", "by", "day", "trend", "usage", "setup"),
+        *("doubts", "reviews", "examples", "days_counted", "days_left_out"),
         *("GroundednessPassRate", "GroundednessDropFromBaseline"),
         *("ProductionSampledGroundedness", "JudgeModelThrottlingRate"),
     }
@@ -267,3 +269,24 @@ def test_deep_nesting_in_one_row_does_not_stop_the_run(replay, field, first):
     file.write_text(file.read_text().replace('"DEEP"', '{"a":[' * 450 + "1" + "]}" * 450))
     replay("gate", "--input", file, "--mock", "--output", "out.jsonl", "--report", "report")
     assert [result["groundedness_result"] for result in read_lines("out.jsonl")] == [first, "pass"]
+
+
+def test_doubts_are_skipped_and_limited(gate):
+    Path("factbound.toml").write_text('[check]\nlevels = {phone = "doubt"}')
+    ran = gate(transcripts(good=6, bad=2), "--max-unanswered", 0, "--output", "out.jsonl")
+    last = read_lines("out.jsonl")[-1]
+    assert (ran.code, last["groundedness_result"], last["groundedness_basis"]) == (0, "skipped", "doubt")
+    assert last["verdict"]["doubts"][0]["text"] == "416-555-0199"
+    assert "6 passed, 0 failed, 2 in doubt" in ran.text
+    assert gate(transcripts(good=6, bad=2), "--max-doubtful", 0.2).code == 1
+
+
+def test_a_fault_in_the_check_is_one_error_row_with_its_id(gate, monkeypatch):
+    def check(response, real=turns.check, **arguments):
+        return 1 / 0 if response == BAD else real(response, **arguments)
+
+    monkeypatch.setattr(turns, "check", check)
+    ran = gate(transcripts(good=3, bad=1), "--report", "report")
+    assert (ran.code, [row["id"] for row in read_lines("report/failed_rows.jsonl")]) == (2, ["r3"])
+    assert "r3" in ran.text
+    assert "Traceback" not in ran.text

@@ -8,10 +8,10 @@ import orjson
 import pytest
 
 from factbound.guard.errors import ConfigError
-from factbound.guard.exact import Settings
+from factbound.guard.exact import CHECK_VERSION, Settings
 from factbound.scoring.judges.base import Claim, JudgeError, Judgement, Support
 from factbound.scoring.results import Result
-from factbound.scoring.running import Policy, Scorer
+from factbound.scoring.running import Policy, Scorer, cache
 from tests.support.judges import CLINIC, INVENTED, Scripted, numbered, row, score_one, scorer_for
 
 
@@ -122,6 +122,14 @@ def test_the_cache_tells_judges_and_inputs_apart(tmp_path):
     ]:
         score_one(judge, other, policy=policy, **options)
         assert len(judge.cases) == 1
+
+
+def test_another_version_of_the_check_misses_the_cache(tmp_path, monkeypatch):
+    judge, one, policy = Scripted(), row(), Policy(cache=tmp_path)
+    assert score_one(judge, one, policy=policy).setup["check_version"] == CHECK_VERSION
+    monkeypatch.setattr(cache, "CHECK_VERSION", CHECK_VERSION + 1)
+    score_one(judge, one, policy=policy)
+    assert len(judge.cases) == 2
 
 
 def test_a_cached_verdict_is_weighed_again(tmp_path):
