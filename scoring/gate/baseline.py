@@ -10,6 +10,7 @@ import orjson
 from factbound.guard.errors import InputError
 from factbound.guard.rows import Row
 from factbound.scoring.gate.tally import Tally, weight_of
+from factbound.scoring.privacy import PLACEHOLDER
 from factbound.scoring.results import Outcome, Result
 from factbound.scoring.statistics import Rate, paired_p_value, unpaired_p_value
 
@@ -143,7 +144,7 @@ class Comparison:
     def add(self, result: Result) -> Result | None:
         """Count a result, and give its partner. Unrelated files reuse ids such as 1, 2, 3: ask for more."""
         before = self.baseline.results.get(result.row.id)
-        if before is None or before.row.query != result.row.query:
+        if before is None or not _same_question(before.row.query or "", result.row.query or ""):
             self.new_rows += 1
             return None
         weight = weight_of(result.row)
@@ -181,3 +182,12 @@ class Comparison:
         whole = Sides("sets that partly overlap, compared by rate", self.baseline.tally, run)
         shared = Sides("paired by id", self._before, self._now, (self._at_worst, self._at_best))
         return [shared, whole] if self.new_rows else [shared]
+
+
+def _same_question(one: str, other: str) -> bool:
+    """Two runs may remove different words as personal, so only the ends that both kept are compared."""
+    if one == other or not (PLACEHOLDER.search(one) or PLACEHOLDER.search(other)):
+        return one == other
+    ones, others = PLACEHOLDER.split(one), PLACEHOLDER.split(other)
+    same_start = ones[0].startswith(others[0]) or others[0].startswith(ones[0])
+    return same_start and (ones[-1].endswith(others[-1]) or others[-1].endswith(ones[-1]))

@@ -179,6 +179,12 @@ def test_the_same_ids_on_other_questions_are_no_pairs():
     assert (comparison.paired, comparison.p_value) == (False, None)
 
 
+@pytest.mark.parametrize(("query", "pairs"), [("Where is PO-48213 now?", 1), ("Who sent PO-48213?", 0)])
+def test_a_question_pairs_with_itself_however_it_was_scrubbed(query, pairs):
+    before = Baseline.of([result("passed", 0, query="Where is [POSTCODE_1] now?")])
+    assert run_of([result("passed", 0, query=query)], before).comparison.pairs == pairs
+
+
 def test_a_production_baseline_keeps_its_weights():
     sample = [result("passed", "a", origin="trace", weight=99.0), result("failed", "b", origin="trace")]
     assert exit_code(results(passed=96, failed=4), Baseline.of(sample)) == 1
