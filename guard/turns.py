@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from factbound.guard.copies import checked_without_copies, without_copies
 from factbound.guard.errors import InputError
 from factbound.guard.exact import Settings, check
 from factbound.guard.messages import Message, chat_messages
@@ -18,7 +19,7 @@ from factbound.guard.serialising import dumps, loads
 from factbound.guard.verdict import DOUBT, Verdict
 
 MAX_TURNS = 50
-MAX_BYTES = 512 * 1024
+MAX_BYTES = 256 * 1024
 """How much of a conversation's past counts: the latest turns within both limits."""
 FORGOTTEN = b"{}"
 """The memo that stands for turns of which nothing is known any more."""
@@ -28,6 +29,8 @@ DIRECTIONS = ("name", "address", "phone", "distance")
 NO_FACTS = Verdict.unchecked("no_facts", "The facts behind the reply are unknown.")
 
 _SOURCES = ("tool", "system", "developer")
+_OVER_A_LIMIT = ("too_large", "too_deep")
+_EARLIER = "earlier"
 _RECORDS = ("facts", "others", "context")
 # In the assistant's voice, which supports nothing.
 _GAP = {"role": "assistant", "content": "(Some earlier turns are left out.)"}
@@ -58,7 +61,13 @@ class Turn:
 
     def checked(self, settings: Settings, response: str | None = None) -> Verdict:
         """The verdict on the row's reply, or on `response`, which is one of its choices."""
-        verdict = check(response or self.row.response or "", **self.arguments(settings))
+        row = self.row if response is None else replace(self.row, response=response)
+        return checked_without_copies(row, lambda bare: Turn(bare, self.follows_up)._verdict(settings))
+
+    def _verdict(self, settings: Settings) -> Verdict:
+        verdict = check(self.row.response or "", **self.arguments(settings))
+        if verdict.cause in _OVER_A_LIMIT and (shorter := _with_less_past(self.row)):
+            return Turn(shorter, self.follows_up)._verdict(settings)
         if verdict.grounded is None and verdict.cause != DOUBT:
             return verdict
         unknown = facts_are_unknown(self.row)
@@ -91,6 +100,7 @@ def is_empty(value: Any) -> bool:
 
 def memo(row: Row) -> bytes:
     """What later turns may know of this one. Its reply is no part of it: repetition makes nothing true."""
+    row = without_copies(row)
     shown = _chat(row.messages)
     latest = _latest_turn(shown)
     own = [message for message in shown[: len(shown) - len(latest)] if message["role"] in _SOURCES[1:]]
@@ -135,7 +145,7 @@ def follow(row: Row, memos: Sequence[bytes] = ()) -> Turn:
         inherited.pop("others", None)
 
     present = list(_steps(shown))
-    earlier = _flat(_new_steps(_past_steps(past), present), "earlier")
+    earlier = _flat(_new_steps(_past_steps(past), present), _EARLIER)
     called = _flat(_new_steps(_call_steps(row.calls), _steps(_latest_turn(shown))), "call")
     if row.query and not any(message["role"] == "user" for message in shown):
         shown = [{"role": "user", "content": row.query}, *shown]
@@ -215,6 +225,16 @@ def _take_latest_records(past: Sequence[dict[str, Any]]) -> dict[str, Any]:
         if not turn or any(step[0] == "tool" for step in turn["steps"]):
             break
     return {}
+
+
+def _with_less_past(row: Row) -> Row | None:
+    """Without the older half of the remembered results, which must not cost later turns their check."""
+    messages = _chat(row.messages)
+    ids = (str(message.get("tool_call_id")) for message in messages)
+    results = [at for at, call_id in enumerate(ids) if call_id.startswith(f"{_EARLIER}-")]
+    return (
+        replace(row, messages=[_GAP, *messages[results[(len(results) - 1) // 2] + 1 :]]) if results else None
+    )
 
 
 def _has_gap(row: Row) -> bool:

@@ -113,3 +113,15 @@ def test_a_value_that_may_be_forgotten_is_no_finding(past):
 def test_a_followed_row_needs_no_memory():
     turn = turn_after({"facts": ELM}, {"facts": OAK}, {"response": "Elm Clinic is on 416-555-0142."})
     assert Turn(turn.row, turn.follows_up).checked(Settings()).label == "pass"
+
+
+def test_an_earlier_turn_past_the_checks_limits_does_not_stop_later_checks():
+    turns = {"facts": {"codes": list(range(30_000))}}, {"facts": ELM}
+    assert label(*turns, {"response": "Call 416-555-0142."}) == "pass"
+    assert label(*turns, {"response": "Elm Clinic's phone is 416-555-0143."}) == "fail"
+
+
+def test_a_reply_among_its_own_sources_supports_nothing_then_or_later():
+    invented = {"response": "Call 416-555-0199."}
+    first = {"facts": ELM, "context": ["assistant: Call 416-555-0199."], **invented}
+    assert label(first) == label(first, invented) == "fail"

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from factbound.guard import Settings
 from factbound.guard.middleware.enforcement import APOLOGY
 from factbound.guard.wire import ReplyReader
 from tests.support import chats
@@ -244,3 +245,32 @@ def test_facts_in_a_fallback_cannot_add_events_to_a_stream():
     outcome = enforced(sending(write(BAD), headers=headers, facts={"name": name}), fallback="Try {name}")
     assert b"\nevent:" not in outcome.body
     assert said(outcome) == f"Try {name}"
+
+
+def test_a_reply_in_doubt_is_sent_unless_the_user_says_otherwise():
+    app, lenient = saying("It is at 9 Elm Street."), Settings(levels={"address": "doubt"})
+    outcome = enforced(app, settings=lenient)
+    assert (outcome.verdict.label, outcome.row.replaced) == ("doubt", False)
+    assert [doubt.kind for doubt in outcome.row.verdict.doubts] == ["address"]
+    assert enforced(app, settings=lenient, send_unchecked=["no_facts"]).row.replaced
+    assert not enforced(app, settings=lenient, send_unchecked=["doubt"]).row.replaced
+
+
+def test_a_doubt_in_one_choice_keeps_its_place():
+    app = sending(dumps(chats.completion(GOOD, "It is at 9 Elm Street.")))
+    row = enforced(app, settings=Settings(levels={"address": "doubt"}), **chats.CHAT).row
+    [doubt] = row.verdict.doubts
+    assert (row.verdict.label, row.response[doubt.start : doubt.end]) == ("doubt", doubt.text)
+
+
+def test_a_statement_that_a_reviewer_accepted_at_the_gate_is_sent(replay, tmp_path):
+    desk = "Our help desk is on 416-555-0177."
+    assert enforced(saying(desk)).row.replaced
+    (tmp_path / "rows.jsonl").write_bytes(chats.lines({"id": "r1", "response": desk, "facts": CLINIC}))
+    assert replay("gate", "--input", "rows.jsonl", "--judge", "exact", "--output", "results.jsonl").code == 1
+    assert replay("review", "--input", "results.jsonl", "--accept", "r1").code == 0
+
+    assert enforced(saying(desk)).verdict.grounded is True
+    assert enforced(saying(desk.replace("77", "78"))).row.replaced
+    moved = (tmp_path / "factbound-reviews.jsonl").rename(tmp_path / "elsewhere.jsonl")
+    assert enforced(saying(desk), reviews=moved).verdict.grounded is True

@@ -4,9 +4,10 @@ import gzip
 import anyio
 import pytest
 
-from factbound.guard import GroundingMiddleware, Settings
+from factbound.guard import GroundingMiddleware, Settings, ground
+from factbound.guard.wire.reply import CLIENT_LEFT
 from tests.support import chats
-from tests.support.chats import BAD, CLINIC, FORMATS, GOOD, Outcome, dumps, guarded, saying, sending
+from tests.support.chats import BAD, CLINIC, FORMATS, GOOD, Chat, Outcome, dumps, guarded, saying, sending
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -141,10 +142,73 @@ def test_a_server_that_raises_when_the_client_has_left():
 
     with pytest.raises(ConnectionResetError):
         asyncio.run(chats.request(server, outcome))
-    assert outcome.verdict.cause == "incomplete"
+    assert (outcome.verdict.cause, outcome.row.error) == ("incomplete", CLIENT_LEFT)
 
 
 def test_an_oversize_reply_is_forwarded_and_unchecked():
     outcome = guarded(sending(*[GOOD.encode()] * 9, headers=chats.TEXT), max_bytes=100)
     assert outcome.body == GOOD.encode() * 9
     assert (outcome.verdict.cause, outcome.row.response) == ("too_large", None)
+
+
+@pytest.mark.parametrize("name", ["context", "facts", "messages"])
+def test_a_reply_that_the_handler_adds_to_its_grounds_does_not_support_itself(name):
+    given = {
+        "context": (history := [GOOD]),
+        "facts": {**CLINIC, "log": history},
+        "messages": [{"role": "tool", "content": CLINIC}],
+    }
+
+    def handler():
+        ground(**{name: given[name]})
+        history.append(BAD)
+        given["messages"].append({"role": "assistant", "content": BAD})
+        return BAD
+
+    row = Chat().send(handler).row
+    assert row.verdict.grounded is False and BAD not in str(getattr(row, name))
+
+
+def test_what_ground_was_given_may_still_grow():
+    def handler():
+        ground(context=(passages := []))
+        passages.append(f"Our advice to patients, as of March, in all of the east end. {GOOD}")
+        return GOOD
+
+    assert Chat().send(handler).verdict.grounded is True
+
+
+CONVERSATION = [
+    {"role": "user", "content": "Where?"},
+    {"role": "assistant", "content": [{"type": "tool_use", "id": "1", "name": "find", "input": {}}]},
+    {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "1", "content": str(CLINIC)}]},
+]
+
+
+@pytest.mark.parametrize(("text", "grounded"), [(GOOD, True), (BAD, False)], ids=["good", "bad"])
+@pytest.mark.parametrize("source", ["ground", "request", "reply"])
+def test_messages_are_facts_wherever_they_are(source, text, grounded):
+    if source == "ground":
+        row = Chat().send(lambda: ground(messages=CONVERSATION) or text).row
+    else:
+        bodies = {"request": {}, "reply": {"response": text}}
+        bodies[source]["history"] = CONVERSATION
+        app = sending(dumps(bodies["reply"]), facts=None)
+        row = guarded(app, {"body": dumps(bodies["request"])}, messages="history").row
+    assert row.verdict.grounded is grounded
+    assert [message["role"] for message in row.messages] == ["user", "assistant", "tool"]
+
+
+def test_a_history_of_words_alone_is_no_facts_but_counts_beside_them():
+    said = [{"role": "user", "content": "I am on 647-555-0111."}, {"role": "user", "content": "Where?"}]
+    asked, body = (
+        {"body": dumps({"messages": said})},
+        dumps(chats.completion("I have noted your number, 647-555-0111.")),
+    )
+    assert guarded(sending(body, facts=None), asked, **chats.CHAT).verdict.cause == "no_facts"
+    row = guarded(sending(body), asked, **chats.CHAT).row
+    assert (row.verdict.grounded, row.response_id) == (True, "c1")
+
+
+def test_messages_that_cannot_be_read_pass_nothing():
+    assert Chat().send(lambda: ground(messages=[7]) or GOOD).verdict.cause == "unreadable_facts"

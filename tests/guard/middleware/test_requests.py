@@ -3,7 +3,7 @@
 import pytest
 
 from factbound.guard import TraceStore
-from tests.support.chats import GOOD, JSON, dumps, guarded, saying
+from tests.support.chats import GOOD, JSON, dumps, guarded, saying, sending
 
 FORM = {"content-type": "application/x-www-form-urlencoded"}
 
@@ -140,3 +140,32 @@ def test_an_omitted_query_is_known_to_the_check_but_not_kept():
 def test_an_oversize_request_is_not_kept_and_its_reply_is_still_checked():
     row = row_of({"body": dumps({"message": "a" * 500})}, max_bytes=200)
     assert (row.request.body, row.verdict.grounded) == (None, True)
+
+
+def test_credentials_are_left_out_of_json_inside_a_string():
+    body = {
+        "openai_key": "S3CRET",
+        "meta": '{"token": "S3CRET", "a": 1}',
+        "as_is": '{"a":1}',
+        "sort_key": "a",
+    }
+    stored = row_of({"body": dumps(body)}).request.body
+    assert stored == {"meta": '{"a": 1}', "as_is": '{"a":1}', "sort_key": "a"}
+
+
+@pytest.mark.parametrize(
+    "asked", [{"body": b'{"session_key": "S3CRET"}'}, {"query_string": b"session_key=S3CRET"}]
+)
+def test_a_credential_that_names_the_conversation_gets_a_stand_in(asked):
+    row = row_of(asked, conversation="session_key")
+    issued = guarded(
+        sending(dumps({"response": GOOD, "session_key": "S3CRET"})), conversation="session_key"
+    ).row
+    assert "S3CRET" not in f"{row} {issued}"
+    assert row.conversation == issued.conversation and row.conversation in str(row.request)
+
+
+def test_a_body_that_is_too_deep_is_not_kept_but_is_still_read():
+    body = b'{"message": "Hi", "chat": "c1", "x": %b}' % (b"[" * 300 + b"]" * 300)
+    row = row_of({"body": body}, conversation="chat")
+    assert (row.request.body, row.conversation, row.verdict.grounded) == (None, "c1", True)

@@ -2,6 +2,9 @@
 
 import asyncio
 import json
+import socket
+import subprocess
+import sys
 import threading
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -19,9 +22,11 @@ from starlette.testclient import TestClient
 
 from factbound.guard import GroundingMiddleware, ground
 from factbound.guard.store import read_traces
+from factbound.guard.wire.reply import CLIENT_LEFT
 from tests.support import chats
 from tests.support.chats import BAD, CLINIC, FALLBACK, GOOD, TEMPLATE, Outcome
-from tests.support.servers import serve, wait_until
+from tests.support.load import http_request
+from tests.support.servers import free_port, listening, serve, wait_until
 
 ENFORCE = {"mode": "enforce", "fallback": TEMPLATE}
 PASS_THROUGH = Middleware(BaseHTTPMiddleware, dispatch=lambda request, call_next: call_next(request))
@@ -317,3 +322,62 @@ def test_litestar(client, seen, placed):
             assert client.post(url + path, json={"message": "Where?"}).json() == {"response": FALLBACK}
         assert client.post(f"{url}/stream").text.startswith(f"data: {FALLBACK}\n\n")
     assert [(row.response, row.conversation) for row in seen.rows] == [(BAD, "7"), (BAD, "7"), (BAD, None)]
+
+
+def test_quart_whose_root_path_is_a_folder(client, seen):
+    from quart import Quart
+
+    app = Quart(__name__, root_path="/app")
+
+    @app.post("/app/chat")
+    async def chat():
+        ground(facts=CLINIC)
+        return {"response": BAD}
+
+    with serve(GroundingMiddleware(app, paths=["/app/chat"], on_verdict=seen.hook, **ENFORCE)) as url:
+        assert client.post(f"{url}/app/chat", json={}).json() == {"response": FALLBACK}
+    assert seen.row.request.path == "/app/chat"
+
+
+SLOW_APP = """
+import asyncio
+from fastapi import FastAPI
+from fastapi.responses import StreamingResponse
+from factbound.guard import GroundingMiddleware
+
+app = FastAPI()
+app.add_middleware(GroundingMiddleware, paths=["/{kind}"], traces="traces")
+
+@app.post("/{kind}")
+async def chat(kind: str):
+    open(kind, "w").close()
+
+    async def words():
+        while True:
+            yield "Please "
+            await asyncio.sleep(60 if kind == "pausing" else 0.01)
+
+    if kind == "thinking":
+        await asyncio.sleep(60)
+    return StreamingResponse(words())
+"""
+
+
+def test_a_client_that_leaves_gunicorns_own_worker_is_no_error(tmp_path):
+    (tmp_path / "slow.py").write_text(SLOW_APP)
+    (tmp_path / "traces").mkdir()
+    (tmp_path / "gunicorn.conf.py").write_text("asgi_disconnect_grace_period = 1")
+    port, kinds = free_port(), ("thinking", "pausing", "talking")
+    command = [sys.executable, "-m", "gunicorn", "slow:app", "--worker-class=asgi", "--no-control-socket"]
+    with subprocess.Popen([*command, f"--bind=127.0.0.1:{port}"], cwd=tmp_path) as server:
+        try:
+            wait_until(lambda: listening(port))
+            for kind in kinds:
+                with socket.create_connection(("127.0.0.1", port)) as line:
+                    line.sendall(http_request(f"/{kind}", b"{}"))
+                    wait_until((tmp_path / kind).exists)
+            wait_until(lambda: len(list(read_traces(tmp_path / "traces"))) == len(kinds), 30)
+        finally:
+            server.terminate()
+    errors = {row.request.path[1:]: row.error for row in read_traces(tmp_path / "traces")}
+    assert errors == dict.fromkeys(kinds, CLIENT_LEFT)
