@@ -12,7 +12,7 @@ from factbound.guard.errors import FactboundError
 from factbound.guard.exact import Settings
 from factbound.guard.rows import Request, Row
 from factbound.guard.turns import follow, memo
-from factbound.guard.verdict import FAULT
+from factbound.guard.verdict import FAULT, Verdict
 from factbound.guard.wire import REPLAY_HEADER, REPLAY_SECRET_VARIABLE, envelope
 from factbound.replay.sending.builds import source_state
 from factbound.replay.sending.courier import Courier, Limits, Parcel
@@ -186,9 +186,15 @@ class Replay:
         memos: list[bytes] = []
         for row in conversation:
             if row.response is not None:
-                verdict = follow(row, memos).checked(self._settings)
+                verdict = self._verdict(row, memos)
                 error = (verdict.reason or "The check failed.") if verdict.cause == FAULT else None
                 row = replace(row, verdict=verdict, error=error)
             if len(conversation) > 1:
                 memos.append(memo(row))
             yield row
+
+    def _verdict(self, row: Row, memos: list[bytes]) -> Verdict:
+        try:
+            return follow(row, memos).checked(self._settings)
+        except Exception as fault:
+            return Verdict.unchecked(FAULT, f"The check failed with {type(fault).__name__}.")

@@ -217,11 +217,16 @@ def test_a_reply_that_is_nested_too_deeply_is_one_error_row(send):
     assert (ran.code, [bool(row["error"]) for row in ran.rows]) == (0, [False, True])
 
 
-def test_a_fault_in_the_check_is_one_error_row(send, monkeypatch):
+@pytest.mark.parametrize("raises", [False, True])
+def test_a_fault_in_the_check_is_one_error_row(send, monkeypatch, raises):
     fault, check = Verdict.unchecked("fault", "The check failed with KeyError."), turns.check
-    monkeypatch.setattr(
-        turns, "check", lambda text, **more: fault if "1" in more["query"] else check(text, **more)
-    )
+
+    def faulty(text, **more):
+        if "1" in more["query"] and raises:
+            raise KeyError
+        return fault if "1" in more["query"] else check(text, **more)
+
+    monkeypatch.setattr(turns, "check", faulty)
     ran = send(questions(2), chat_app())
     assert [row["error"] for row in ran.rows] == [None, fault.reason]
     assert "such as q1" in ran.text
