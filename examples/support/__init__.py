@@ -1,0 +1,1 @@
+"""A streaming support agent with a lookup and a cancellation."""
