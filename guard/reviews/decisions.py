@@ -1,6 +1,7 @@
 """One decision, and the file that holds them. docs/reviews.md describes the format."""
 
 import hashlib
+import io
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
@@ -66,10 +67,8 @@ class Decision:
             raise ConfigError(
                 'this is not a decision. Each line is an object whose "decision" is fine or wrong'
             )
-        if (version := data.get("version", REVIEWS_VERSION)) != REVIEWS_VERSION:
-            raise ConfigError(
-                f"the decision has the format version {version!r}. Upgrade factbound to read it"
-            )
+        if (version := str(data.get("version", REVIEWS_VERSION))) != str(REVIEWS_VERSION):
+            raise ConfigError(f"the decision has the format version {version}. Upgrade factbound to read it")
         given = {name: value for name, value in data.items() if name != "version" and value is not None}
         for name, value in given.items():
             # Passing over a misspelt `record` would make the decision hold everywhere.
@@ -110,7 +109,7 @@ def read_decisions(path: str | os.PathLike[str]) -> list[Decision]:
         raise ConfigError(f"The reviews file {path} cannot be read: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    lines = enumerate(text.split("\n"), 1)
+    lines = enumerate(io.StringIO(text, newline=None), 1)
     return [_parse(line, f"{path}, line {number}") for number, line in lines if line.strip()]
 
 

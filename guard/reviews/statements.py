@@ -12,7 +12,7 @@ CLAIM, REPLY = "claim", "reply"
 """The kinds of statement that have no one value: a judge's claim, and a reply as a whole."""
 CONTACTS = ("phone", "link", "email", "address")
 """Of such a value, all that matters is whose it is."""
-PLACEHOLDER = re.compile(r"\[[A-Z][A-Z_]*(?:_\d+)?\]")
+PLACEHOLDER = re.compile(r"\[[A-Z][A-Z\d_]*_\d+\]")
 REACH = 400
 
 _WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import orjson
@@ -15,6 +15,7 @@ from factbound.guard.reviews.decisions import digest
 from factbound.guard.rows import Row
 
 MAX_RECORDS = 500
+_LOOK_BACK = 2000
 _NAMED_TOGETHER = 3
 _NAME_KEY = re.compile(r"(?i:name|title)|\w+(?:_name|Name)")
 _ID_KEY = re.compile(r"(?i:id|sku|uuid)|(?!\w*(?:phone|fax|card))\w+(?:_id|Id|ID|_number)")
@@ -66,21 +67,20 @@ class Subjects:
         return [list(islice(_records(source), MAX_RECORDS)) for source in self.sources]
 
     @cached_property
-    def _others(self) -> list[Record]:
-        return list(islice(_records(decoded(plain(self._row.others))), MAX_RECORDS))
+    def _everyone(self) -> list[Record]:
+        return list(islice(chain(*self._records, _records(plain(self._row.others))), MAX_RECORDS))
 
     def named_in(self, text: str) -> Record | None:
         """The record that `text` names last."""
         text = text.lower()
-        everyone = [record for records in (*self._records, self._others) for record in records]
-        last = max(everyone, key=lambda record: record.mentioned(text), default=None)
+        last = max(self._everyone, key=lambda record: record.mentioned(text), default=None)
         return last if last and last.mentioned(text) >= 0 else None
 
     def at(self, end: int) -> list[Record]:
         """What the reply is about at `end`: the latest lookup, or a record that it has just named."""
         latest = next(filter(None, self._records), [])
         outermost = [record for record in latest if record.outermost]
-        named = self.named_in((self._row.response or "")[:end])
+        named = self.named_in((self._row.response or "")[max(0, end - _LOOK_BACK) : end])
         if named and named.outermost:
             return [named]
         around = outermost if len(outermost) <= _NAMED_TOGETHER else []

@@ -124,8 +124,10 @@ def _concern(result: Result, fault: Fault, shown: Occurrence, clean: Occurrence)
         facts_say=None if said.value else clean.expected,
     )
     people = [record for record in clean.records if _is_person(record)]
-    personal = _has_placeholder(clean.meaning, general.facts_say) or any(
-        record.mentioned(general.statement.lower()) >= 0 for record in people
+    personal = (
+        general.meaning != shown.meaning
+        or _has_placeholder(general.meaning, general.facts_say)
+        or any(record.mentioned(general.statement.lower()) >= 0 for record in people)
     )
     if not personal and shown.is_general:
         return Concern(result, fault, general, None)

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from factbound.guard.errors import ConfigError
-from factbound.guard.exact import Settings, check
+from factbound.guard.exact import Settings
+from factbound.guard.turns import Turn
 from factbound.scoring.files import whole_file
 from factbound.scoring.reports.evidence import sources_of
 from factbound.scoring.reviewing.concerns import Concern
@@ -64,16 +65,7 @@ def cure_for(concern: Concern, settings: Settings) -> Cure | None:
 
 
 def is_raised(concern: Concern, settings: Settings) -> bool:
-    row, fault = concern.result.row, concern.fault
-    verdict = check(
-        row.response or "",
-        row.facts,
-        row.others,
-        row.context,
-        row.query,
-        messages=row.messages,
-        settings=settings,
-    )
+    fault, verdict = concern.fault, Turn(concern.result.row).checked(settings)
     found = (*verdict.findings, *verdict.doubts)
     return verdict.label == "unchecked" or any(f.start <= fault.end and fault.start <= f.end for f in found)
 

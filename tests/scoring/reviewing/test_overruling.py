@@ -5,8 +5,7 @@ import pytest
 from factbound.guard.reviews import Decision, Reviews
 from factbound.guard.rows import Row
 from factbound.scoring.judges.base import Claim, JudgeError, Judgement, Support
-from factbound.scoring.privacy import Scrubber
-from factbound.scoring.reviewing.concerns import concerns_of
+from factbound.scoring.reviewing.concerns import concerns_of, strict_scrubber
 from factbound.scoring.reviewing.effects import change_by_review
 from factbound.scoring.running import Scorer
 from tests.support.judges import Scripted
@@ -39,7 +38,7 @@ def scored(said, facts=ELM, decisions=(), judge=by_sentence, **row):
 
 
 def accepting(result):
-    return [concern.decision for concern in concerns_of(result, Scrubber())]
+    return [concern.decision for concern in concerns_of(result, strict_scrubber())]
 
 
 @pytest.mark.parametrize(
