@@ -7,10 +7,10 @@ from factbound.guard.reviews.matching import Occurrence
 from factbound.guard.reviews.statements import CLAIM, REPLY, Wording, without
 from factbound.guard.reviews.subjects import Subjects
 from factbound.scoring.claims import makes_claims
+from factbound.scoring.gate.faults import doubts_of
 from factbound.scoring.judges.base import Claim, Support
 from factbound.scoring.results import Basis, Outcome, Result
 
-_FAILED = (Support.CONTRADICTED, Support.UNSUPPORTED)
 _ON_CONTENT = (Basis.JUDGE, Basis.EMPTY_FACTS, Basis.UNANSWERABLE)
 
 
@@ -25,22 +25,28 @@ def overrule(result: Result, reviews: Reviews) -> Result:
         decisions.append(reviews.covering(as_a_whole(REPLY, response, len(response), subjects)))
         cleared = decisions[-1] is not None or _says_only_what_was_accepted(result)
     else:
-        cleared = (result.outcome, result.basis) == (Outcome.FAIL, Basis.JUDGE) and not failed_claims(decided)
+        by_claims = result.in_doubt or (result.outcome, result.basis) == (Outcome.FAIL, Basis.JUDGE)
+        cleared = by_claims and any(decisions) and not any(claim.is_fault for claim in decided.claims)
 
     matched = [decision for decision in decisions if decision]
-    if any(decision.decision == "wrong" for decision in matched):
-        outcome = Outcome.FAIL
-    else:
-        outcome = Outcome.PASS if cleared else result.outcome
+    rejected = any(decision.decision == "wrong" for decision in matched)
+    outcome, basis = _ruling(decided, cleared, rejected)
     decided = replace(decided, review=result.review.after(matched, changed=outcome is not result.outcome))
     if outcome is result.outcome:
         return decided
-    reason = (
-        f"A review found this {'fine' if outcome is Outcome.PASS else 'wrong'}. Before that: {result.reason}"
-    )
-    # With no facts behind it, an accepted reply is no fault, but neither is it an answer to lift the rate.
-    basis = Basis.JUDGE if result.claims or result.basis is Basis.JUDGE else Basis.NO_CLAIMS
+    reason = f"A review found this {'wrong' if rejected else 'fine'}. Before that: {result.reason}"
     return replace(decided, outcome=outcome, basis=basis, reason=reason)
+
+
+def _ruling(result: Result, cleared: bool, rejected: bool) -> tuple[Outcome, Basis]:
+    if rejected:
+        return Outcome.FAIL, Basis.JUDGE
+    if not cleared:
+        return result.outcome, result.basis
+    if doubts_of(result):
+        return Outcome.SKIPPED, Basis.DOUBT
+    # With no facts behind it, an accepted reply is no fault, but neither is it an answer to lift the rate.
+    return Outcome.PASS, Basis.JUDGE if result.basis in (Basis.JUDGE, Basis.DOUBT) else Basis.NO_CLAIMS
 
 
 def _says_only_what_was_accepted(result: Result) -> bool:
@@ -50,15 +56,11 @@ def _says_only_what_was_accepted(result: Result) -> bool:
     return not makes_claims(without(result.review.accepted, result.row.response or ""))
 
 
-def failed_claims(result: Result) -> list[Claim]:
-    return [claim for claim in result.claims if claim.verdict in _FAILED]
-
-
 def fails_as_a_whole(result: Result) -> bool:
     """Whether the reply failed for what it says, with no words to point at."""
     findings = result.row.verdict.findings if result.row.verdict is not None else ()
     # Findings are only evidence for a judge, and those that are left still count against any other row.
-    pointed = failed_claims(result) or (findings and result.basis is not Basis.JUDGE)
+    pointed = any(claim.is_fault for claim in result.claims) or (findings and result.basis is not Basis.JUDGE)
     return result.outcome is Outcome.FAIL and result.basis in _ON_CONTENT and not pointed
 
 
@@ -69,4 +71,4 @@ def as_a_whole(kind: str, text: str, end: int, subjects: Subjects) -> Occurrence
 def _as_decided(claim: Claim, decision: Decision | None) -> Claim:
     if decision and decision.decision == "fine":
         return replace(claim, verdict=Support.SUPPORTED)
-    return replace(claim, verdict=Support.UNSUPPORTED) if decision and claim.verdict not in _FAILED else claim
+    return replace(claim, verdict=Support.UNSUPPORTED) if decision and not claim.is_fault else claim

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from factbound.guard.exact import Settings
 from factbound.guard.reviews import Decision, Reviews
 from factbound.guard.rows import Row
 from factbound.scoring.judges.base import Claim, JudgeError, Judgement, Support
@@ -31,8 +32,8 @@ def score_only(case):
     return Judgement(0.1, "Low.")
 
 
-def scored(said, facts=ELM, decisions=(), judge=by_sentence, **row):
-    scorer = Scorer(Scripted(judge), reviews=Reviews(decisions))
+def scored(said, facts=ELM, decisions=(), judge=by_sentence, settings=None, **row):
+    scorer = Scorer(Scripted(judge), reviews=Reviews(decisions), settings=settings)
     [result] = scorer.score([Row(id="a", response=f"It is at 4 Elm Street. {said}", facts=facts, **row)])
     return result
 
@@ -54,6 +55,13 @@ def test_a_judges_claim_is_accepted_for_its_record_however_worded(said, facts, o
     result = scored(said, facts, accepting(scored("It has a rooftop garden.")))
     assert result.outcome == outcome
     assert change_by_review(result) == ("cleared" if outcome == "pass" else None)
+
+
+def test_an_accepted_claim_leaves_the_doubt_beside_it():
+    decisions = accepting(scored("It has a rooftop garden."))
+    judgement = Judgement(0.0, "No.", (Claim("It has a rooftop garden.", Support.UNSUPPORTED),))
+    said, settings = "It has a rooftop garden. Call 416-555-0177.", Settings(levels={"phone": "doubt"})
+    assert scored(said, decisions=decisions, judge=lambda case: judgement, settings=settings).in_doubt
 
 
 def test_a_rejected_claim_fails_though_the_judge_passes_it():
