@@ -40,9 +40,13 @@ _WHOLE_IN_A_URL = ("code", "key", "sig")
 _WITHIN_A_HEADER = re.compile("auth|cookie|credential|jwt|key|pass|replay|secret|session|sig|token")
 _LONGEST_NAME = 100
 
-# Looking for these is many times faster than the pattern.
-_KEY_SIGNS = (b"sk-", b"k_", b"AKIA", b"ASIA", b"AIza", b"ghp_", b"gho_", b"ghu_", b"ghs_", b"ghr_")
-_KEY_SIGNS += (b"_pat_", b"glpat-", b"xox", b"hf_", b".eyJ")
+# Looking for these is many times faster than the pattern, which has no one first character to skip to.
+_KEY_SIGNS = (
+    re.compile(rb"-(?:(?<=sk-)|(?<=glpat-)|(?<=xox.-))"),
+    re.compile(rb"_(?:(?<=k_)(?:live|test)_|(?<=gh._)|(?<=_pat_)|(?<=hf_)|(?<=gsk_))"),
+    re.compile(rb"A(?:[KS]IA|Iza)"),
+    re.compile(rb"\.eyJ"),
+)
 # A short value, such as a queue's token or a hotel's Wi-Fi password, is a fact that replies may state.
 _LONG_VALUE = re.compile(rb"""(": ?\\*"(?:Bearer |Basic )?)([\w.+/=~-]{20,})(?=\\*")""")
 
@@ -74,7 +78,7 @@ def masked(json: bytes) -> bytes:
         return match[1] + _mask(match[2].decode()).encode() if is_credential(name) else match[0]
 
     json = _LONG_VALUE.sub(by_name, json)
-    if any(map(json.__contains__, _KEY_SIGNS)):
+    if any(sign.search(json) for sign in _KEY_SIGNS):
         return KEYS.sub(lambda key: _mask(key[0]), json.decode()).encode()
     return json
 

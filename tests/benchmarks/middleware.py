@@ -1,4 +1,4 @@
-"""What the middleware costs: CPU per request, time to the first byte, and a run under load.
+"""What the middleware costs: per request, over a conversation, to other chats, and under load.
 
 python -m tests.benchmarks.middleware DATA_FOLDER    (the folder holds referrals.jsonl)
 """
@@ -22,6 +22,8 @@ from starlette.responses import StreamingResponse
 
 from factbound.guard import GroundingMiddleware, TraceStore
 from factbound.guard.store import read_traces
+from tests.benchmarks.conversations import report_conversation_cost, report_memory, report_trace_growth
+from tests.benchmarks.stalls import report_stalls
 from tests.support.load import (
     EVENTS,
     WORKERS,
@@ -35,6 +37,7 @@ from tests.support.load import (
 )
 from tests.support.servers import serve
 
+PARTS = ("json", "stream", "conversation", "memory", "stalls", "load")
 ROUNDS = 15
 CONNECTIONS = 64
 STOCK = "stock OpenTelemetry, spans and metrics"
@@ -162,17 +165,27 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--requests", type=int, default=50_000, help="for the load run; 0 leaves it out")
+    parser.add_argument("--conversations", type=int, default=50_000)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
     file = arguments.data.resolve() / "referrals.jsonl"
     rows = read_referrals(file)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        report_cpu("JSON", asyncio.run(cpu_per_request(rows, "/chat", len(rows), folder / "json")))
-        report_cpu(
-            f"Stream of {EVENTS} events", asyncio.run(cpu_per_request(rows, "/stream", 20, folder / "sse"))
-        )
-        report_first_byte(rows, folder / "first")
-        if arguments.requests:
+        if "json" in arguments.only:
+            report_cpu("JSON", asyncio.run(cpu_per_request(rows, "/chat", len(rows), folder / "json")))
+        if "stream" in arguments.only:
+            times = asyncio.run(cpu_per_request(rows, "/stream", 20, folder / "sse"))
+            report_cpu(f"Stream of {EVENTS} events", times)
+            report_first_byte(rows, folder / "first")
+        if "conversation" in arguments.only:
+            asyncio.run(report_conversation_cost())
+            asyncio.run(report_trace_growth(folder / "growth"))
+        if "memory" in arguments.only:
+            asyncio.run(report_memory(arguments.conversations))
+        if "stalls" in arguments.only:
+            report_stalls(folder / "stalls")
+        if "load" in arguments.only and arguments.requests:
             report_load(run_load(file, folder / "load", arguments.requests, CONNECTIONS))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from factbound.guard.credentials import KEYS, is_credential
+from factbound.guard.credentials import KEYS, is_credential, masked
 
 
 @pytest.mark.parametrize("place", ["field", "url", "header"])
@@ -23,9 +23,20 @@ def test_urls_and_headers_have_more():
     assert is_credential("X-Session-Id", "header") and not is_credential("X-Tenant", "header")
 
 
-@pytest.mark.parametrize("key", ["sk-proj-" + "x7" * 12, "AKIA" + "X7" * 8, "ghp_" + "x7" * 18])
+@pytest.mark.parametrize(
+    "key",
+    [
+        *(
+            start + "x7" * 18
+            for start in ("sk-proj-", "sk_live_", "rk_test_", "ghp_", "github_pat_", "glpat-")
+        ),
+        *(start + "x7" * 18 for start in ("xoxb-", "hf_", "gsk_", "eyJ12345678.eyJ12345678.")),
+        *("AKIA" + "X7" * 8, "ASIA" + "X7" * 8, "AIza" + "x" * 35),
+    ],
+)
 def test_a_key_is_known_by_its_shape(key):
     assert KEYS.findall(f"Mine is {key}, thanks") == [key]
+    assert masked(f'["{key}"]'.encode()).startswith(b'["[secret ')
 
 
 @pytest.mark.parametrize(
