@@ -1,9 +1,11 @@
 """The built package, away from the checkout."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -23,11 +25,64 @@ def chat(request):
 app = Starlette(routes=[Route("/chat", chat, methods=["POST"])])
 """
 
+GUARDED_APP = f"""{APP}
+import asyncio, httpx
+from opentelemetry import trace
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+from factbound.guard import GroundingMiddleware
+
+spans = InMemorySpanExporter()
+trace.get_tracer_provider().add_span_processor(SimpleSpanProcessor(spans))
+client = httpx.AsyncClient(transport=httpx.ASGITransport(GroundingMiddleware(app)), base_url="http://app")
+asyncio.run(client.post("/chat", json={{"message": "Where do I go?"}})).raise_for_status()
+print(*(span.attributes["gen_ai.evaluation.score.label"] for span in spans.get_finished_spans()))
+"""
+# Each host's own start, short of what would send anything.
+HOSTS = {
+    "logfire==6.2.0": "import logfire; logfire.configure(send_to_logfire=False, console=False)",
+    "azure-monitor-opentelemetry==1.8.12": """
+import azure.monitor.opentelemetry
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+trace.set_tracer_provider(TracerProvider())""",
+}
+TEST_TOOLS = ("pytest", "pytest-timeout", "brotli", "faker", "fastapi", "hypothesis", "psutil", "uvicorn")
+# Between them, these use every library that the base install and the guard's extras bring.
+TESTS_ON_THE_FLOORS = (
+    "tests/guard/middleware/test_enforce.py",
+    "tests/guard/middleware/test_observe.py",
+    "tests/guard/telemetry/test_live.py",
+    "tests/replay/sending/test_run.py",
+    "tests/replay/sources/test_columns.py",
+    "tests/replay/sources/test_workbooks.py",
+    "tests/replay/test_cli.py",
+    "tests/replay/test_traces_command.py",
+    "tests/scoring/privacy/test_scrubber.py",
+    "tests/scoring/reports/test_report_files.py",
+    "tests/scoring/test_telemetry.py",
+)
+
 pytestmark = pytest.mark.services
 
 
 def run(*command, **options):
-    return subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    """Without PYTHONPATH, through which the checkout could stand in for what was installed."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    return subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True, **options)
+
+
+def succeeds(*command, **options):
+    ran = run(*command, **options)
+    assert ran.returncode == 0, ran.stdout[-4000:] + ran.stderr[-4000:]
+    return ran.stdout
+
+
+@pytest.fixture
+def programs(tmp_path):
+    """The programs of an empty virtual environment."""
+    succeeds(sys.executable, "-m", "venv", tmp_path / "venv")
+    return tmp_path / "venv" / "bin"
 
 
 @pytest.fixture(scope="module")
@@ -58,9 +113,7 @@ def test_the_wheel_holds_every_source_file_under_one_namespace(clone, wheel):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_a_base_install_runs_the_main_job(source, clone, wheel, tmp_path):
-    run(sys.executable, "-m", "venv", tmp_path / "venv", check=True)
-    programs = tmp_path / "venv" / "bin"
+def test_a_base_install_runs_the_main_job(source, clone, wheel, programs, tmp_path):
     requirement = wheel if source == "wheel" else f"factbound @ git+file://localhost{clone}"
     run(programs / "pip", "install", "--constraint", ROOT / "constraints.txt", requirement, check=True)
     (tmp_path / "chat.py").write_text(APP)
@@ -75,3 +128,25 @@ def test_a_base_install_runs_the_main_job(source, clone, wheel, tmp_path):
     assert without_extra.returncode == 2
     [line] = without_extra.stderr.splitlines()
     assert "pip install '.[local]'" in line
+
+
+def test_the_lowest_versions_that_we_allow_work(wheel, programs):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = [each for extra in ("otlp", "redis", "xlsx") for each in project["optional-dependencies"][extra]]
+    floors = [text.replace(">=", "==") for text in (*project["dependencies"], *extras)]
+    assert [floor for floor in floors if "==" not in floor] == []
+
+    succeeds(programs / "pip", "install", wheel, *floors, *TEST_TOOLS)
+    succeeds(programs / "pytest", "-q", "-p", "no:cacheprovider", *TESTS_ON_THE_FLOORS, cwd=ROOT)
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_installing_beside_a_hosts_telemetry_changes_none_of_its_versions(host, wheel, programs, tmp_path):
+    succeeds(programs / "pip", "install", host)
+    before = set(succeeds(programs / "pip", "freeze").splitlines())
+    succeeds(programs / "pip", "install", wheel)
+    assert before - set(succeeds(programs / "pip", "freeze").splitlines()) == set()
+    succeeds(programs / "pip", "check")
+
+    (tmp_path / "host.py").write_text(HOSTS[host] + GUARDED_APP)
+    assert succeeds(programs / "python", "host.py", cwd=tmp_path).split() == ["pass"]

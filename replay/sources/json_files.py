@@ -9,6 +9,7 @@ from typing import Any, TextIO
 import orjson
 
 from factbound.guard.serialising import loads
+from factbound.guard.store.histories import Restorer
 from factbound.replay.sources import records
 from factbound.replay.sources.records import (
     UNFINISHED_KEY,
@@ -31,13 +32,13 @@ def read_json(path: Path) -> Iterator[Record]:
     with open_text(path) as file:
         start = file.read(4096).lstrip()
     read = _array_items if start.startswith("[") else _objects if _INDENTED.match(start) else _lines
-    source = str(path)
+    source, histories = str(path), Restorer()
     for line, value in read(path):
         if not isinstance(value, dict):
             raise bad_line(path, line, f"this is not a JSON object. {_SHAPES}")
         if UNFINISHED_KEY in value:
             raise bad_line(path, line, "this replay was interrupted. Finish it: repeat it with --resume.")
-        yield Record(source, f"line {line}", value)
+        yield Record(source, f"line {line}", histories.restore(value))
 
 
 def _lines(path: Path) -> Iterator[tuple[int, Any]]:

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, TextIO
 
 from factbound.guard.errors import InputError
 from factbound.guard.locations import open_bytes
+from factbound.guard.store.lines import MAX_LINE
 
 Data = dict[str, Any]
 
-MAX_ROW = 32 * 1024 * 1024
+MAX_ROW = MAX_LINE
 """Characters in a line, in a row of a sheet, or in an item of an array."""
 
 UNFINISHED_KEY = "factbound_unfinished"

@@ -9,6 +9,7 @@ OFFLINE = {
     "GH_NO_UPDATE_NOTIFIER": "1",
     "GH_TELEMETRY": "false",
     "HF_HUB_DISABLE_TELEMETRY": "1",
+    "LANGCHAIN_TRACING_V2": "false",
     "LANGSMITH_TRACING": "false",
     "RAY_USAGE_STATS_ENABLED": "0",
 }

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from factbound.guard import Row, TraceStore
 from factbound.guard.errors import InputError
 from factbound.replay.sources import read_rows, records
 from tests.support.candidates import write_lines
@@ -208,3 +209,14 @@ def test_a_cell_is_never_run_and_one_that_is_cut_short_is_refused(read):
     for cell in ("['a', __import__('os').getcwd()]", "['The pool opens at 7 am.', 'Lock"):
         with pytest.raises(InputError, match="line 2: the context cell is not valid"):
             read(f'question,context\nWhen?,"{cell}"\n', "a.csv")
+
+
+def test_a_segment_named_as_a_file_has_its_histories_restored(tmp_path):
+    said = [{"role": "user", "content": f"Question {turn}. " * 100} for turn in range(8)]
+    store = TraceStore(tmp_path, retention_days=None)
+    for turn in (4, 8):
+        store.add(Row(id=str(turn), origin="trace", conversation="a", messages=said[:turn]))
+    store.close()
+    [segment] = tmp_path.rglob("*.jsonl")
+    assert segment.read_text().count("Question 1.") == 100
+    assert [row.messages for row in read_rows([segment])] == [said[:4], said]
