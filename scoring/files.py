@@ -3,7 +3,7 @@
 import secrets
 import tempfile
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -103,3 +103,11 @@ def json_lines(location: Location) -> Generator[tuple[str, Any], None, None]:
                     yield where, orjson.loads(text)
             except ValueError as error:
                 raise InputError(f"{where} is not a whole line of JSON in UTF-8 ({error}).") from error
+
+
+def first_keys(location: Location) -> set[str] | None:
+    """The keys on a file's first line, which tell what wrote it. None if that line is no JSON object."""
+    with suppress(InputError), closing(json_lines(location)) as lines:
+        _, first = next(lines, ("", None))
+        return set(first) if isinstance(first, dict) else None
+    return None

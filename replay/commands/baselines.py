@@ -1,7 +1,7 @@
 """What `--baseline` names, as results that were scored in the same way as this run's."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 from factbound.guard.errors import InputError
@@ -10,7 +10,7 @@ from factbound.guard.rows import Row
 from factbound.replay.commands.progress import counted
 from factbound.replay.sources import Selection, read_rows
 from factbound.scoring.deciding.rescoring import rows_behind
-from factbound.scoring.files import json_lines
+from factbound.scoring.files import first_keys
 from factbound.scoring.gate.baseline import Baseline, setup_differences
 from factbound.scoring.gate.recorded import recorded_rows
 from factbound.scoring.results import read_results
@@ -58,14 +58,9 @@ def stored(name: str, rows: Iterable[Row], scorer: Scorer) -> Baseline | Unscore
 
 
 def _holds_results(name: str) -> bool:
+    """Anything else goes to the reader of rows, which takes more shapes and says best what is wrong."""
     with reaching(name):
-        if locate(name).is_dir():
-            return False
-    # The reader of rows takes more shapes, and says best what is wrong with a file.
-    with suppress(InputError), closing(json_lines(name)) as lines:
-        _, first = next(lines, ("", None))
-        return isinstance(first, dict) and "groundedness_setup" in first
-    return False
+        return locate(name).is_file() and "groundedness_setup" in (first_keys(name) or ())
 
 
 def recorded(rows: Iterable[Row]) -> Unscored:

@@ -1,7 +1,6 @@
 """Recorded rows with their verdicts, and the removal of personal data from the few that are shown."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -13,7 +12,7 @@ from factbound.guard.store import read_traces
 from factbound.guard.store.lines import in_utc
 from factbound.guard.store.reading import Record
 from factbound.guard.verdict import Finding
-from factbound.scoring.files import json_lines
+from factbound.scoring.files import first_keys
 from factbound.scoring.privacy import Scrubber
 from factbound.scoring.running import Scorer
 
@@ -23,10 +22,9 @@ def is_store(location: Location) -> bool:
     with reaching(location):
         if not locate(location).is_file():
             return True
-    with suppress(InputError), closing(json_lines(location)) as lines:
-        _, first = next(lines, ("", None))
-        return isinstance(first, dict) and {"id", "time", "verdict"} <= first.keys()
-    return False
+    keys = first_keys(location)
+    # A segment's first line may be torn.
+    return str(location).endswith(".jsonl") if keys is None else keys >= {"id", "time", "verdict"}
 
 
 @dataclass(frozen=True)
