@@ -49,6 +49,8 @@ class Rows:
     ) -> None:
         self._paths, self._selection, self._unanswerable = paths, selection, unanswerable
         self._columns = columns
+        self.effects: set[str] = set()
+        """The tools with effects that any row calls, even one that the selection leaves out."""
         self._with_replies: set[str] = set()
         self._notes: dict[str, None] = {}
         self._unread = _Unread()
@@ -118,6 +120,7 @@ class Rows:
         for found in self._found(self._paths):
             for record in normalise(found):
                 self._seen += 1
+                self.effects.update(_effects(record))
                 if record.position is None or self._selection.in_dates(record.data):
                     yield record
 
@@ -185,6 +188,12 @@ class Rows:
         return (
             sheets.read_csv(path, self._columns.titles) if suffix in sheets.CSV_SUFFIXES else read_json(path)
         )
+
+
+def _effects(record: Record) -> list[str]:
+    calls = record.data.get("calls")
+    listed = calls if isinstance(calls, list) else ()
+    return [str(call.get("name")) for call in listed if isinstance(call, dict) and call.get("effects")]
 
 
 class _Unread:

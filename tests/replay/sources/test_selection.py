@@ -124,3 +124,14 @@ def test_a_row_in_a_store_is_a_personal_trace_and_is_checked_like_any_other(tmp_
     write_lines(tmp_path / "2026-01-02" / "a.jsonl", [row | {"weight": "heavy"}])
     with pytest.raises(InputError, match="row a: `weight` must be"):
         read_rows([tmp_path], Selection(sample=1))
+
+
+def test_a_tool_with_effects_is_known_even_when_its_row_is_left_out(select):
+    calls = [{"name": "cancel", "effects": True}, {"name": "look_up"}]
+    rows = select([trace(1, calls=calls), trace(2, False)], verdict=("fail",))
+    assert (ids(rows), rows.effects) == (["t2"], {"cancel"})
+
+
+def test_doubts_can_be_selected_apart_from_unchecked_rows(select):
+    traces = [trace(1, None), trace(2, verdict={"grounded": None, "cause": "doubt"})]
+    assert ids(select(traces, verdict=("doubt",))) == ["t2"]
