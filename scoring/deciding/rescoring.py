@@ -73,10 +73,13 @@ def across_placeholders(verdict: Verdict, row: Row) -> Verdict:
 
     def merged(now: Iterable[Finding], then: Iterable[Finding]) -> tuple[Finding, ...]:
         seen = [found for found in now if not _is_hidden(found, response)]
-        kept = [found for found in then if _is_hidden(found, response)]
+        in_place = (found for found in then if response.startswith(found.text, int(found.start)))
+        kept = [found for found in in_place if _is_hidden(found, response)]
         return tuple(sorted([*seen, *kept], key=lambda found: found.start))
 
-    return Verdict.of(merged(verdict.findings, recorded.findings), merged(verdict.doubts, recorded.doubts))
+    # If the original words were never checked, nobody can tell any more.
+    unsure = (*verdict.findings, *verdict.doubts) if recorded.label == "unchecked" else recorded.doubts
+    return Verdict.of(merged(verdict.findings, recorded.findings), merged(verdict.doubts, unsure))
 
 
 def _is_hidden(found: Finding, response: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from factbound.guard.copies import checked_without_copies, without_copies
+from factbound.guard.copies import without_copies
 from factbound.guard.exact import Settings
 from factbound.guard.reviews import REVIEW_RULE, Reviews, Trail
 from factbound.guard.rows import Row
@@ -77,8 +77,7 @@ class Rules:
             return self._step(turn.row, receipt.ruling, receipt.review or Trail())
 
         row = without_receipt(turn.row)
-        verdict = checked_without_copies(row, lambda bare: replace(turn, row=bare).checked(self.settings))
-        verdict, review = self.reviews.apply(across_placeholders(verdict, row), row)
+        verdict, review = self.reviews.apply(across_placeholders(turn.checked(self.settings), row), row)
         ruling = _undelivered(row) or self._by_content(without_copies(row), verdict)
 
         shown = replace(row, verdict=verdict)
@@ -91,17 +90,10 @@ class Rules:
 
     def failed(self, row: Row, error: Exception) -> Result:
         """The result of a row that broke the scoring. Its text cannot be scrubbed, so none is kept."""
-        bare = Row(
-            id=row.id,
-            conversation=row.conversation,
-            origin=row.origin,
-            weight=row.weight,
-            answerable=row.answerable,
-        )
+        reason = f"Scoring the row raised {type(error).__name__}. Please report this fault in factbound."
+        kept = {name: getattr(row, name) for name in ("id", "conversation", "origin", "weight", "answerable")}
+        bare = Row(**kept, error=reason)
         shown = self.scrubber.scrub(bare) if row.personal and self.scrubber else bare
-        reason = (
-            f"Scoring the row raised {type(error).__name__}. This is a fault in factbound: please report it."
-        )
         return Result(row=shown, outcome=Outcome.ERROR, basis=Basis.UNCHECKED, reason=reason)
 
     def _step(self, shown: Row, ruling: Ruling | None, review: Trail) -> Result | Question:

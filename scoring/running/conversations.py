@@ -4,7 +4,6 @@ import sqlite3
 from dataclasses import replace
 from typing import Any, Self
 
-from factbound.guard.copies import without_copies
 from factbound.guard.rows import Row
 from factbound.guard.serialising import MAX_LEVELS
 from factbound.guard.turns import MAX_TURNS, Turn, follow, memo
@@ -34,7 +33,7 @@ class Conversations:
         if row.conversation is not None:
             place = (ascii(row.conversation), row.turn or 0)
             earlier = [data for (data,) in self._memos.execute(_EARLIER, (*place, MAX_TURNS + 1))]
-            self._memos.execute("INSERT INTO turns VALUES (?, ?, ?)", (*place, memo(without_copies(row))))
+            self._memos.execute("INSERT INTO turns VALUES (?, ?, ?)", (*place, memo(row)))
         # A result's row holds its conversation's evidence already.
         receipt = Receipt.of(row)
         return Turn(row, receipt.follows_up) if receipt else follow(row, earlier[::-1])

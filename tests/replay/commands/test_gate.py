@@ -290,3 +290,4 @@ def test_a_fault_in_the_check_is_one_error_row_with_its_id(gate, monkeypatch):
     assert (ran.code, [row["id"] for row in read_lines("report/failed_rows.jsonl")]) == (2, ["r3"])
     assert "r3" in ran.text
     assert "Traceback" not in ran.text
+    assert "1 error" in gate(read_lines("report/failed_rows.jsonl")).text
