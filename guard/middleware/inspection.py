@@ -3,14 +3,16 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 import anyio
 
 from factbound.guard.credentials import stand_in
 from factbound.guard.errors import InputError
 from factbound.guard.exact import Settings
+from factbound.guard.fairness import LONG, switching_often
 from factbound.guard.faults import Faults
 from factbound.guard.memory import Memory, key_of
 from factbound.guard.middleware.capture import Capture
@@ -24,6 +26,8 @@ from factbound.guard.wire.reader import ReplyReader, keys_seen
 from factbound.guard.wire.reply import CHOICE_SEPARATOR, Cause, ParsedReply
 from factbound.guard.wire.selectors import as_context
 
+T = TypeVar("T")
+
 NO_MEMORY = "no_memory"
 
 # Facts are often absent from the first turns of a chat, so a few misses mean nothing.
@@ -33,7 +37,6 @@ MOST_BYTES_ON_THE_LOOP = 32 * 1024
 MOST_CHECKED_ON_THE_LOOP = 8 * 1024
 REPLY_WEIGHT = 8
 """A character of the reply can cost as much as this many of the facts."""
-HUGE = 128 * 1024
 
 _WORTH_A_WARNING = (Cause.NO_MATCH, Cause.UNREADABLE, Cause.TOO_LARGE)
 _EVIDENCE = ("facts", "others", "context", "messages", "calls")
@@ -119,7 +122,7 @@ class Inspection:
 
 
 class Inspector:
-    """Its methods never raise: a fault gives an unchecked verdict."""
+    """`read` and `inspect` never raise: a fault gives an unchecked verdict."""
 
     def __init__(
         self,
@@ -144,7 +147,7 @@ class Inspector:
             return before
         inspection = Inspection(capture, _NOTHING_ASKED, ParsedReply(), read_at=state)
         size = capture.request.size + capture.body.size + capture.grounds.size(MOST_BYTES_ON_THE_LOOP)
-        if size > MOST_BYTES_ON_THE_LOOP or "content-encoding" in capture.headers:
+        if size > MOST_BYTES_ON_THE_LOOP or is_long(capture):
             await self._in_thread(self._read, inspection, size)
         else:
             self._timed(self._read, inspection)
@@ -176,13 +179,16 @@ class Inspector:
             self._faults.report("memory", error)
             return None
 
-    async def _in_thread(self, step: Callable[[Inspection], None], inspection: Inspection, size: int) -> None:
+    async def off_the_loop(self, work: Callable[[], T], size: int) -> T:
+        """A request that is being cancelled still gets its verdict."""
         with anyio.CancelScope(shield=True):
-            try:
-                limiter = self._threads[size > HUGE]
-                await anyio.to_thread.run_sync(self._timed, step, inspection, limiter=limiter)
-            except RuntimeError as error:  # The system has no thread to spare.
-                self._failed(inspection, error)
+            return await anyio.to_thread.run_sync(switching_often()(work), limiter=self._threads[size > LONG])
+
+    async def _in_thread(self, step: Callable[[Inspection], None], inspection: Inspection, size: int) -> None:
+        try:
+            await self.off_the_loop(partial(self._timed, step, inspection), size)
+        except RuntimeError as error:  # The system has no thread to spare.
+            self._failed(inspection, error)
 
     def _timed(self, step: Callable[[Inspection], None], inspection: Inspection) -> None:
         started = perf_counter()
@@ -281,6 +287,11 @@ class Inspector:
 
 
 _NOTHING_ASKED = Asked(Request())
+
+
+def is_long(capture: Capture) -> bool:
+    """Whether reading the reply can take a while. A compressed one may be of any length."""
+    return capture.body.size > MOST_BYTES_ON_THE_LOOP or "content-encoding" in capture.headers
 
 
 def _before_the_reply(messages: list[dict[str, Any]], response: str | None) -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, quote, unquote_plus
 
 from factbound.guard.credentials import is_credential, stand_in
 from factbound.guard.errors import ConfigError
+from factbound.guard.fairness import parse_json
 from factbound.guard.middleware.capture import Capture
 from factbound.guard.rows import Request
 from factbound.guard.wire.decoding import content_type
@@ -75,7 +76,7 @@ class RequestReader:
     def _body(self, capture: Capture) -> _Body:
         try:
             # Whatever the label: browsers send JSON as text/plain, and curl as a form.
-            value = json.loads(capture.request.data)
+            value = parse_json(capture.request.data)
         except (ValueError, RecursionError):
             return self._text_body(capture)
         try:
@@ -149,7 +150,7 @@ class _Redactor:
     def _json_text(self, text: str, place: str, levels: int) -> str:
         """JSON inside a string. It keeps its spelling unless something is left out of it."""
         with suppress(ValueError):
-            value = json.loads(text)
+            value = parse_json(text)
             if (kept := self.json(value, place, levels)) != value:
                 return json.dumps(kept, ensure_ascii=False)
         return text

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from http import HTTPStatus
 
 import anyio
@@ -14,7 +15,7 @@ from factbound.guard.grounds import Grounds, replays_under_way
 from factbound.guard.middleware.capture import Capture, request_header
 from factbound.guard.middleware.enforcement import Enforcement, Substitute, as_error, in_same_format
 from factbound.guard.middleware.hooks import Hook
-from factbound.guard.middleware.inspection import Inspection, Inspector
+from factbound.guard.middleware.inspection import Inspection, Inspector, is_long
 from factbound.guard.store import TraceStore
 from factbound.guard.telemetry import Telemetry
 from factbound.guard.wire import envelope
@@ -166,7 +167,7 @@ class Enforcer(Holder):
         inspection.reply.replaced = True
         verdict = inspection.verdict_for_the_client()
         text = await self.guard.enforcement.fallback(verdict, replace(inspection.row(), verdict=verdict))
-        await self.substitute(self._saying(text))
+        await self.substitute(await self._saying(text))
 
     async def finish(self) -> None:
         inspection = self.inspection
@@ -175,10 +176,12 @@ class Enforcer(Holder):
             inspection = await self.guard.inspector.inspect(self.capture, inspection)
         await self.guard.record(inspection)
 
-    def _saying(self, text: str) -> Substitute:
+    async def _saying(self, text: str) -> Substitute:
         faults = self.guard.telemetry.faults
         try:
-            if substitute := in_same_format(text, self.capture, self.guard.inspector.replies):
+            inspector, size = self.guard.inspector, self.capture.body.size
+            write = partial(in_same_format, text, self.capture, inspector.replies)
+            if substitute := await inspector.off_the_loop(write, size) if is_long(self.capture) else write():
                 return substitute
             advice = "It cannot be written in this reply's format, and went out with status 502."
             faults.report("fallback", f"{advice} Let `response` select the text's own field.")

@@ -15,6 +15,7 @@ from typing import Any
 
 import orjson
 
+from factbound.guard.fairness import LONG, parse_json
 from factbound.guard.rows import CONTINUES, Row
 
 WINDOW_BYTES = 32 * 2**20
@@ -79,7 +80,7 @@ class Shortener(_Window):
         if not places or len(line) < FEWEST_BYTES:
             return line
         try:
-            record = orjson.loads(line)
+            record = orjson.loads(line) if len(line) < LONG else parse_json(line)
             holders = [reduce(getitem, place[:-1], record) for place in places]
             lists = [list(map(orjson.dumps, h[p[-1]])) for h, p in zip(holders, places, strict=True)]
         except (LookupError, TypeError, ValueError):

@@ -1,5 +1,6 @@
 """How long one heavy exchange delays other chats. A part of the middleware benchmark."""
 
+import gc
 import json
 import socket
 import statistics
@@ -77,6 +78,7 @@ def served_app():
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         await send({"type": "http.response.body", "body": body})
 
+    gc.freeze()  # Otherwise each full collection would walk all the inputs.
     return GroundingMiddleware(
         app, paths=["/{number}"], mode="enforce", fallback="Sorry.", traces=sys.argv[-1]
     )

@@ -1,0 +1,21 @@
+import json
+import sys
+
+import pytest
+
+from factbound.guard.fairness import LONG, SWITCH_SECONDS, parse_json, switching_often
+
+
+def test_the_hosts_switch_interval_comes_back_when_the_last_worker_ends():
+    usual = sys.getswitchinterval()
+    with pytest.raises(KeyError), switching_often():
+        with switching_often():
+            pass
+        assert sys.getswitchinterval() == pytest.approx(SWITCH_SECONDS, rel=0.01)
+        raise KeyError
+    assert sys.getswitchinterval() == usual
+
+
+def test_a_long_text_reads_as_a_short_one_does():
+    value = [{"a": 1, "b": [2.5, 2**70, None, "é"]}] * (LONG // 10)
+    assert parse_json(json.dumps(value).encode()) == value
