@@ -40,7 +40,7 @@ def create_app(model: Model) -> FastAPI:
 
         history = threads.get(thread)
         return await AGUIAdapter.dispatch_request(
-            request, agent=agent, message_history=history, on_complete=finish
+            request, agent=agent, message_history=history, manage_message_history="server", on_complete=finish
         )
 
     return app

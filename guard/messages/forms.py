@@ -22,7 +22,17 @@ _ROLES = {role: role for role in ("system", "developer", "user", "assistant", "t
 _ALIASES = _ROLES | {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
 _KEYS = frozenset(("role", "content", "tool_calls", "tool_call_id", "name", "is_error"))
 # Roles and item types that say nothing to the user and hold no fact.
-_SILENT = ("reasoning", "activity", "remove", "item_reference", "compaction", "mcp_", "additional_tools")
+_SILENT = (
+    "reasoning",
+    "activity",
+    "remove",
+    "item_reference",
+    "compaction",
+    "mcp_",
+    "additional_tools",
+    "configuration",
+    "program",
+)
 
 
 def chat_messages(messages: Any) -> list[Message]:
@@ -165,6 +175,8 @@ def _responses_item(kind: str, item: Fields) -> list[Message]:
     output = first(item, "output", "outputs", "results", "result")
     if kind.endswith("_output"):
         return [tool_message(item, output)]
+    if kind == "current_time_reminder":
+        return [said("system", f"The current time is {item['current_time']}.")]
     if not kind.endswith("_call"):
         return []
     item = {"name": kind.removesuffix("_call"), **item}

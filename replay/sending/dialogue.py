@@ -17,12 +17,12 @@ from factbound.guard.wire.reply import CHOICE_SEPARATOR, Cause
 from factbound.replay.sending.courier import Courier, Parcel
 from factbound.replay.sending.failures import Failure, NoText, RowFailure
 from factbound.replay.sending.plan import Conversation, Plan
-from factbound.replay.sending.renaming import NotIssued, Renaming, holds
+from factbound.replay.sending.renaming import NotIssued, Renaming, ReplyRenaming, holds
 
 _MOST_MESSAGES = 8
 
 
-class Turn(NamedTuple):
+class Exchange(NamedTuple):
     transcript: Row
     reply: ParsedReply | None = None
     failure: Failure | None = None
@@ -37,16 +37,16 @@ class Dialogue:
         self._live_id: Any = None
         self._id_goes_again = False
         self._ids = Renaming()
-        self._responses = Renaming()
+        self._responses = ReplyRenaming()
         self._history: list[Message] = list(turns[0].messages or ())
 
-    async def play(self) -> AsyncIterator[Turn]:
+    async def play(self) -> AsyncIterator[Exchange]:
         self._client.cookies.clear()
         failed = False
         for number, case in enumerate(self._turns, 1):
             row = self._blank_transcript(case, number)
             if failed:
-                yield Turn(replace(row, error="not sent: an earlier turn of the conversation failed"))
+                yield Exchange(replace(row, error="not sent: an earlier turn of the conversation failed"))
                 continue
             try:
                 if case.error:
@@ -58,12 +58,14 @@ class Dialogue:
             except Failure as failure:
                 failed = True
                 error = self._courier.redact_error(str(failure))
-                yield Turn(replace(row, status=failure.status, error=error), failure=failure)
+                yield Exchange(replace(row, status=failure.status, error=error), failure=failure)
             except FactboundError:
                 raise
             except Exception as fault:
                 failed = True
-                yield Turn(replace(row, error=f"replay could not handle this row ({type(fault).__name__})"))
+                yield Exchange(
+                    replace(row, error=f"replay could not handle this row ({type(fault).__name__})")
+                )
 
     def _blank_transcript(self, case: Row, number: int) -> Row:
         has_id = case.request is not None or self._live_id is not None
@@ -125,7 +127,7 @@ class Dialogue:
         if self._recorded_id is not None:
             self._ids.add("the conversation's id", self._plan.conversation_names, self._recorded_id, issued)
 
-    async def _ask(self, case: Row, row: Row, position: int) -> Turn:
+    async def _ask(self, case: Row, row: Row, position: int) -> Exchange:
         if case.request and row.request:
             request = self._ids.apply(row.request)
         else:
@@ -150,7 +152,7 @@ class Dialogue:
             status=delivery.status,
         )
         self._remember(case, reply, transcript.response)
-        return Turn(replace(transcript, calls=self._ids.undone().in_calls(transcript.calls)), reply)
+        return Exchange(replace(transcript, calls=self._ids.undone().in_calls(transcript.calls)), reply)
 
     def _remember(self, case: Row, reply: ParsedReply, response: str | None) -> None:
         issued = reply.ids.get(self._plan.shape.conversation or "", reply.conversation)
@@ -158,13 +160,11 @@ class Dialogue:
             self._use_id(issued)
         for selector, recorded in case.ids.items():
             self._ids.add(selector, [selector], recorded, reply.ids.get(selector))
-        if case.response and case.response not in (row.query for row in self._turns):
-            # An agent's reply may be several messages, which a client keeps apart. The last is the answer.
-            parts = case.response.split(CHOICE_SEPARATOR)
-            for start in range(min(len(parts), _MOST_MESSAGES)):
-                self._responses.add(
-                    "a reply", ["content", "text"], CHOICE_SEPARATOR.join(parts[start:]), response
-                )
+        # An agent's reply may be several messages, which a client keeps apart. The last is the answer.
+        parts = case.response.split(CHOICE_SEPARATOR) if case.response else []
+        endings = {CHOICE_SEPARATOR.join(parts[start:]) for start in range(min(len(parts), _MOST_MESSAGES))}
+        for ending in endings - {"", *(row.query for row in self._turns)}:
+            self._responses.add("a reply", ["content", "text"], ending, response)
         self._history += [{"role": "user", "content": case.query}, {"role": "assistant", "content": response}]
 
 

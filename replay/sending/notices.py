@@ -58,6 +58,9 @@ def preview(replay: Replay, scrubber: Scrubber | None) -> Iterator[str]:
             yield f"{row.id}: {shown.method} {url.raw_path.decode()} {body}"
     headers = f", with the headers {', '.join(replay.headers)}" if replay.headers else ""
     yield f"Dry run: would send {workload(replay)}{headers}."
+    if replay.needs_promise:
+        tools = "Every @tool" if replay.plan.shape.recorded_tools else ", ".join(replay.plan.effects)
+        yield f"{tools} would be answered from the recording, once the candidate has confirmed the secret."
 
 
 def _requests(replay: Replay, turns: Conversation) -> Iterator[Row]:

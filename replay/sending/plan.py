@@ -81,16 +81,15 @@ class Plan:
         self._query = Selector(shape.query or preset_query or "message")
 
         self.rows = [self._case(row) for row in rows]
+        self.effects = sorted(
+            {call.name for row in self.rows for call in row.effects}.union(getattr(rows, "effects", ()))
+        )
+        """The tools with side effects that the input shows, also in rows that a sample left out."""
         self.conversations = _conversations(self.rows)
         for turns in self.conversations:
             self.opening(turns[0])
             for row in turns:
                 self.request(row, row.conversation, [])
-
-    @property
-    def effects(self) -> list[str]:
-        """The tools with side effects that the rows show."""
-        return sorted({call.name for row in self.rows for call in row.effects})
 
     @property
     def conversation_names(self) -> Sequence[str]:

@@ -11,6 +11,8 @@ from factbound.replay.sending.failures import Failure
 
 # A shorter value, such as 7, could be anything. It counts only under a name that fits.
 _UNMISTAKABLE_LENGTH = 8
+_OTHER_VOICES = ("user", "human", "tool", "system", "developer")
+_RESULT_KEYS = frozenset(("toolCallId", "tool_call_id", "call_id"))
 _FORM = "application/x-www-form-urlencoded"
 
 
@@ -27,12 +29,23 @@ class _Change(NamedTuple):
 
 class Renaming:
     def __init__(self, changes: Iterable[_Change] = ()) -> None:
-        self._changes = {(change.what, change.old): change for change in changes}
+        self._changes: dict[str, dict[str, _Change]] = {}
+        """By the old value, and then by what it is."""
+        for change in changes:
+            self._add(change)
 
     def add(self, what: str, names: Iterable[str], old: Any, new: Any) -> None:
         """`names` are what the value is called. Without `new`, a request that holds `old` fails."""
         words = {word.lower() for name in names for word in re.findall(r"[A-Z]?[a-z]+", name)}
-        self._changes[what, str(old)] = _Change(what, frozenset(words - {"id"} or words), str(old), new)
+        self._add(_Change(what, frozenset(words - {"id"} or words), str(old), new))
+
+    def _add(self, change: _Change) -> None:
+        self._changes.setdefault(change.old, {})[change.what] = change
+
+    def _issued(self) -> list[_Change]:
+        return [
+            change for same in self._changes.values() for change in same.values() if change.new is not None
+        ]
 
     def apply(self, request: Request) -> Request:
         if not self._changes:
@@ -47,7 +60,7 @@ class Renaming:
 
     def in_calls(self, calls: Sequence[Call]) -> tuple[Call, ...]:
         """A tool may be given the conversation's id, or answer with it."""
-        known = Renaming(change for change in self._changes.values() if change.new is not None)
+        known = Renaming(self._issued())
         if not known._changes:
             return tuple(calls)
         return tuple(
@@ -58,8 +71,7 @@ class Renaming:
         )
 
     def undone(self) -> "Renaming":
-        issued = (change for change in self._changes.values() if change.new is not None)
-        return Renaming(change._replace(old=str(change.new), new=change.old) for change in issued)
+        return Renaming(change._replace(old=str(change.new), new=change.old) for change in self._issued())
 
     def _in_json(self, name: str, value: Any) -> Any:
         if isinstance(value, dict):
@@ -84,14 +96,23 @@ class Renaming:
         return quoted if new is None else quote(str(new), safe="")
 
     def _new(self, name: str, value: str) -> Any:
-        for change in self._changes.values():
-            if value != change.old:
-                continue
+        for change in self._changes.get(value, {}).values():
             if len(value) >= _UNMISTAKABLE_LENGTH or any(word in name.lower() for word in change.words):
                 if change.new is None:
                     raise NotIssued(f"the request needs {change.what}, which the candidate did not give")
                 return change.new
         return None
+
+
+class ReplyRenaming(Renaming):
+    """Leaves alone what a user or a tool said in the same words: there, a reply would become evidence."""
+
+    def _in_json(self, name: str, value: Any) -> Any:
+        if isinstance(value, dict) and (
+            value.get("role", value.get("type")) in _OTHER_VOICES or not _RESULT_KEYS.isdisjoint(value)
+        ):
+            return value
+        return super()._in_json(name, value)
 
 
 def holds(request: Request, names: Iterable[str], value: Any) -> bool:

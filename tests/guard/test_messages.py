@@ -221,3 +221,8 @@ def test_no_framework_is_imported():
     code = "import sys, factbound.guard.messages; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"openai", "anthropic", "langchain_core", "pydantic_ai", "pydantic"} & set(loaded.split())
+
+
+def test_responses_items_that_only_steer_the_model():
+    items = [{"type": "configuration_update"}, {"type": "current_time_reminder", "current_time": "09:30"}]
+    assert chat_messages(items) == [{"role": "system", "content": "The current time is 09:30."}]

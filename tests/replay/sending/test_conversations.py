@@ -173,3 +173,24 @@ def test_a_short_id_is_replaced_only_under_its_own_name(recorded, sent):
     renaming = Renaming()
     renaming.add("the id", ["session_id"], "7", "a/b")
     assert renaming.apply(recorded) == sent
+
+
+def test_an_agents_last_message_is_replaced_in_the_history_but_a_tools_equal_words_are_not(send):
+    old = "It ships on Monday."
+    history = [{"role": "tool", "content": old}, {"role": "assistant", "content": old}]
+    turns = [
+        {"response": f"Let me look.\n\n{old}", "request": {"body": {"message": "When?"}}},
+        {"request": {"body": {"message": "Sure?", "history": history}}},
+    ]
+    app = chat_app()
+    send(write_lines("in.jsonl", [turn | {"conversation": "c"} for turn in turns]), app)
+    assert [message["content"] for message in app.asked[1]["history"]] == [old, ANSWER["response"]]
+
+
+def test_questions_reach_an_ag_ui_agent_without_a_template(send):
+    from examples.support.app import good
+
+    rows = [{"query": query, "conversation": "c"} for query in ("Where is A-1041?", "What was the total?")]
+    ran = send(write_lines("in.jsonl", rows), good, "--preset", "ag-ui")
+    assert [row["verdict"]["grounded"] for row in ran.rows] == [True, True]
+    assert "$45.50" in ran.rows[1]["response"]

@@ -136,3 +136,14 @@ def test_a_header_can_carry_the_conversations_id(send, body, options, is_recorde
     assert ids[0] == ids[1] != ids[2]
     assert (ids[0] == "first", "Warning" in ran.text) == (is_recorded, False)
     assert [asked.get("thread", id) for id, (_, asked) in zip(ids, seen, strict=True)] == ids
+
+
+def test_an_effect_outside_the_sample_still_needs_the_secret(send):
+    cancelled = {
+        "query": "Cancel",
+        "calls": [{"name": "cancel", "effects": True}],
+        "verdict": {"grounded": True},
+    }
+    source = write_lines("in.jsonl", [cancelled, {"query": "Hi", "verdict": {"grounded": False}}])
+    app = chat_app()
+    assert (send(source, app, "--verdict", "fail").code, app.asked) == (2, [])
