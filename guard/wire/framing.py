@@ -14,6 +14,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from factbound.guard.fairness import parse_json
 from factbound.guard.wire.reply import ReadError
 
 DONE = "[DONE]"
@@ -110,7 +111,7 @@ def serialise(body: Body) -> bytes:
 def _parse_json(text: str, framing: Framing) -> Body:
     if framing is Framing.JSON:
         try:
-            return Body(framing, [Event(json.loads(text))])
+            return Body(framing, [Event(parse_json(text))])
         except ValueError:
             pass  # JSON Lines are often labelled as JSON.
     try:

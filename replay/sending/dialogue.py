@@ -152,7 +152,9 @@ class Dialogue:
             status=delivery.status,
         )
         self._remember(case, reply, transcript.response)
-        return Exchange(replace(transcript, calls=self._ids.undone().in_calls(transcript.calls)), reply)
+        if transcript.calls:
+            transcript = replace(transcript, calls=self._ids.undone().in_calls(transcript.calls))
+        return Exchange(transcript, reply)
 
     def _remember(self, case: Row, reply: ParsedReply, response: str | None) -> None:
         issued = reply.ids.get(self._plan.shape.conversation or "", reply.conversation)

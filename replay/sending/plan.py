@@ -72,6 +72,7 @@ class Plan:
                 "--fresh-ids is for ids that the client chooses. Leave it out with --open-path."
             )
         self.shape, self._max_bytes = shape, max_bytes
+        self._readers: dict[tuple[str, ...], ReplyReader] = {}
         self.reader([])
         self.opening_reader = ReplyReader(ids=[shape.open_id], max_bytes=max_bytes)
         self._path = Template("--path", shape.path) if shape.path else None
@@ -97,6 +98,12 @@ class Plan:
         return [self.shape.conversation] if self.shape.conversation else _CONVERSATION_NAMES
 
     def reader(self, ids: Iterable[str]) -> ReplyReader:
+        """The reader that also finds these ids."""
+        if (key := tuple(ids)) not in self._readers:
+            self._readers[key] = self._new_reader(key)
+        return self._readers[key]
+
+    def _new_reader(self, ids: Iterable[str]) -> ReplyReader:
         shape = self.shape
         selectors = (
             shape.response,
