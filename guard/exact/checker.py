@@ -1,27 +1,43 @@
-"""Running every kind of fact over one reply."""
+"""The check from end to end: facts, claims, rulings, verdict."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import chain, islice
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-import orjson
-
-from factbound.guard.exact.facts.evidence import Evidence
-from factbound.guard.exact.facts.fields import MAX_CHARACTERS, OverLimitError
-from factbound.guard.exact.kind import Rule
-from factbound.guard.exact.kinds import RULES
-from factbound.guard.exact.kinds.omissions import find_omissions, required_fields
-from factbound.guard.exact.settings import Settings, prepare, texts
-from factbound.guard.exact.text.proposals import agreed_proposal
-from factbound.guard.exact.text.reply import Reply
-from factbound.guard.records import unwrap
-from factbound.guard.verdict import Verdict
+from factbound.guard.errors import InputError
+from factbound.guard.exact.agreement import agreed_proposal
+from factbound.guard.exact.claims.reading import read_claims
+from factbound.guard.exact.deciding import Decider, Outcome, Ruling
+from factbound.guard.exact.facts.flattening import decoded
+from factbound.guard.exact.facts.model import OverLimitError, Source
+from factbound.guard.exact.facts.showing import shown
+from factbound.guard.exact.facts.table import Table
+from factbound.guard.exact.omissions import left_out, required_facts
+from factbound.guard.exact.settings import Settings, texts
+from factbound.guard.exact.text.document import Document
+from factbound.guard.faults import Faults
+from factbound.guard.messages import chat_messages
+from factbound.guard.verdict import FAULT, Finding, Verdict
 
 CHECK_VERSION = 2
+"""Raised whenever verdicts change, so that no stored verdict is taken for a current one."""
 MAX_RESPONSE = 50_000
 MAX_FINDINGS = 100
+
 _DEFAULTS = Settings()
+_FAULTS = Faults()
+_REASONING = re.compile(r"\s*<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Examination:
+    """A verdict with all that led to it. An unchecked reply has only the verdict."""
+
+    verdict: Verdict
+    rulings: Sequence[Ruling] = ()
+    document: Document | None = None
+    table: Table | None = None
 
 
 def check(
@@ -38,88 +54,124 @@ def check(
 
     `facts` is the record that the reply is about, or a list of them. `others` are records that it may
     mention, but whose values it must not give to the subject. `context` is retrieved text, and `query` is
-    what the user asked. `must_mention` names fields that the reply has to state, in place of the settings'.
+    what the user asked. `messages` is the conversation that the model was shown, whose tool results are facts.
+    `must_mention` names fields that the reply has to state, in place of the settings'.
 
-    With neither facts nor context the reply is unchecked. Empty facts mean that the lookup found nothing.
+    With no facts, context or messages the reply is unchecked. Empty facts mean that the lookup found nothing.
+    A fault inside the check gives an unchecked verdict, and never an exception.
     """
+    return examine(response, facts, others, context, query, must_mention, settings, messages).verdict
+
+
+def examine(
+    response: str | None,
+    facts: Any = None,
+    others: Any = None,
+    context: str | Sequence[str] | None = None,
+    query: str | None = None,
+    must_mention: Sequence[str] | None = None,
+    settings: Settings | None = None,
+    messages: Any = None,
+) -> Examination:
+    """As `check`, for the judges and the reviews, which build on its facts and rulings."""
     settings = settings or _DEFAULTS
-    if messages is not None:
-        results = [_decoded(turn.get("content")) for turn in messages if turn["role"] == "tool"]
-        said = [str(turn.get("content")) for turn in messages if turn["role"] == "user"]
-        told = [str(turn.get("content")) for turn in messages if turn["role"] == "system"]
-        facts, others = (results, others) if facts is None else (facts, [others, *results])
-        context, query = context or told or None, "\n".join([*said, query or ""])
     required = settings.must_mention if must_mention is None else texts("must_mention", must_mention)
-    if facts is None and context is None:
-        return Verdict.unchecked("no_facts", "Neither facts nor context were given.")
-    if not isinstance(response, str) or not response.strip():
-        return Verdict.unchecked("no_response", "The reply holds no text.")
-    if len(response) > MAX_RESPONSE:
-        return Verdict.unchecked("too_large", f"The reply is longer than {MAX_RESPONSE:,} characters.")
-    facts, context = _decoded(facts), _decoded(context)
-    if not isinstance(facts, dict | list | str) and not isinstance(context, dict | list | str):
-        return Verdict.unchecked("unreadable_facts", "The facts are not a record, a list of records or text.")
-
-    reply, prepared = Reply(response, query if isinstance(query, str) else ""), prepare(settings)
-    if not reply.words:
-        return Verdict.unchecked("no_response", "The reply holds no words.")
     try:
-        evidence = Evidence(
-            reply,
-            facts=facts,
-            others=_decoded(others),
-            passages=context,
-            query=query,
-            allowed=settings.allowed,
-            aliases=prepared.aliases,
-            field_types=prepared.field_types,
-            known_names=prepared.known_names,
+        if facts is None and context is None and messages is None:
+            return _unchecked("no_facts", "No facts, context or messages were given.")
+        if not isinstance(response, str) or not response.strip():
+            return _unchecked("no_response", "The reply holds no text.")
+        facts, context = decoded(facts), decoded(context)
+        if messages is None and not any(isinstance(given, dict | list | str) for given in (facts, context)):
+            return _unchecked("unreadable_facts", "The facts are not a record, a list of records or text.")
+        document = read_reply(response)
+        if not document.words:
+            return _unchecked("no_response", "The reply holds no words.")
+        conversation = () if messages is None else chat_messages(messages)
+        table = Table(
+            facts, others, context, query if isinstance(query, str) else None, conversation, settings
         )
+        return _examine(document, table, required)
     except OverLimitError as error:
-        return Verdict.unchecked(*error.args)
-    if settings.allowed:
-        for start, end, _ in reply.phrases(prepared.allowed):
-            reply.take(start, end)
-    verdict = _decide(reply, evidence, settings, required)
-    if verdict and (proposal := agreed_proposal(reply)):
-        for wrong in check(proposal.text, facts, others, context, None, (), settings).findings:
-            if wrong.expected and wrong.kind != "name":
-                return Verdict(
-                    False, (reply.finding(wrong.kind, proposal.start, proposal.end, wrong.expected),)
-                )
-    return verdict
+        return _unchecked(*error.args)
+    except InputError:
+        return _unchecked("unreadable_facts", "The messages are not a conversation in a known form.")
+    except Exception as error:
+        _FAULTS.report("check", error)
+        return _unchecked(FAULT, f"The check failed with {type(error).__name__}.")
 
 
-def _decide(reply: Reply, evidence: Evidence, settings: Settings, required: Sequence[str]) -> Verdict:
-    rules: tuple[Rule, ...] = (*settings.kinds, *RULES)
-    findings = list(islice(chain.from_iterable(rule(reply, evidence) for rule in rules), MAX_FINDINGS))
-    wanted = {name: required_fields(evidence, name) for name in required}
-    findings += find_omissions(reply, evidence, wanted.values())
-    ordered = sorted(dict.fromkeys(findings), key=lambda finding: finding.start)
-    sure = tuple(finding for finding in ordered if finding.kind not in settings.levels)
-    doubts = tuple(finding for finding in ordered if settings.levels.get(finding.kind) == "doubt")
-    if sure or doubts:
-        return Verdict.of(sure, doubts)
-    for name, fields in wanted.items():
-        if not fields and any(field.key.path for field in evidence.facts.fields):
-            return Verdict.unchecked(
-                "missing_field", f"must_mention names {name!r}, but the facts have no such field."
-            )
-    return Verdict(True)
+def read_reply(response: str) -> Document:
+    """A leading block of reasoning is not the reply."""
+    skipped = reasoning.end() if (reasoning := _REASONING.match(response)) else 0
+    if len(response) - skipped > MAX_RESPONSE or skipped > 10 * MAX_RESPONSE:
+        raise OverLimitError("too_large", f"The reply is longer than {MAX_RESPONSE:,} characters.")
+    return Document(response, skipped)
 
 
-def _decoded(value: Any) -> Any:
-    """Tools often return their records as JSON text."""
-    value = unwrap(value)
-    if isinstance(value, str) and value.startswith(("{", "[")) and len(value) <= MAX_CHARACTERS:
-        with suppress(orjson.JSONDecodeError):
-            return orjson.loads(value)
-    return value
+def _unchecked(cause: str, reason: str) -> Examination:
+    return Examination(Verdict.unchecked(cause, reason))
+
+
+def _examine(document: Document, table: Table, required: Sequence[str]) -> Examination:
+    claims = read_claims(document, table)
+    rulings = Decider(document, table, claims).rulings()
+    marked = [_marked(document, ruling) for ruling in rulings if ruling.outcome is not Outcome.SUPPORTED]
+    marked += _agreed(document, table)
+    wanted = {name: required_facts(table, name) for name in required}
+    for fact in filter(None, (left_out(document, claims, facts) for facts in wanted.values())):
+        end = len(document.original)
+        marked.append((Finding("omission", end, end, "", str(fact.raw), fact.path, "omitted"), True))
+    verdict = _verdict(marked, table.settings)
+    missing = next((name for name, facts in wanted.items() if not facts), None)
+    if (
+        missing
+        and not verdict.findings
+        and any(fact.source is Source.FACTS and fact.key.path for fact in table.fields)
+    ):
+        verdict = Verdict.unchecked(
+            "missing_field", f"must_mention names {missing!r}, but the facts have no such field."
+        )
+    return Examination(verdict, rulings, document, table)
+
+
+def _marked(document: Document, ruling: Ruling, span: tuple[int, int] | None = None) -> tuple[Finding, bool]:
+    """A ruling as the user sees it, and whether it is sure."""
+    claim, fact = ruling.claim, ruling.fact
+    start, end = document.original_span(*(span or (claim.start, claim.end)))
+    kind = claim.value.kind
+    if kind == "number" and fact is not None:
+        kind = "count" if fact.value.kind == "number" else fact.value.kind
+    expected, field = (shown(fact), fact.path or None) if fact else (None, None)
+    finding = Finding(kind, start, end, document.original[start:end], expected, field, ruling.rule)
+    return finding, ruling.outcome is not Outcome.DOUBTFUL
+
+
+def _agreed(document: Document, table: Table) -> Iterator[tuple[Finding, bool]]:
+    """A plain yes states what was asked."""
+    if table.said and (proposal := agreed_proposal(document, table.said[-1][1])):
+        asked = Document(proposal.text)
+        for ruling in Decider(asked, table, read_claims(asked, table), may_repeat=False).rulings():
+            if ruling.outcome is Outcome.CONTRADICTED and ruling.claim.value.kind != "name":
+                yield _marked(document, ruling, (proposal.start, proposal.end))
+                return
+
+
+def _verdict(marked: list[tuple[Finding, bool]], settings: Settings) -> Verdict:
+    findings: dict[tuple[int, int, str | None], Finding] = {}
+    doubts: dict[tuple[int, int, str | None], Finding] = {}
+    for finding, is_sure in sorted(marked, key=lambda pair: pair[0].start):
+        level = settings.levels.get(finding.kind, "finding")
+        if level != "ignore":
+            target = findings if level == "finding" and (is_sure or settings.strict) else doubts
+            target.setdefault((finding.start, finding.end, None if finding.text else finding.field), finding)
+    unsure = [doubt for place, doubt in doubts.items() if place not in findings]
+    return Verdict.of(tuple(findings.values())[:MAX_FINDINGS], tuple(unsure[:MAX_FINDINGS]))
 
 
 def check_facility_groundedness(response_text: str | None, facility: Any) -> dict[str, Any]:
     """`check` with the name required, as `{"grounded": bool | None, "facility_name": str | None}`."""
-    record = _decoded(facility)
+    record = decoded(facility)
     name = record.get("name") if isinstance(record, dict) else None
     grounded = check(response_text, facts=record, must_mention=["name"]).grounded
     if grounded and record and isinstance(record, dict) and not str(name or "").strip():

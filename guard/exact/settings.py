@@ -2,17 +2,72 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
 from factbound.guard.config import CONFIG_FILE, read_config
 from factbound.guard.errors import ConfigError
-from factbound.guard.exact.facts.keys import TYPES, FieldTypes
-from factbound.guard.exact.kind import Kind
-from factbound.guard.exact.text.amounts import UNITS
+from factbound.guard.exact.facts.keys import TYPES
 from factbound.guard.exact.text.words import Phrases, Words, words_of
+from factbound.guard.exact.values.quantities import UNITS
+
+KINDS = (
+    *(
+        "name",
+        "address",
+        "phone",
+        "link",
+        "email",
+        "id",
+        "distance",
+        "duration",
+        "money",
+        "percentage",
+        "rating",
+    ),
+    *(
+        "measure",
+        "count",
+        "number",
+        "date",
+        "time",
+        "hours",
+        "category",
+        "attribute",
+        "action",
+        "placeholder",
+    ),
+    "omission",
+)
+LEVELS = ("finding", "doubt", "ignore")
+
+
+def letters_and_digits(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).lower()
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of fact that a regular expression can find, such as a licence plate.
+
+    The pattern is applied to the reply and to the facts. Each match in the reply must equal one in the facts,
+    once both have gone through `normalize`, which by default ignores case, spaces and punctuation.
+    """
+
+    name: str
+    pattern: str
+    normalize: Callable[[str], object] = letters_and_digits
+
+    def __post_init__(self) -> None:
+        try:
+            re.compile(self.pattern)
+        except (re.error, TypeError) as error:
+            raise ConfigError(
+                f"the pattern of the kind {self.name!r} is not a regular expression: {error}"
+            ) from error
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,9 +100,11 @@ class Settings:
         tidy["field_types"] = {
             name: _field_type(name, value) for name, value in _table("field_types", self.field_types)
         }
-        tidy["levels"] = dict(_table("levels", self.levels))
         if not isinstance(self.kinds, list | tuple) or not all(isinstance(kind, Kind) for kind in self.kinds):
             raise ConfigError("kinds must be a list of Kind(name, pattern)")
+        if not isinstance(self.strict, bool):
+            raise ConfigError("strict must be true or false")
+        tidy["levels"] = _levels(self.levels, (*KINDS, *(kind.name for kind in self.kinds)))
         for name, value in {**tidy, "kinds": tuple(self.kinds)}.items():
             object.__setattr__(self, name, value)
 
@@ -80,32 +137,18 @@ class Settings:
         }
 
     @cached_property
-    def _prepared(self) -> "Prepared":
+    def other_names(self) -> Mapping[Words, Sequence[Words]]:
+        """The aliases as they are looked up: each spelling with all the others."""
         aliases: dict[Words, list[Words]] = {}
         for name, forms in self.aliases.items():
             spellings = [words for words in map(words_of, (name, *forms)) if words]
             for spelling in spellings:
                 aliases.setdefault(spelling, []).extend(other for other in spellings if other != spelling)
-        return Prepared(
-            allowed=Phrases((words_of(statement), statement) for statement in self.allowed),
-            aliases=aliases,
-            field_types=tuple(self.field_types.items()),
-            known_names=Phrases((words_of(name), name) for name in self.known_names),
-        )
+        return aliases
 
-
-@dataclass(frozen=True, slots=True)
-class Prepared:
-    """The settings in the form in which they are searched, built once."""
-
-    allowed: Phrases[str]
-    aliases: Mapping[Words, Sequence[Words]]
-    field_types: FieldTypes
-    known_names: Phrases[str]
-
-
-def prepare(settings: Settings) -> Prepared:
-    return settings._prepared
+    @cached_property
+    def catalogue(self) -> Phrases[str]:
+        return Phrases((words_of(name), name) for name in self.known_names)
 
 
 def texts(name: str, value: object) -> tuple[str, ...]:
@@ -120,6 +163,15 @@ def _table(name: str, value: object) -> Iterable[tuple[str, Any]]:
     if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
         raise ConfigError(f"{name} must be a table of names and their values")
     return value.items()
+
+
+def _levels(levels: object, kinds: Sequence[str]) -> dict[str, str]:
+    for kind, level in _table("levels", levels):
+        if kind not in kinds:
+            raise ConfigError(f"levels.{kind} is not a kind of finding. Use one of: {', '.join(kinds)}")
+        if level not in LEVELS:
+            raise ConfigError(f"levels.{kind} is {level!r}. Use one of: {', '.join(LEVELS)}")
+    return dict(_table("levels", levels))
 
 
 def _field_type(name: str, value: object) -> str:

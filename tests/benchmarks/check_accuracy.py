@@ -1,19 +1,23 @@
-"""Recall and false alarms of the exact check, with its default settings, on labelled replies.
+"""Findings, doubts and recall of the check, with its default settings, on labelled replies.
 
-    python -m tests.benchmarks.check_accuracy FOLDER_OR_FILE... [--show]
+    python -m tests.benchmarks.check_accuracy [FOLDER_OR_FILE...] [--rules] [--show WHAT]
 
-A file is JSON Lines with the input fields and the label `grounded`. Rows whose `level` is `semantic` are left
-out, since only a judge can see their faults. An unchecked reply counts against the check either way.
+With no path it scores tests/corpus. A file is JSON Lines with the input fields and the label `grounded`. Rows
+whose `level` is `semantic` are left out, since only a judge can see their faults. Where a row marks its fault
+(`wrong`, `fault` or `spans`), it is caught only by a finding on those words. An unchecked good reply counts as
+one with a finding.
 """
 
 import argparse
 import json
+from collections import Counter
 from pathlib import Path
 
-from factbound.guard.exact import check
-from factbound.scoring.statistics import Rate
+from factbound.guard import check
 
-INPUTS = ("response", "facts", "others", "context", "query")
+CORPUS = Path(__file__).parents[1] / "corpus"
+INPUTS = ("response", "facts", "others", "context", "query", "messages")
+GOOD, BAD = ("alarm", "doubt", "pass"), ("caught", "doubted", "missed")
 
 
 def labelled_rows(file):
@@ -25,36 +29,98 @@ def check_row(row, **options):
     return check(**{name: row.get(name) for name in INPUTS}, **options)
 
 
-def shown(rate):
-    return f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})" if rate.total else "none"
+def fault_spans(row):
+    response = row["response"]
+    if wrong := row.get("wrong"):
+        return [(at, at + len(wrong)) for at in range(len(response)) if response.startswith(wrong, at)]
+    marked = [row["fault"]] if row.get("fault") else row.get("spans") or []
+    return [(span["start"], span["end"]) for span in marked] or [(0, len(response) + 1)]
 
 
-def report(file, show):
-    checked = [(row, check_row(row)) for row in labelled_rows(file)]
-    if not checked:
-        return
-    bad = [verdict.grounded is False for row, verdict in checked if not row["grounded"]]
-    good = [verdict.grounded is not True for row, verdict in checked if row["grounded"]]
-    recall, alarms = Rate(sum(bad), len(bad)), Rate(sum(good), len(good))
-    balanced = f"{50 * (recall.value + 1 - alarms.value):.1f}" if bad and good else "none"
-    print(f"| {file.stem} | {len(checked):,} | {shown(recall)} | {shown(alarms)} | {balanced} |")
-    for row, verdict in checked if show else ():
-        if verdict.grounded is not row["grounded"]:
-            found = [(finding.kind, finding.text, finding.expected) for finding in verdict.findings]
-            print(f"  {row.get('id')}: {verdict.label} {found}\n    {row['response']!r}")
+def on_the_fault(row, findings):
+    spans = fault_spans(row)
+    return [
+        found for found in findings if any(found.start < end and found.end > start for start, end in spans)
+    ]
+
+
+def outcome(row, verdict):
+    """What the check did with the row, and the findings or doubts that make it so."""
+    if row["grounded"]:
+        if verdict.label in ("fail", "unchecked"):
+            return "alarm", verdict.findings
+        return ("doubt", verdict.doubts) if verdict.doubts else ("pass", ())
+    for name, findings in (("caught", verdict.findings), ("doubted", verdict.doubts)):
+        if hits := on_the_fault(row, findings):
+            return name, hits
+    return "missed", ()
+
+
+def share(counts, names, among):
+    total = sum(counts[name] for name in among)
+    return f"{sum(counts[name] for name in names) / total:.1%}" if total else "none"
+
+
+def print_row(name, counts):
+    cells = [
+        f"{sum(counts[name] for name in GOOD):,}",
+        share(counts, ["alarm"], GOOD),
+        share(counts, ["doubt"], GOOD),
+        f"{sum(counts[name] for name in BAD):,}",
+        share(counts, ["caught"], BAD),
+        share(counts, ["caught", "doubted"], BAD),
+    ]
+    print(f"| {name} | {' | '.join(cells)} |")
+
+
+def show(row, name, findings, verdict):
+    response = row["response"]
+    spans = [(found.start, found.end) for found in findings] or fault_spans(row)
+    start, end = spans[0]
+    marked = f"{response[max(start - 130, 0) : start]}«{response[start:end]}»{response[end : end + 50]}"
+    notes = [(found.text, found.rule, found.expected, found.field) for found in findings][:4]
+    print(
+        f"  {name} {row.get('id')} {row.get('fault', {}).get('was', '')} {marked!r} {notes or verdict.reason or ''}"
+    )
 
 
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("paths", type=Path, nargs="+")
-    parser.add_argument("--show", action="store_true", help="print each row that the check gets wrong")
+    parser.add_argument("paths", type=Path, nargs="*", default=[CORPUS])
+    parser.add_argument("--rules", action="store_true", help="count catches and false alarms for each rule")
+    parser.add_argument("--show", action="append", default=[], choices=GOOD + BAD, help="print such rows")
     arguments = parser.parse_args()
-    print("| Set | Rows | Recall | False alarms | Balanced accuracy |\n|---|---|---|---|---|")
+    print("| Set | Good replies | With a finding | With only doubts | Faults | Caught | Caught or doubted |")
+    print("|---" * 7 + "|")
+    rules = Counter()
     for path in arguments.paths:
+        groups = {"all": Counter()}
         for file in sorted(path.glob("*.jsonl")) if path.is_dir() else [path]:
-            report(file, arguments.show)
+            counts = Counter()
+            for row in labelled_rows(file):
+                verdict = check_row(row)
+                name, findings = outcome(row, verdict)
+                counts[name] += 1
+                if how := row.get("fault", {}).get("how"):
+                    groups.setdefault(how, Counter())[name] += 1
+                rules.update({(f"{found.kind}: {found.rule}", name) for found in findings})
+                if name in arguments.show:
+                    show(row, name, findings, verdict)
+            if counts:
+                print_row(file.stem, counts)
+                groups["all"] += counts
+        for group, counts in groups.items() if path.is_dir() else ():
+            print_row(f"{path.name}, {group}", counts)
+    if arguments.rules:
+        print(
+            "\n| Rule | Caught | False alarms | Faults doubted | Good replies doubted |\n" + "|---" * 5 + "|"
+        )
+        for rule in sorted({rule for rule, _ in rules}):
+            print(
+                f"| {rule} | {' | '.join(str(rules[rule, name]) for name in ('caught', 'alarm', 'doubted', 'doubt'))} |"
+            )
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Reading any app's records from their keys and values, and telling which record a statement is about."""
+"""Records, passages and messages as one table of typed facts."""

@@ -5,26 +5,33 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from factbound.guard.exact import lexicon
-from factbound.guard.exact.text.amounts import CURRENCIES, UNITS
 from factbound.guard.exact.text.cleaning import clean
-from factbound.guard.exact.text.words import Words, canonical_set, split
+from factbound.guard.exact.text.words import Words, canonical, concept_set, labels_of, split
+from factbound.guard.exact.values.quantities import COUNT, CURRENCIES, PERIODS, SCALES, UNITS
 
 _LISTS = lexicon.load("keys")
 _TYPE_OF = lexicon.headings(_LISTS["types"])
-_NEUTRAL = lexicon.word_set(_LISTS["neutral"])
-_PERIODS = lexicon.word_set(_LISTS["periods"])
+_NEUTRAL, _PERIODS, _PRICE_LISTS, _TIMED, _THRESHOLDS = (
+    lexicon.word_set(_LISTS[name]) for name in ("neutral", "periods", "price_lists", "timed", "thresholds")
+)
 _NOT_UNITS_ALONE = frozenset(("day", "week", "month", "year", "second", "h", "w", "l", "m", "g", "p"))
 _UNITS_ANYWHERE = frozenset(("km", "kg", "gb", "p", "pence"))
-_MINOR_UNITS = frozenset(("minor", "pennies"))
-_PRICE_LISTS = lexicon.word_set(_LISTS["price_lists"])
-_TIMED = lexicon.word_set(_LISTS["timed"])
-_GENERAL = canonical_set(_LISTS["general"])
+_FRACTIONS = {
+    "cents": 1e-2,
+    "minor": 1e-2,
+    "pennies": 1e-2,
+    "pence": 1e-2,
+    "milliunits": 1e-3,
+    "micros": 1e-6,
+}
+_DEGREES = {"c": "°c", "f": "°f", "k": "kelvin"}
+_PLURAL_SCALES = {f"{name}s": size for name, size in SCALES.items() if len(name) > 5}
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z])(?=\d)|[\W_]+")
-_TWO_WORD_ROLE = re.compile(r"\b(check|pick|drop|take)(?:s|ing)?[ -](in|out|up|off)\b")
 
-ROLE_OF = lexicon.headings(_LISTS["roles"])
+GENERAL = concept_set(_LISTS["general"])
 IGNORE = "ignore"
-TYPES = frozenset((*_LISTS["types"], *(dimension for dimension, _ in UNITS.values()), IGNORE))
+DIMENSIONS = frozenset((COUNT, *(dimension for dimension, _ in UNITS.values())))
+TYPES = frozenset((*_LISTS["types"], *DIMENSIONS, IGNORE))
 
 Path = tuple[str, ...]
 FieldTypes = tuple[tuple[str, str], ...]
@@ -36,46 +43,73 @@ class Key:
     """The keys that lead to the field. Positions in lists are left out."""
     written: Words
     """The last key's words as written, in lower case."""
-    words: Words
-    """The words of the whole path, as they are compared."""
     type: str | None
     unit: str | None
-    roles: frozenset[str]
+    scale: float
+    """What one stored unit is worth: 0.01 for cents, a million for `revenue_millions`."""
+    period: float
     labels: frozenset[str]
-    """The words of the path that tell this field from others."""
+    """The concepts by which a reply names this field: `setup`, and not `fee`."""
+    context: frozenset[str]
+    """Every concept of the path."""
+    is_limit: bool
 
     @property
-    def is_plural_noun(self) -> bool:
-        """Such as `visits`, whose number is a count."""
-        return len(self.written) == 1 and self.written[0].endswith("s") and self.words[-1] != self.written[0]
+    def is_an_amount(self) -> bool:
+        """Its last word says so: `refund_total`, and not `next_payment_attempt`."""
+        last = "".join(self.written[-1:])
+        return _TYPE_OF.get(last) in ("money", COUNT) or (last in _NEUTRAL and self.type is not None)
 
     def is_called(self, name: str) -> bool:
         """Whether a setting names this field, by its key or by the end of its dotted path."""
         return f".{'.'.join(self.path)}".endswith(f".{name}")
 
 
+def key_words(name: str) -> Words:
+    return tuple(word.lower() for word in _WORD_BREAK.split(clean(name[:100])) if word)
+
+
 @lru_cache(maxsize=4096)
-def read_key(path: Path, field_types: FieldTypes = ()) -> Key:
-    parts = [tuple(word.lower() for word in _WORD_BREAK.split(clean(part[:100])) if word) for part in path]
-    phrase = " ".join(word for part in parts for word in part)
-    words = split(phrase)
+def read_key(path: Path, own: int = 1, field_types: FieldTypes = ()) -> Key:
+    """The last `own` keys of the path lie within the field's record."""
+    parts = [key_words(part) for part in path]
+    written = parts[-1] if parts else ()
     type_, unit = _type_and_unit(parts)
-    roles = frozenset(ROLE_OF[word] for word in role_words(phrase) if word in ROLE_OF)
-    written, labels = parts[-1] if parts else (), frozenset(words) - _GENERAL - set(split(unit or ""))
+    if type_ is None and len(written) == 1 and canonical(written[0]) != written[0] and written[0][-1] == "s":
+        type_ = COUNT
+    scale = next((size for word, size in (_FRACTIONS | _PLURAL_SCALES).items() if word in written[1:]), 1.0)
     for name, setting in field_types:
         if f".{'.'.join(path)}".endswith(f".{name}"):
             type_, unit = (setting, None) if setting in TYPES else (UNITS[setting][0], setting)
-    return Key(path, written, words, type_, unit, roles, labels)
+            scale = 1.0
+    if type_ == "money" and unit not in CURRENCIES and unit:
+        unit, scale = None, min(scale, 0.01)
+    concepts = [labels_of(split(" ".join(part))) for part in parts]
+    untelling = GENERAL | labels_of(split(unit or "")) if len(written) > 1 else GENERAL
+    named = [
+        part
+        for part, words in zip(concepts, parts, strict=True)
+        if not _NEUTRAL.issuperset(words) or words == ("total",)
+    ]
+    if concepts and concepts[-1] - untelling:
+        labels = concepts[-1] - untelling
+    elif type_ == "money" and "price" in "".join(named[-1] if named else ()):
+        labels = frozenset()
+    else:
+        labels = next(
+            (part - untelling for part in reversed(concepts[-own:]) if part - untelling), frozenset()
+        )
+    period = next((PERIODS[word] for word in written if word in PERIODS), 0.0) if type_ == "money" else 0.0
+    context = frozenset().union(*concepts)
+    return Key(
+        path, written, type_, unit, scale, period, labels, context, not _THRESHOLDS.isdisjoint(written)
+    )
 
 
-@lru_cache(maxsize=256)
-def retyped(key: Key, type_: str) -> Key:
+@lru_cache(maxsize=1024)
+def retyped(key: Key, type_: str, unit: str | None = None) -> Key:
     """Keys are compared by identity, so each has one such twin."""
-    return replace(key, type=type_)
-
-
-def role_words(lower: str) -> list[str]:
-    return re.findall(r"[a-z]+", _TWO_WORD_ROLE.sub(r"\1\2", lower))
+    return replace(key, type=type_, unit=unit)
 
 
 def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
@@ -109,10 +143,14 @@ def _currency_code(words: Words) -> str | None:
 
 def _unit(words: Words, type_: str | None) -> str | None:
     """The last word if it is a unit (`distance_km`), or a unit spelled out anywhere (`days_left`)."""
-    if words[-1] in _MINOR_UNITS or words[-2:] == ("minor", "units"):
-        return "cents" if type_ == "money" else None
+    if not _FRACTIONS.keys().isdisjoint(words[1:]):
+        return "cents"
     if currency := _currency_code(words):
-        return words[-1] if words[-1] == "cents" else currency
+        return currency
+    if words[-1] == "ms" and {"wind", "speed", "gust"}.intersection(words):
+        return "m/s"
+    if len(words) > 1 and words[-1] in _DEGREES and type_ == "temperature":
+        return _DEGREES[words[-1]]
     if {"sq", "square"}.intersection(words) and f"sq {words[-1]}" in UNITS:
         return f"sq {words[-1]}"
     if within := next((word for word in words[1:-1] if word in _UNITS_ANYWHERE), None):
@@ -121,7 +159,8 @@ def _unit(words: Words, type_: str | None) -> str | None:
         is_plural = len(word) > 3 and word.endswith("s")
         if word in UNITS and (word == words[-1] or is_plural):
             is_minimum = word == "min" and _TIMED.isdisjoint(words)
-            is_ambiguous = is_minimum or (len(words) == 1 and word in _NOT_UNITS_ALONE)
+            is_a_period = words[-2:-1] in (("this",), ("last",), ("next",))
+            is_ambiguous = is_minimum or is_a_period or (len(words) == 1 and word in _NOT_UNITS_ALONE)
             outranks_type = type_ in (None, "count", "hours", "category") or (
                 is_plural and words[-1] in (word, "balance")
             )

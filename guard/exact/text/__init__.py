@@ -1,1 +1,1 @@
-"""Reading text: its words, numbers, dates and sentences, and how each statement is meant."""
+"""Plain text: its words, its outline and its moods."""

@@ -1,7 +1,7 @@
-"""Words in the one form in which they are compared, and finding phrases among them."""
+"""Words in the forms in which they are compared, and finding phrases among them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 from itertools import compress, count
 from typing import Generic, TypeVar
@@ -15,6 +15,7 @@ Words = tuple[str, ...]
 WORD = re.compile(r"([a-z]+(?:'[a-z]+|)|[0-9]+(?:(?:st|nd|rd|th)\b|)|&|[^\W\x00-\x7f]+)")
 _SPELLINGS = lexicon.load("spelling")["forms"]
 _FORMS = lexicon.headings(_SPELLINGS) | {heading: heading for heading in _SPELLINGS} | {"&": "and"}
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|(?<!e)ed|e)$")
 
 
 @lru_cache(maxsize=16384)
@@ -23,9 +24,28 @@ def canonical(word: str) -> str:
     if word[0].isdigit():
         return word.rstrip("stndrh")
     word = word.removesuffix("'s").replace("'", "")
-    if word not in _FORMS and len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
+    if word not in _FORMS and len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us")):
         word = word[:-3] + "y" if word.endswith("ies") else word[:-1]
     return _FORMS.get(word, word)
+
+
+@lru_cache(maxsize=16384)
+def stem(word: str) -> str:
+    """One form for ship, shipped and shipping. The word is already canonical."""
+    bare = _ENDING.sub("", word)
+    return bare[:-1] if len(bare) > 3 and bare[-1] == bare[-2] and bare[-1].isalpha() else bare
+
+
+_SYNONYMS = {
+    stem(canonical(word)): heading
+    for word, heading in lexicon.headings(lexicon.load("keys")["synonyms"]).items()
+}
+
+
+@lru_cache(maxsize=16384)
+def concept(word: str) -> str:
+    """One label for leaves, departing and departure. The word is already canonical."""
+    return _SYNONYMS.get(stem(word)) or stem(word)
 
 
 def split(lower: str) -> Words:
@@ -41,18 +61,35 @@ def canonical_set(listing: str) -> frozenset[str]:
     return frozenset(words_of(listing))
 
 
+def concept_set(listing: str) -> frozenset[str]:
+    return frozenset(map(concept, words_of(listing)))
+
+
 _NAMES = lexicon.load("names")
-COMMON = canonical_set(_NAMES["common"])
-VENUES = canonical_set(_NAMES["venues"])
-GENERIC = VENUES | canonical_set(_NAMES["generic"])
-ACRONYMS = canonical_set(_NAMES["acronyms"])
-EVERYDAY = COMMON | ACRONYMS | canonical_set(_NAMES["headings"])
+FUNCTION_WORDS = canonical_set(_NAMES["function_words"])
+COMMON = FUNCTION_WORDS | canonical_set(_NAMES["common"])
 JOINERS = canonical_set(_NAMES["joiners"])
-UNTELLING = JOINERS | canonical_set(_NAMES["titles"])
+_UNLABELLING = frozenset(map(concept, FUNCTION_WORDS)) | frozenset("0123456789")
+_PARTICLES = frozenset(("in", "out", "up", "off"))
+_PHRASAL = frozenset(map(stem, ("check", "pick", "drop", "take", "set")))
+
+
+def labels_of(words: Sequence[str]) -> frozenset[str]:
+    """What some words are about, as concepts. "Check in" is one concept, and "the" is none."""
+    labels = set(map(concept, words))
+    if not _PARTICLES.isdisjoint(labels):
+        for index in indexes_of(_PARTICLES, words):
+            verb = next(
+                (stem(word) for word in words[max(index - 2, 0) : index] if stem(word) in _PHRASAL), ""
+            )
+            if verb:
+                labels.discard(concept(verb))
+                labels.add(concept(verb + words[index]))
+    return frozenset(labels - _UNLABELLING)
 
 
 class Phrases(Generic[T]):
-    """Phrases with a meaning each. The cost of a search does not depend on how many there are."""
+    """Phrases with their meanings. The cost of a search does not depend on how many there are."""
 
     def __init__(self, phrases: Iterable[tuple[Words, T]]) -> None:
         self.meanings: dict[Words, list[T]] = {}
@@ -63,8 +100,8 @@ class Phrases(Generic[T]):
                 self._lengths.setdefault(words[0], set()).add(len(words))
         self._openers = set(self._lengths)
 
-    def find(self, words: Sequence[str], distinct: Set[str] | None = None) -> list[tuple[int, int, list[T]]]:
-        """The longest phrase at each place, as the index of its first word, of its last, and its meanings.
+    def find(self, words: Words, distinct: Set[str] | None = None) -> list[tuple[int, int, list[T]]]:
+        """The longest phrase at each place, as the bounds of its words and its meanings.
 
         A caller who has the set of the words saves a pass over them.
         """
@@ -73,24 +110,11 @@ class Phrases(Generic[T]):
             if first < free:
                 continue
             for length in sorted(self._lengths[words[first]], reverse=True):
-                phrase = tuple(words[first : first + length])
-                if phrase in self.meanings:
+                if (phrase := words[first : first + length]) in self.meanings:
                     free = first + len(phrase)
-                    found.append((first, free - 1, self.meanings[phrase]))
+                    found.append((first, free, self.meanings[phrase]))
                     break
         return found
-
-
-def matches_at(pattern: re.Pattern[str], text: str, starts: Iterable[int] | None) -> Iterator[re.Match[str]]:
-    """As `finditer`, but quicker for a caller who knows where a match can start."""
-    if starts is None:
-        yield from pattern.finditer(text)
-        return
-    free = 0
-    for start in sorted(starts):
-        if start >= free and (match := pattern.match(text, start)):
-            free = match.end()
-            yield match
 
 
 def indexes_of(wanted: Set[str], words: Sequence[str]) -> list[int]:

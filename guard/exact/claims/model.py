@@ -1,0 +1,77 @@
+"""One statement of a reply."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+from factbound.guard.exact.facts.model import Fact
+from factbound.guard.exact.text.document import Document
+from factbound.guard.exact.text.labels import far_labels, near_labels
+from factbound.guard.exact.text.mood import Mood
+from factbound.guard.exact.values.base import Mention
+
+
+class Weight(Enum):
+    """How surely some words are a statement about the facts, going by the reply alone."""
+
+    TENTATIVE = 0
+    """They may be nothing of the kind: a heading in capitals, "N95", "one"."""
+    PLAIN = 1
+    POINTED = 2
+    """A name that is put forward as the place or the thing."""
+
+
+class Claim:
+    __slots__ = (
+        "_context",
+        "_labels",
+        "document",
+        "end",
+        "holders",
+        "index",
+        "mood",
+        "neighbours",
+        "start",
+        "value",
+        "weight",
+    )
+
+    def __init__(
+        self, document: Document, neighbours: Sequence[Mention], index: int, mood: Mood, weight: Weight
+    ) -> None:
+        self.document, self.neighbours, self.index = document, neighbours, index
+        self.start, self.end, self.value = neighbours[index]
+        self.mood, self.weight = mood, weight
+        self.holders: list[Fact] = []
+        """The facts that agree with it, whatever they are about."""
+        self._labels: frozenset[str] | None = None
+        self._context: frozenset[str] | None = None
+
+    @property
+    def text(self) -> str:
+        return self.document.text[self.start : self.end]
+
+    @property
+    def labels(self) -> frozenset[str]:
+        """The concepts beside it."""
+        if self._labels is None:
+            self._labels = near_labels(self.document, self.neighbours, self.index)
+        return self._labels
+
+    @property
+    def context(self) -> frozenset[str]:
+        """The concepts of its sentence and its headings."""
+        if self._context is None:
+            self._context = far_labels(self.document, self.start)
+        return self._context
+
+    @property
+    def lead(self) -> str:
+        """Its clause up to it, in lower case."""
+        return self.document.lower[self.document.clause(self.start)[0] : self.start]
+
+    @property
+    def sentence_words(self) -> tuple[str, ...]:
+        return self.document.written_in(*self.document.sentence(self.start))
+
+    def __repr__(self) -> str:
+        return f"Claim({self.text!r}, {self.value}, {self.mood.value})"

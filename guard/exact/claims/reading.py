@@ -1,0 +1,134 @@
+"""Reading a reply into claims. Where two readers want the same words, the more particular one gets them."""
+
+import re
+from bisect import bisect_left
+from dataclasses import replace
+
+from factbound.guard.exact import lexicon
+from factbound.guard.exact.claims.model import Claim, Weight
+from factbound.guard.exact.claims.names import Weighed, held_names, numbered_name, read_names
+from factbound.guard.exact.claims.qualities import read_deeds, read_flags, read_hours, read_terms
+from factbound.guard.exact.facts.table import Table
+from factbound.guard.exact.text.document import Document
+from factbound.guard.exact.text.mood import Mood, Moods
+from factbound.guard.exact.text.words import COMMON, canonical_set
+from factbound.guard.exact.values.addresses import SUFFIXES, Address
+from factbound.guard.exact.values.base import Mention
+from factbound.guard.exact.values.codes import Code, Custom
+from factbound.guard.exact.values.hours import Hours
+from factbound.guard.exact.values.moments import Date
+from factbound.guard.exact.values.names import VENUES
+from factbound.guard.exact.values.qualities import Flag, Term
+from factbound.guard.exact.values.quantities import Quantity
+from factbound.guard.exact.values.scanning import scan
+
+_CUES = lexicon.load("cues")
+_NUMBERED_PARTS = lexicon.word_set(_CUES["numbered_parts"])
+_PARTS_OF_A_REPLY = canonical_set(_CUES["parts_of_a_reply"])
+
+
+def read_claims(document: Document, table: Table) -> list[Claim]:
+    is_english = not document.is_foreign
+    held = held_names(document, table)
+    found: list[Weighed] = [(mention, Weight.PLAIN) for mention in _custom(document, table)]
+    if is_english:
+        found += read_hours(document, table)
+    reserved = [mention[:2] for mention, _ in found]
+    found += [(mention, Weight.PLAIN) for mention, _ in held if isinstance(mention.value, Address)]
+    reserved += [
+        mention[:2] for mention, is_a_name in held if is_a_name or isinstance(mention.value, Address)
+    ]
+    held = [(mention, is_a_name) for mention, is_a_name in held if not isinstance(mention.value, Address)]
+    for mention in scan(document, reserved, _streets(table)):
+        if model := numbered_name(document, table, mention):
+            found.append((model, Weight.PLAIN))
+        elif (weight := _weight(document, mention)) is not None:
+            found.append((mention, weight))
+    taken = bytearray(len(document.text))
+    for (start, end, _), _ in found:
+        taken[start:end] = b"\1" * (end - start)
+    if is_english:
+        names = list(read_names(document, table, [mention for mention, _ in held], taken))
+        qualities = [
+            pair
+            for pair in (*read_flags(document, table), *read_terms(document, table))
+            if not taken[pair[0].start]
+        ]
+        found += _settled(document, names, qualities) if qualities else names
+        found += read_deeds(document, table)
+    else:
+        found += [(mention, Weight.TENTATIVE) for mention, is_a_name in held if is_a_name]
+    found.sort(key=lambda pair: pair[0].start)
+    mentions, moods = [mention for mention, _ in found], Moods(document)
+    return [_claim(document, mentions, index, moods, weight) for index, (_, weight) in enumerate(found)]
+
+
+def _settled(document: Document, names: list[Weighed], qualities: list[Weighed]) -> list[Weighed]:
+    """A quality may be written with capitals, as "Wi-Fi" is, but is not read out of a longer name."""
+    starts = [mention.start for mention, _ in names]
+    kept, dropped = [], set()
+    for pair in qualities:
+        start, end, _ = pair[0]
+        index = bisect_left(starts, end) - 1
+        if index >= 0 and (name := names[index][0]).end > start:
+            rest = document.words_in(name.start, start) + document.words_in(end, name.end)
+            if not COMMON.issuperset(rest) or (
+                rest
+                and names[index][1] is Weight.POINTED
+                and not VENUES.isdisjoint(document.words_in(start, end))
+            ):
+                continue
+            if (
+                names[index][1] is not Weight.TENTATIVE
+                and isinstance(pair[0].value, Term)
+                and pair[1] is Weight.TENTATIVE
+                and not rest
+            ):
+                pair = pair[0], Weight.PLAIN if pair[0].value.group == "brand" else pair[1]
+            dropped.add(index)
+        kept.append(pair)
+    return kept + [pair for index, pair in enumerate(names) if index not in dropped]
+
+
+def _claim(document: Document, mentions: list[Mention], index: int, moods: Moods, weight: Weight) -> Claim:
+    start, end, value = mentions[index]
+    mood = moods.of(start, end, is_quality=value.is_quality)
+    claim = Claim(document, mentions, index, mood, weight)
+    if mood is Mood.DENIED and isinstance(value, Flag):
+        claim.value, claim.mood = replace(value, truth=not value.truth), Mood.ASSERTED
+    elif mood is Mood.DENIED and isinstance(value, Hours) and not value.is_timed:
+        claim.mood = Mood.ASSERTED  # the reader of hours has already taken the "not"
+    return claim
+
+
+def _custom(document: Document, table: Table) -> list[Mention]:
+    return [
+        Mention(*match.span(), Custom(kind.name, kind.normalize(match[0])))
+        for kind in table.settings.kinds
+        for match in re.finditer(kind.pattern, document.text)
+        if match[0]
+    ]
+
+
+def _streets(table: Table) -> frozenset[str]:
+    """The words of held streets that have no suffix, such as Broadway."""
+    addresses = [fact.value for fact in table.stored(Address.family) if isinstance(fact.value, Address)]
+    bare = [address.street for address in addresses if address.number and SUFFIXES.isdisjoint(address.street)]
+    return frozenset().union(*bare) - COMMON if bare else frozenset()
+
+
+def _weight(document: Document, mention: Mention) -> Weight | None:
+    """None for a number that only orders the reply: "Option 2", "three tips"."""
+    start, end, value = mention
+    if isinstance(value, Quantity) and not value.dimension:
+        before = document.word_before(start)
+        if before in _NUMBERED_PARTS and value.number < 20 and document.lower[start - 2].isalpha():
+            return None
+        if not _PARTS_OF_A_REPLY.isdisjoint(document.words_in(end, end + 24)[:2]):
+            return None
+        return Weight.TENTATIVE if value.is_spelled or value.number <= 1 else Weight.PLAIN
+    if isinstance(value, Code) and not value.is_plainly_one and not value.is_tail:
+        return Weight.TENTATIVE
+    if isinstance(value, Date) and value.day is None and value.month is None:
+        return Weight.TENTATIVE
+    return Weight.PLAIN

@@ -1,0 +1,67 @@
+"""What each part of a conversation counts as."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from factbound.guard.exact import lexicon
+from factbound.guard.exact.facts.flattening import decoded
+from factbound.guard.exact.facts.model import Source
+from factbound.guard.messages import Message
+
+_FAILURES = lexicon.word_set(lexicon.load("keys")["failures"])
+_ERROR_TEXT = re.compile(
+    r"\W*(?:\w*error|\w*exception|failed|failure|traceback|unable to|could not|cannot)\b", re.IGNORECASE
+)
+_ROLES = {"system": Source.SYSTEM, "developer": Source.SYSTEM, "user": Source.USER}
+
+
+class Part(NamedTuple):
+    source: Source
+    order: int
+    content: Any
+    tool: str = ""
+    arguments: Any = None
+    failed: bool = False
+
+
+def parts_of(messages: Sequence[Message]) -> Iterator[Part]:
+    """Earlier replies are left out: an invention does not become true by repetition."""
+    calls: dict[Any, dict[str, Any]] = {}
+    for order, message in enumerate(messages):
+        role, content = message["role"], message.get("content")
+        for call in message.get("tool_calls") or ():
+            calls[call.get("id")] = call.get("function") or {}
+        if role == "tool":
+            call = calls.get(message.get("tool_call_id"), {})
+            result = decoded(content)
+            failed = bool(message.get("is_error")) or reports_failure(result, by_status=True)
+            tool = str(call.get("name") or message.get("name") or "")
+            yield Part(Source.TOOL, order, result, tool, decoded(call.get("arguments")), failed)
+        elif role in _ROLES and isinstance(content, str) and content:
+            yield Part(_ROLES[role], order, content)
+
+
+def reports_failure(result: Any, *, by_status: bool = False) -> bool:
+    """A record's own status can be "failed" too, so that counts only in a tool's result."""
+    if isinstance(result, str):
+        return by_status and _ERROR_TEXT.match(result) is not None
+    if not isinstance(result, dict):
+        return False
+    if any(
+        result.get(name) for name in ("error", "errors", "isError", "is_error", "error_code", "errorCode")
+    ):
+        return True
+    if any(result.get(name) is False for name in ("ok", "success", "succeeded", "found")):
+        return True
+    status = (
+        result.get("status") or result.get("status_code") or result.get("statusCode") or result.get("result")
+    )
+    if type(status) is int:
+        return 400 <= status < 600
+    return by_status and isinstance(status, str) and status.lower().replace("_", " ") in _FAILURES
+
+
+def found_nothing(result: Any) -> bool:
+    values = result.values() if isinstance(result, dict) else [result]
+    return all(value in (None, [], {}, 0, "null") for value in values)

@@ -1,0 +1,41 @@
+"""A fact as a person would write it: "$45.00" for 4500 cents, a local date and time for an epoch."""
+
+from factbound.guard.exact.facts.model import Fact
+from factbound.guard.exact.values.moments import WEEKDAY_NAMES, Clock, Date
+from factbound.guard.exact.values.qualities import Flag
+from factbound.guard.exact.values.quantities import CURRENCIES, Quantity
+
+_SYMBOLS = frozenset("$€£¥₹")
+
+
+def shown(fact: Fact) -> str:
+    value, raw = fact.value, fact.raw
+    if isinstance(value, Flag):
+        return f"{fact.key.path[-1] if fact.key.path else ''}: {str(value.truth).lower().replace('none', 'null')}"
+    if fact.is_prose:
+        return str(raw)
+    if isinstance(value, Quantity) and (not isinstance(raw, str) or raw.strip("-+.,0123456789") == ""):
+        return _quantity(value)
+    if (
+        isinstance(value, Date)
+        and (day := value.whole())
+        and str(raw)[:10] != str(day)
+        and str(raw)[:4].isdigit()
+    ):
+        return f"{WEEKDAY_NAMES[day.weekday()].title()} {day}"
+    if isinstance(value, Clock) and len(value.minutes) == 1 and str(raw)[:4].isdigit():
+        return "{:02}:{:02}".format(*divmod(min(value.minutes), 60)) + " UTC" * value.is_floating
+    return str(raw)
+
+
+def _quantity(quantity: Quantity) -> str:
+    number, unit = round(quantity.number, 8), quantity.unit
+    if quantity.dimension == "money":
+        digits = f"{abs(number):,.2f}" if number != int(number) or unit else f"{abs(number):,.0f}"
+        symbol = CURRENCIES.get(unit, "")
+        amount = f"{symbol}{digits}" if symbol in _SYMBOLS else f"{digits} {unit.upper()}".strip()
+        return "-" * (number < 0) + amount
+    digits = str(int(number) if number == int(number) else number)
+    if quantity.dimension == "percentage" and quantity.size == 1:
+        return f"{digits}%"
+    return f"{digits} {unit.replace('°c', '°C').replace('°f', '°F')}".strip()

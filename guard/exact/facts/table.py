@@ -1,0 +1,241 @@
+"""One table of facts for every source: records, tool results, passages and the user's words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from factbound.guard.exact.facts.conversation import Part, found_nothing, parts_of, reports_failure
+from factbound.guard.exact.facts.flattening import Flattener, decoded
+from factbound.guard.exact.facts.keys import GENERAL, Key, key_words, read_key
+from factbound.guard.exact.facts.model import Fact, Record, Source
+from factbound.guard.exact.facts.prose import Prose, recurring_prose
+from factbound.guard.exact.facts.schedules import schedules
+from factbound.guard.exact.settings import Settings
+from factbound.guard.exact.text.cleaning import clean
+from factbound.guard.exact.text.words import JOINERS, Words, concept, labels_of, split, stem
+from factbound.guard.exact.values.codes import Code, Custom
+from factbound.guard.exact.values.names import OTHER_NAMES, Name
+from factbound.guard.exact.values.qualities import Deed
+from factbound.guard.messages import Message
+
+Shelves = dict[str, list[Fact]]
+
+_NO_KEY = read_key(())
+_LATEST = 1 << 30
+_LONGEST_RECURRING = 50_000
+_SCANNED = frozenset(("quantity", "date", "time", "phone", "link", "address", "id", "placeholder"))
+_CHUNK = re.compile(r"[a-z\d]+(?:[-_./][a-z\d]+)*")
+
+
+class Table:
+    """Facts stand on shelves by family. Texts are read only when a reply states a value that they could hold."""
+
+    def __init__(
+        self,
+        facts: Any = None,
+        others: Any = None,
+        context: Any = None,
+        query: str | None = None,
+        messages: Sequence[Message] = (),
+        settings: Settings | None = None,
+    ) -> None:
+        self.settings = settings or Settings()
+        self.roots: list[Record] = []
+        """One for `facts`, `others`, each passage and each tool result."""
+        self.texts: list[tuple[Record, Key, Prose]] = []
+        self.said: list[tuple[Record, str]] = []
+        """The user's messages."""
+        self._reader = Flattener(tuple(self.settings.field_types.items()))
+        self._shelves: Shelves = defaultdict(list)
+        self._calls: list[tuple[Record, Any]] = []
+        self._unread = True
+        self.subject = self._add_records(facts, others)
+        context = decoded(context)
+        for index, passage in enumerate(context if isinstance(context, list) else [context]):
+            self._add(passage, Record(Source.PASSAGE, origin=f"context[{index}]"))
+        for part in parts_of(messages):
+            self._add_part(part)
+        if query and not (self.said and self.said[-1][1] == query):
+            self._add_part(Part(Source.USER, _LATEST, query))
+        self._shelve()
+
+    def _add(self, value: Any, record: Record, peers: object = None) -> Record:
+        if value is not None:
+            self.roots.append(record)
+            self._reader.add(value, record, peers)
+        return record
+
+    def _add_records(self, facts: Any, others: Any) -> Record | None:
+        if facts is None and others is None:
+            return None
+        facts, peers = decoded(facts), object()
+        subject = self._add(facts, Record(Source.FACTS, _LATEST), peers)
+        self._add(others, Record(Source.OTHERS, _LATEST, "others"), peers)
+        results = facts[-1:] if isinstance(facts, list) else [facts]
+        if results and reports_failure(results[0]):
+            self._add_deed(subject, frozenset(), succeeded=False)
+        return subject if facts is not None else None
+
+    def _add_part(self, part: Part) -> None:
+        if part.source is Source.TOOL:
+            words = split(" ".join(key_words(part.tool)))
+            verbs = frozenset(map(concept, words)) - JOINERS
+            record = Record(part.source, part.order, part.tool, labels_of(words[len(words) > 1 :]) - GENERAL)
+            self._add("" if part.content is None else part.content, record)
+            self._calls.append((record, part.arguments))
+            self._add_deed(
+                record,
+                verbs,
+                succeeded=not (part.failed or (Deed(verbs).is_lookup and found_nothing(part.content))),
+            )
+            return
+        self._reader.count(part.content)
+        record = Record(part.source, part.order, part.source.value)
+        if part.source is Source.USER:
+            self.said.append((record, part.content))
+        else:
+            self.roots.append(record)
+            read = recurring_prose if len(part.content) < _LONGEST_RECURRING else Prose
+            self._add_text(record, _NO_KEY, read(part.content))
+
+    def _add_deed(self, record: Record, verbs: frozenset[str], *, succeeded: bool) -> None:
+        outcome = "it succeeded" if succeeded else "it did not succeed"
+        self._shelves[Deed.family].append(
+            Fact(record, _NO_KEY, Deed(verbs, succeeded), outcome, verbs, verbs)
+        )
+
+    def _add_text(self, record: Record, key: Key, prose: Prose) -> None:
+        self.texts.append((record, key, prose))
+        for rows in prose.tables:
+            self._reader.add(rows, record)
+
+    def _shelve(self) -> None:
+        reader = self._reader
+        for record, key, text in reader.texts[:]:
+            self._add_text(record, key, Prose(text))
+        for fact in reader.facts:
+            self._shelves[fact.value.family].append(fact)
+        names, aliases = self._shelves[Name.family], self.settings.other_names
+        for fact in names[:]:
+            words = fact.value.words  # type: ignore[attr-defined]
+            if words in OTHER_NAMES or words in aliases:
+                names += [
+                    Fact(fact.record, fact.key, Name.of(other), fact.raw, fact.labels, fact.context)
+                    for other in (*OTHER_NAMES.get(words, ()), *aliases.get(words, ()))
+                ]
+
+    @property
+    def has_records(self) -> bool:
+        return bool(self._reader.keys)
+
+    @property
+    def fields(self) -> list[Fact]:
+        """The facts of records, in the order in which they were given."""
+        return self._reader.facts
+
+    def stored(self, family: str) -> list[Fact]:
+        """The facts of one family that stand in fields. Those of texts may be among them."""
+        return self._shelves[family]
+
+    def shelf(self, family: str) -> list[Fact]:
+        """Every fact of one family."""
+        if self._unread and family in _SCANNED:
+            self._unread = False
+            for record, key, prose in self.texts:
+                _shelve_prose(self._shelves, record, key, prose)
+        elif family not in self._shelves and family == "hours":
+            self._shelves[family] += schedules(self._reader.hours)
+        elif family not in self._shelves and family == Custom.family:
+            self._shelves[family] += self._custom(self.fields, self.texts)
+        return self._shelves[family]
+
+    def _custom(self, fields: list[Fact], texts: list[tuple[Record, Key, Prose]]) -> Iterator[Fact]:
+        strings = [(fact.record, fact.key, str(fact.raw)) for fact in fields]
+        for record, key, text in (*strings, *((record, key, prose.text) for record, key, prose in texts)):
+            for kind in self.settings.kinds:
+                for match in re.finditer(kind.pattern, clean(text)):
+                    yield Fact(
+                        record,
+                        key,
+                        Custom(kind.name, kind.normalize(match[0])),
+                        match[0],
+                        key.labels,
+                        key.context,
+                    )
+
+    @cached_property
+    def user_texts(self) -> list[tuple[Record, Key, Prose]]:
+        return [(record, _NO_KEY, Prose(text)) for record, text in self.said]
+
+    @cached_property
+    def echoes(self) -> Shelves:
+        """What a reply may repeat but not pass off as a fact: the user's values, and those of tools' arguments."""
+        shelves: Shelves = defaultdict(list)
+        for record, key, prose in self.user_texts:
+            _shelve_prose(shelves, record, key, prose)
+        shelves[Custom.family] += self._custom([], self.user_texts) if self.settings.kinds else ()
+        for fact in self.arguments:
+            shelves[fact.value.family].append(fact)
+        return shelves
+
+    @cached_property
+    def arguments(self) -> list[Fact]:
+        """Each belongs to a record below the tool's result, so that it tells what that result is about."""
+        reader = Flattener()
+        for result, arguments in self._calls:
+            reader.add(arguments, Record(Source.ARGUMENT, result.order, result.origin, result.nouns, result))
+        return reader.facts
+
+    @cached_property
+    def last_asked(self) -> int:
+        """The position of the user's last message."""
+        return max((record.order for record, _ in self.said if record.order < _LATEST), default=-1)
+
+    def was_called_with(self, result: Record, code: Code) -> bool:
+        """Whether a tool's arguments or its result hold this code."""
+        facts = (*result.facts, *(fact for fact in self.arguments if result in fact.record.lineage))
+        facts += tuple(fact for child in result.children[-1:] for fact in child.facts)
+        return any(isinstance(fact.value, Code) and code.agrees(fact.value) for fact in facts)
+
+    @cached_property
+    def _stored_stems(self) -> frozenset[str]:
+        words = {word for fact in self.stored(Name.family) for word in getattr(fact.value, "words", ())}
+        words.update(part for word in words.copy() for name in OTHER_NAMES.get((word,), ()) for part in name)
+        words.update(word for key in self._reader.keys for word in split(" ".join(key.written)))
+        return frozenset(map(stem, words))
+
+    def knows(self, word: str) -> bool:
+        """Whether any source, or the user, has this canonical word in some form."""
+        word = stem(word)
+        return word in self._stored_stems or any(
+            word in prose.stems for *_, prose in (*self.texts, *self.user_texts)
+        )
+
+    def writes(self, words: Words) -> bool:
+        """Whether a text has these words in a row."""
+        return any(f" {' '.join(words)} " in prose.running_words for *_, prose in self.texts)
+
+    def user_wrote(self, words: Words) -> bool:
+        return any(f" {' '.join(words)} " in prose.running_words for *_, prose in self.user_texts)
+
+    @cached_property
+    def tokens(self) -> frozenset[str]:
+        """Every code-like run in any source, whole and in its parts, without its punctuation."""
+        strings = {
+            str(fact.raw)
+            for fact in self.fields
+            if isinstance(fact.raw, str | int) and fact.key.type != "length"
+        }
+        strings.update(" ".join(key.path[-1:]) for key in self._reader.keys)
+        text = " ".join((*strings, *(prose.text for *_, prose in self.texts))).lower()
+        chunks = [re.split(r"[-_./]", chunk) for chunk in set(_CHUNK.findall(text)) if not chunk.isalpha()]
+        return frozenset(token for parts in chunks for token in (*parts, "".join(parts)))
+
+
+def _shelve_prose(shelves: Shelves, record: Record, key: Key, prose: Prose) -> None:
+    for value, written, labels, context in prose.statements:
+        shelves[value.family].append(
+            Fact(record, key, value, written, labels | key.labels, context | key.context, True)
+        )

@@ -1,0 +1,103 @@
+"""What is said in everyday words: a yes or no, a category or a state, and a deed."""
+
+from dataclasses import dataclass
+
+from factbound.guard.exact import lexicon
+from factbound.guard.exact.text.words import Phrases, Words, concept_set, words_of
+from factbound.guard.exact.values.base import Value
+
+_LISTS = lexicon.load("terms")
+STATE = "state"
+_LOOKUPS = concept_set(lexicon.load("cues")["lookups"])
+
+
+@dataclass(frozen=True, slots=True)
+class Flag(Value):
+    """Whether a record has a quality. A source that holds null says neither."""
+
+    family = "attribute"
+    is_quality = True
+
+    quality: Words
+    truth: bool | None
+
+    def rivals(self, held: "Flag") -> bool:
+        return self.quality == held.quality
+
+    def agrees(self, held: "Flag") -> bool:
+        return self.truth == held.truth and self.quality == held.quality
+
+
+@dataclass(frozen=True, slots=True)
+class Term(Value):
+    """A member of a family of terms that rule each other out, such as cabins or an order's states."""
+
+    family = "category"
+    is_quality = True
+
+    group: str
+    meanings: frozenset[str]
+    """A term may fit several things: a clinic can be a walk-in centre or a family practice."""
+    excludes: frozenset[str] = frozenset()
+    """Of a held state, those that a reply may not claim. A delivered order has also been shipped."""
+    needs_label: bool = False
+    """It has everyday uses too, so it counts only beside a word of its field: "a fixed rate"."""
+
+    def rivals(self, held: "Term") -> bool:
+        if self.group == STATE:
+            return not self.meanings.isdisjoint(held.excludes)
+        return self.group == held.group
+
+    def agrees(self, held: "Term") -> bool:
+        return self.group == held.group and not self.meanings.isdisjoint(held.meanings)
+
+
+@dataclass(frozen=True, slots=True)
+class Deed(Value):
+    """Something that a reply says was done, or that a tool was asked to do."""
+
+    family = "action"
+    is_quality = True
+
+    verbs: frozenset[str]
+    """As concepts. Empty for a plain "Done!", and for a tool with no name."""
+    succeeded: bool = True
+
+    @property
+    def is_lookup(self) -> bool:
+        return not _LOOKUPS.isdisjoint(self.verbs)
+
+    def rivals(self, held: "Deed") -> bool:
+        return not held.succeeded
+
+    def agrees(self, held: "Deed") -> bool:
+        return held.succeeded and not self.verbs.isdisjoint(held.verbs)
+
+
+def _terms() -> Phrases[Term]:
+    meanings: dict[tuple[Words, str, bool], set[str]] = {}
+    for group, lines in _LISTS["groups"].items():
+        for line in lines:
+            for entry in lexicon.entries(line):
+                meanings.setdefault((words_of(entry), group, entry[0] == "~"), set()).add(line)
+    terms = [
+        (words, Term(group, frozenset(lines), needs_label=weak))
+        for (words, group, weak), lines in meanings.items()
+    ]
+    same = {entry: line for line in _LISTS["same_states"] for entry in lexicon.entries(line)}
+    excluded = {
+        state: frozenset(same.get(other, other) for other in lexicon.entries(others))
+        for states, others in _LISTS["states"].items()
+        for state in lexicon.entries(states)
+    }
+    for state in {
+        *excluded,
+        *same,
+        *(entry for others in _LISTS["states"].values() for entry in lexicon.entries(others)),
+    }:
+        term = Term(STATE, frozenset([same.get(state, state)]), excluded.get(state, frozenset()))
+        terms.append((words_of(state), term))
+    return Phrases(terms)
+
+
+TERMS = _terms()
