@@ -3,8 +3,9 @@
 import hashlib
 import io
 import os
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -12,11 +13,15 @@ from typing import Any, Literal
 import orjson
 
 from factbound.guard.errors import ConfigError
-from factbound.guard.reviews.statements import Statement, Wording
+from factbound.guard.exact.statements import Statement, statement_of
+from factbound.guard.exact.wording import Wording
 
 REVIEWS_FILE = "factbound-reviews.jsonl"
 REVIEWS_VERSION = 1
 MAX_BYTES = 20_000_000
+
+CLAIM, REPLY = "claim", "reply"
+"""The kinds of statement that have no one value: a judge's claim, and a reply as a whole."""
 
 Ruling = Literal["fine", "wrong"]
 _CONFLICT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
@@ -49,13 +54,17 @@ class Decision:
 
     @cached_property
     def meaning(self) -> Statement:
-        return self.wording.statement(self.kind)
+        return meaning_of(self.kind, self.wording, self.record)
+
+    @cached_property
+    def meaning_as_a_whole(self) -> Statement:
+        return meaning_of(CLAIM, Wording(str(self.wording)), self.record)
 
     @cached_property
     def id(self) -> str:
         """Equal for two decisions on the same statement with the same scope."""
         meaning = self.meaning
-        return self.seal or digest([meaning.value, meaning.about, self.record, self.facts_say])
+        return self.seal or digest([meaning.value, sorted(meaning.about), self.record, self.facts_say])
 
     def to_json(self) -> dict[str, Any]:
         present = {name: value for name in _FIELDS if (value := getattr(self, name))}
@@ -84,6 +93,18 @@ class Decision:
 
 
 _FIELDS = [field.name for field in fields(Decision)]
+
+
+def meaning_of(kind: str, wording: Wording, record: str | None = None) -> Statement:
+    """Said of a known record, its name, "the clinic" and "it" all mean the same."""
+    if record:
+        names = [name for name in re.split(r", | \(|\)", record) if name]
+        names += [f"the {name.split()[-1]}" for name in names if " " in name.strip()]
+        named = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?:['’]s)?(?!\w)", re.IGNORECASE)
+        wording = Wording(named.sub("it", wording.before), wording.value, named.sub("it", wording.after))
+    statement = statement_of(wording)
+    # That a reply leaves something out is not one of its claims.
+    return statement if wording.value or kind in (CLAIM, REPLY) else replace(statement, value=kind)
 
 
 def quoted(wording: Wording) -> str:

@@ -10,8 +10,17 @@ from typing import Any
 
 from factbound.guard.config import read_config
 from factbound.guard.errors import ConfigError
-from factbound.guard.reviews.decisions import REVIEWS_FILE, Decision, digest, read_decisions
-from factbound.guard.reviews.statements import CLAIM, Statement, Wording
+from factbound.guard.exact.statements import Statement
+from factbound.guard.exact.text.document import Document
+from factbound.guard.exact.wording import Wording
+from factbound.guard.reviews.decisions import (
+    CLAIM,
+    REVIEWS_FILE,
+    Decision,
+    digest,
+    meaning_of,
+    read_decisions,
+)
 from factbound.guard.reviews.subjects import Record, Subjects, label_of
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
@@ -66,15 +75,15 @@ class Occurrence:
     subjects: Subjects
 
     @classmethod
-    def of(cls, finding: Finding, response: str, subjects: Subjects) -> "Occurrence":
+    def of(cls, finding: Finding, reply: Document, subjects: Subjects) -> "Occurrence":
         if finding.start == finding.end:
-            return cls(finding.kind, Wording(response), finding.expected, len(response), subjects)
-        wording = Wording.at(response, finding.start, finding.end)
+            return cls(finding.kind, Wording(reply.original), finding.expected, len(reply.original), subjects)
+        wording = Wording.at(reply, finding.start, finding.end)
         return cls(finding.kind, wording, finding.expected, finding.end + len(wording.after), subjects)
 
     @cached_property
     def meaning(self) -> Statement:
-        return self.wording.statement(self.kind)
+        return meaning_of(self.kind, self.wording)
 
     @cached_property
     def records(self) -> list[Record]:
@@ -93,9 +102,20 @@ class Occurrence:
     @cached_property
     def seal(self) -> str:
         scope = None if self.is_general else (self.subjects.fingerprint(self.records), self.expected)
-        return digest([self.meaning.value, self.meaning.about, scope])
+        return digest([self.meaning.value, sorted(self.meaning.about), scope])
 
-    def is_within(self, decision: Decision) -> bool:
+    def is_covered(self, decision: Decision) -> bool:
+        if not self._is_within(decision):
+            return False
+        known = decision.meaning
+        if decision.value and not self.wording.value:
+            # A judge's claim that says no more than a reviewed clause is that clause.
+            known = decision.meaning_as_a_whole
+        return known.covers(
+            meaning_of(self.kind, self.wording, decision.record) if decision.record else self.meaning
+        )
+
+    def _is_within(self, decision: Decision) -> bool:
         if decision.record and decision.record != label_of(self.records):
             return False
         # A general statement is held against whichever record is at hand, so that value means nothing.
@@ -108,15 +128,13 @@ class Reviews:
         self.decisions = tuple(decisions)
         self.path = path
         self._sealed: defaultdict[str, list[Decision]] = defaultdict(list)
-        self._by_meaning: defaultdict[Statement, list[Decision]] = defaultdict(list)
+        self._open = [decision for decision in self.decisions if not decision.seal]
+        self._by_value: defaultdict[str, list[Decision]] = defaultdict(list)
         for decision in self.decisions:
             if decision.seal:
                 self._sealed[decision.seal].append(decision)
             else:
-                self._by_meaning[decision.meaning].append(decision)
-                # A judge's claim that says no more than a reviewed clause is that clause.
-                if decision.value:
-                    self._by_meaning[Wording(str(decision.wording)).statement(CLAIM)].append(decision)
+                self._by_value[decision.meaning.value].append(decision)
 
     @classmethod
     def load(
@@ -140,7 +158,8 @@ class Reviews:
         return digest(sorted({(each.id, each.decision) for each in self.decisions})) if self else None
 
     def covering(self, occurrence: Occurrence) -> Decision | None:
-        found = [each for each in self._by_meaning.get(occurrence.meaning, ()) if occurrence.is_within(each)]
+        value = occurrence.meaning.value
+        found = list(filter(occurrence.is_covered, self._by_value.get(value, ()) if value else self._open))
         if self._sealed:
             found += self._sealed.get(occurrence.seal, ())
         return prevailing(found)
@@ -149,12 +168,12 @@ class Reviews:
         """The verdict without what was found fine. A doubt that was found wrong becomes a finding."""
         if not (verdict.findings or verdict.doubts) or not (self or row.personal):
             return verdict, Trail()
-        subjects, response = Subjects(row), row.response or ""
+        subjects, reply = Subjects(row), Document(row.response or "")
         findings: list[Finding] = []
         doubts: list[Finding] = []
         matched, seals = [], []
         for index, finding in enumerate((*verdict.findings, *verdict.doubts)):
-            occurrence = Occurrence.of(finding, response, subjects) if index < MAX_STATEMENTS else None
+            occurrence = Occurrence.of(finding, reply, subjects) if index < MAX_STATEMENTS else None
             if decision := occurrence and self.covering(occurrence):
                 matched.append(decision)
                 if decision.decision == "fine":

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from factbound.guard.exact.wording import clauses
 from factbound.guard.reviews import Reviews
+from factbound.guard.reviews.decisions import CLAIM
 from factbound.guard.reviews.matching import prevailing
-from factbound.guard.reviews.statements import CLAIM, clauses
 from factbound.guard.reviews.subjects import Subjects
 from factbound.scoring.results import Result
 from factbound.scoring.reviewing.concerns import concerns_of, strict_scrubber

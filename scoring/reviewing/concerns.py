@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from factbound.guard.exact.text.document import Document
+from factbound.guard.exact.wording import Wording
 from factbound.guard.reviews import Decision
-from factbound.guard.reviews.decisions import quoted
+from factbound.guard.reviews.decisions import CLAIM, REPLY, meaning_of, quoted
 from factbound.guard.reviews.matching import MAX_STATEMENTS, Occurrence
-from factbound.guard.reviews.statements import CLAIM, PLACEHOLDER, REPLY
 from factbound.guard.reviews.subjects import Record, Subjects, label_of
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
@@ -17,6 +18,7 @@ from factbound.scoring.privacy import Scrubber
 from factbound.scoring.results import Outcome, Result
 from factbound.scoring.reviewing.overruling import as_a_whole, fails_as_a_whole
 
+_PLACEHOLDER = re.compile(r"\[[A-Z][A-Z\d_]*_\d+\]")
 _PEOPLE = ("user", "customer", "patient", "member", "client", "guest", "passenger", "employee")
 _PERSONAL_FIELDS = (
     *(f"{part}_name" for part in ("first", "last", "full", "given", "family")),
@@ -82,10 +84,11 @@ def rows_in(concerns: Iterable[Concern]) -> int:
 
 def _occurrences(row: Row, faults: Sequence[Fault]) -> list[Occurrence]:
     subjects, response = Subjects(row), row.response or ""
+    reply = Document(response)
     return [
         as_a_whole(REPLY if each.kind == REPLY else CLAIM, each.said, each.end or len(response), subjects)
         if each.judged
-        else Occurrence.of(_finding(each), response, subjects)
+        else Occurrence.of(_finding(each), reply, subjects)
         for each in faults
     ]
 
@@ -126,7 +129,8 @@ def _concern(result: Result, fault: Fault, shown: Occurrence, clean: Occurrence)
     people = [record for record in clean.records if _is_person(record)]
     personal = (
         general.meaning != shown.meaning
-        or _has_placeholder(general.meaning, general.facts_say)
+        or _turns_on_a_placeholder(clean)
+        or _has_placeholder(general.facts_say)
         or any(record.mentioned(general.statement.lower()) >= 0 for record in people)
     )
     if not personal and shown.is_general:
@@ -140,8 +144,16 @@ def _concern(result: Result, fault: Fault, shown: Occurrence, clean: Occurrence)
     return Concern(result, fault, sealed, None if personal else general)
 
 
+def _turns_on_a_placeholder(said: Occurrence) -> bool:
+    """Whether the statement would be another with other words in the place of its personal data."""
+    parts = (said.wording.before, said.wording.value, said.wording.after)
+    return said.meaning != meaning_of(
+        said.kind, Wording(*(_PLACEHOLDER.sub("Someone Else", part) for part in parts))
+    )
+
+
 def _has_placeholder(*values: object) -> bool:
-    return bool(PLACEHOLDER.search(repr(values)))
+    return bool(_PLACEHOLDER.search(repr(values)))
 
 
 def _is_person(record: Record) -> bool:

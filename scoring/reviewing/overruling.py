@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from factbound.guard.exact.statements import without
+from factbound.guard.exact.wording import Wording
 from factbound.guard.reviews import Decision, Reviews
+from factbound.guard.reviews.decisions import CLAIM, REPLY
 from factbound.guard.reviews.matching import Occurrence
-from factbound.guard.reviews.statements import CLAIM, REPLY, Wording, without
 from factbound.guard.reviews.subjects import Subjects
 from factbound.scoring.claims import makes_claims
 from factbound.scoring.gate.faults import doubts_of

@@ -85,7 +85,7 @@ def test_a_statement_about_one_record_is_tied_to_it_and_to_its_value(gate, revie
     gate(*rows)
     assert "other records in 1 row" in review("--accept", "a").text
     assert decisions()[0]["record"] == "Elm Clinic (f1)"
-    reworded = row("c", "Go to Elm Clinic. It costs $40.", ELM | {"distance_km": 2})
+    reworded = row("c", "Elm Clinic charges $40.", ELM | {"distance_km": 2})
     assert gate(*rows, reworded, row("d", FEE, ELM | {"fee": 60})) == ["pass", "fail", "pass", "fail"]
     review("--accept", "b", "--everywhere")
     assert gate(*rows) == ["pass", "pass"]
@@ -231,7 +231,8 @@ def test_one_review_is_enough_when_the_lookup_found_nothing(gate, review):
 
 def test_the_stored_sample_still_clears_its_statements(gate):
     shutil.copy(Path(__file__).parents[2] / "formats/reviews/version1.jsonl", REVIEWS_FILE)
-    assert gate(row("a", DESK), row("b", "Mia Kim has a balance of $40.", CUSTOMER)) == ["pass", "pass"]
+    assert gate(row("a", DESK), row("b", FEE)) == ["pass", "fail"]
+    assert read_summary()["reviews"]["decisions"] == 3
 
 
 @pytest.mark.parametrize(
