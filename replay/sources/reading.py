@@ -11,9 +11,9 @@ from factbound.guard.rows import Row
 from factbound.guard.store import read_traces
 from factbound.replay.sources import otlp, sheets
 from factbound.replay.sources.columns import Columns
-from factbound.replay.sources.fields import Normaliser, to_row
 from factbound.replay.sources.json_files import read_json
 from factbound.replay.sources.libraries import EXPECTED_KEYS, from_azure_results, rows_in
+from factbound.replay.sources.normalising import Normaliser, to_row
 from factbound.replay.sources.records import Record
 from factbound.replay.sources.selection import Selection
 from factbound.scoring.aliases import ANSWER_KEYS

@@ -11,11 +11,11 @@ from itertools import accumulate
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
 from factbound.scoring.privacy import names as recogniser
-from factbound.scoring.privacy.fields import Path, parse_fields
+from factbound.scoring.privacy.keys import Path, parse_fields
 from factbound.scoring.privacy.mentions import find_mentions
 from factbound.scoring.privacy.mentions.base import Personal
-from factbound.scoring.privacy.parts import rewrite
 from factbound.scoring.privacy.survey import Edit, Survey
+from factbound.scoring.privacy.visiting import rewrite
 
 _RESPONSE, _EXPECTED = ("response",), ("verdict",)
 _MAYBE_PERSONAL_ID = re.compile(r"@|%40|(?:\d\W{0,2}){7}")

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from factbound.guard.verdict import Finding
 from factbound.scoring.claims import sentences
-from factbound.scoring.privacy.fields import SHORTEST_REPEAT, Path, mentions_under, personal_field
+from factbound.scoring.privacy.keys import SHORTEST_REPEAT, Path, mentions_under, personal_field
 from factbound.scoring.privacy.mentions.base import Mention, Personal
-from factbound.scoring.privacy.namesakes import Namesakes
-from factbound.scoring.privacy.parts import FROM_LOOKUP, RECORDS, is_from_user, keyed_values
-from factbound.scoring.privacy.phrases import WORD, Phrases
-from factbound.scoring.privacy.words import NOT_NAMES, TITLES, YES_OR_NO
+from factbound.scoring.privacy.names import Namesakes
+from factbound.scoring.privacy.phrases import WORD, Phrases, words_of
+from factbound.scoring.privacy.visiting import FROM_LOOKUP, RECORDS, is_from_user, keyed_values
+from factbound.scoring.privacy.word_lists import NOT_NAMES, TITLES, YES_OR_NO
 
 _FIRST_PERSON = re.compile(r"\b(?:i|im|me|my|mine|we|our|home|from|near|to)\b", re.IGNORECASE)
 _CONTACT_KINDS = ("ADDRESS", "PHONE", "POSTCODE")
@@ -69,7 +69,9 @@ class Survey:
             if path[0] in FROM_LOOKUP
             for mention in mentions
         }
-        listed |= {text.casefold() for text, path in self._texts if _is_subject(text, path)}
+        # A tool's `name` argument is as often a clinic's as a person's, and the result shows which.
+        looked_up = {text.casefold() for text, path in self._texts if _is_subject(text, path)}
+        listed |= {text.casefold() for text, path in self._texts if path == ("arguments", "name")} & looked_up
         wrong = {mention.value for finding in findings for mention in mentions_under(None, finding.text)}
         for (text, path), mentions in self._texts.items():
             quoted = self._quoted(text, path, wrong) if any(m.value in wrong for m in mentions) else set()
@@ -157,16 +159,19 @@ class Survey:
     def _is_person(self, text: str, start: int, end: int) -> bool:
         """A user called Will does not take "will" with him, but he does take "will_smith_12"."""
         name = text[start:end]
-        is_alone = "_" not in text[max(0, start - 1) : end + 1]
-        is_common_word = name.islower() and name.isalpha() and is_alone and name not in self._name_words
+        if "_" in text[max(0, start - 1) : end + 1]:
+            return True
+        is_common_word = name.islower() and name.isalpha() and name not in self._name_words
         return not is_common_word and not self._namesakes.is_place(text, start, end)
 
     @cached_property
     def _namesakes(self) -> Namesakes:
+        """A value made of nothing but a person's names, such as a login, is not the name of a place."""
+        people = {word.casefold() for word in self._name_words}
         return Namesakes(
             text
             for (text, path), mentions in self._texts.items()
-            if _is_subject(text, path)
+            if _is_subject(text, path) and not people >= {word for word in words_of(text) if word.isalpha()}
             if not any(mention.personal is Personal.ALWAYS for mention in mentions)
         )
 

@@ -4,6 +4,7 @@ python -m tests.benchmarks.privacy DATA_FOLDER [--names] [--judge] [--seed N]
 """
 
 import argparse
+import re
 import tempfile
 import time
 from collections import Counter
@@ -19,6 +20,10 @@ from factbound.scoring.privacy import Scrubber
 from factbound.scoring.running import Policy, Scorer
 from tests.support.personal_data import People
 
+CUSTOMER_FIELD = re.compile(
+    r'"((?:first|last|full)_name|email|dob|date_of_birth|address1|zip)": ?"([^"]{3,})"'
+)
+JUNK = ("1 ", "a@", "1-a", "12 Oak ", "key ", "pw=", '{"a": ', "a='")
 CACHE = tempfile.TemporaryDirectory()
 
 
@@ -65,6 +70,20 @@ def removal(rows, scrubber, people, only):
         print(f"  {kind:18} {removed[kind]:4} of {count} ({removed[kind] / count:.1%})")
 
 
+def agents(folder, scrubber):
+    """Whether the customers whom real agents looked up can still be read anywhere in the row."""
+    rows = [row for path in sorted(folder.glob("*.jsonl")) for row in list(read_rows([path]))[::5]]
+    held, left = Counter(), Counter()
+    for row in rows:
+        before, after = written(row).replace("\\", ""), written(scrubber.scrub(row))
+        for key, value in set(CUSTOMER_FIELD.findall(before)):
+            held[key] += 1
+            left[key] += re.search(rf"(?<![A-Za-z\d]){re.escape(value)}(?![A-Za-z\d])", after) is not None
+    for key, count in sorted(held.items()):
+        print(f"  {key:18} {count - left[key]:4} of {count} ({1 - left[key] / count:.1%})")
+    print(f"  {len(rows)} rows, {cpu(scrubber.scrub, rows) * 1e3:.1f} ms of CPU each")
+
+
 def written(row):
     return orjson.dumps(row.to_json()).decode()
 
@@ -94,7 +113,7 @@ def speed(rows, planted):
     prose = " ".join(row.query for row in planted[:40])
     for name, unit in {
         "prose": prose,
-        **{junk: junk * 500 for junk in ("1 ", "a@", "1-a", "12 Oak ")},
+        **{junk: junk * 500 for junk in JUNK},
     }.items():
         small, large = (cpu(scrub, [Row(id="x", query=unit * times)]) for times in (10, 100))
         print(f"  10 times the text of {name!r}: {large / small:.1f} times the CPU")
@@ -122,6 +141,8 @@ def main():
         print("Planted values removed from query, reply, request and findings")
         removal(rows, scrubber, people, "name" if options.names else "")
     if not (options.judge or options.names):
+        print("Customers' fields removed from every fifth conversation of real agents")
+        agents(options.data / "agents", scrubber)
         print("Speed")
         speed(rows, planted)
 

@@ -8,7 +8,7 @@ from factbound.scoring.privacy.mentions.numbers import codes, numbers
 from factbound.scoring.privacy.mentions.people import emails, introductions
 from factbound.scoring.privacy.mentions.places import addresses, coordinates, degrees_and_minutes, postcodes
 from factbound.scoring.privacy.mentions.secrets import secrets
-from factbound.scoring.privacy.words import REFERENCES
+from factbound.scoring.privacy.word_lists import REFERENCES
 
 _UUID_OR_TIME = re.compile(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|T\d\d:\d\d:\d\d(?:\.\d+)?Z?")
 _DIGIT = re.compile(r"\d")

@@ -28,7 +28,7 @@ from factbound.scoring.privacy.mentions.base import (
     cue,
     follows,
 )
-from factbound.scoring.privacy.words import OWNERS
+from factbound.scoring.privacy.word_lists import OWNERS
 
 _GAP = rf"(?:{SPACE}|{DASH}|\.)"
 _STOP = rf"(?!{DASH}\d)"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from factbound.scoring.privacy.mentions.base import Mention, Personal
-from factbound.scoring.privacy.words import NOT_NAMES, PLACE_WORDS, ROLE_MAILBOXES
+from factbound.scoring.privacy.word_lists import NOT_NAMES, PLACE_WORDS, ROLE_MAILBOXES
 
 _EMAIL = re.compile(
     r"""(?<![^\W_]) (?P<mailbox> [^\W_][\w.+'-]{0,63}? ) (?:@|%40|＠|\ ?[\[(]at[\])]\ ?)

@@ -13,7 +13,7 @@ from factbound.scoring.privacy.mentions.base import (
     cue,
     follows,
 )
-from factbound.scoring.privacy.words import (
+from factbound.scoring.privacy.word_lists import (
     DIRECTIONS,
     NOT_BARE_STREETS,
     NOT_STREETS,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from factbound.guard.credentials import KEYS
 from factbound.scoring.privacy.mentions.base import Mention, Personal
-from factbound.scoring.privacy.words import NOT_PASSWORDS
+from factbound.scoring.privacy.word_lists import NOT_PASSWORDS
 
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]{0,40}-----)?")
 _IN_URL = re.compile(r"://[^\s/:@]{0,100}:(?P<value>[^\s/@]{1,200})@")

@@ -136,3 +136,10 @@ def test_an_orders_id_stays_so_that_a_report_can_show_which_one_failed(parts):
 def test_a_phone_or_a_card_after_the_word_order_still_goes():
     row = scrub(query="About my order: 416-555-0199. Invoice 4111111111111111. Boise, ID 83702")
     assert row.query == "About my order: [PHONE_1]. Invoice [CARD_1]. Boise, ID [POSTCODE_1]"
+
+
+def test_a_name_goes_from_the_records_that_repeat_it():
+    facts = {"booked_for": "Mia Okoro", "login": "mia_okoro_12"}
+    assert "okoro" not in str(scrub(query="I'm Mia Okoro.", facts=facts)).lower()
+    row = scrub(facts=facts | {"customer": {"first_name": "Mia", "last_name": "Okoro"}}, response="Mia Okoro")
+    assert "okoro" not in str(row).lower()

@@ -10,7 +10,7 @@ from factbound.guard.errors import ConfigError
 from factbound.scoring.privacy.mentions import as_reference, find_mentions
 from factbound.scoring.privacy.mentions.base import Mention, Personal
 from factbound.scoring.privacy.mentions.secrets import looks_random
-from factbound.scoring.privacy.words import REFERENCES, YES_OR_NO
+from factbound.scoring.privacy.word_lists import REFERENCES, YES_OR_NO
 
 Path = tuple[str, ...]
 """The part of the row, then each key on the way to a value."""

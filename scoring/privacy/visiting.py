@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode
 from factbound.guard.errors import InputError
 from factbound.guard.messages import Message, chat_messages
 from factbound.guard.rows import Call, Request, Row
-from factbound.scoring.privacy.fields import PERSON, Path, is_about_a_person, is_person_tool
+from factbound.scoring.privacy.keys import PERSON, Path, is_about_a_person, is_person_tool
 
 Visit = Callable[[str, Path], str]
 
