@@ -18,6 +18,7 @@ from factbound.scoring.privacy.survey import Edit, Survey
 from factbound.scoring.privacy.visiting import rewrite
 
 _RESPONSE, _EXPECTED = ("response",), ("verdict",)
+_FIELD_KEY = re.compile(r"(?:^|\.)([^.\[]+)")
 _MAYBE_PERSONAL_ID = re.compile(r"@|%40|(?:\d\W{0,2}){7}")
 
 
@@ -46,7 +47,7 @@ class Scrubber:
             survey.read(query, ("query",))
         findings = (*row.verdict.findings, *row.verdict.doubts) if row.verdict is not None else ()
         for finding in findings:
-            survey.read(finding.expected or "", _EXPECTED)
+            survey.read(finding.expected or "", _place_of(finding))
             survey.read(finding.field or "", _EXPECTED)
         survey.decide(findings, self._names(survey))
 
@@ -95,7 +96,8 @@ def _moved(verdict: Verdict, response: str, survey: Survey) -> Verdict:
         start = min([finding.start, *starts[first : first + 1]]) + shifts[first]
         end = max([finding.end, *ends[max(0, last - 1) : last]]) + shifts[last]
         expected, field = (
-            text and _apply(text, survey.edits(text, _EXPECTED)) for text in (finding.expected, finding.field)
+            text and _apply(text, survey.edits(text, path))
+            for text, path in ((finding.expected, _place_of(finding)), (finding.field, _EXPECTED))
         )
         return replace(
             finding, start=start, end=end, text=scrubbed[start:end], expected=expected, field=field
@@ -104,6 +106,11 @@ def _moved(verdict: Verdict, response: str, survey: Survey) -> Verdict:
     return replace(
         verdict, findings=tuple(map(move, verdict.findings)), doubts=tuple(map(move, verdict.doubts))
     )
+
+
+def _place_of(finding: Finding) -> Path:
+    """`expected` is reworded, as "$90,000" for 90000, so only its key may show it to be personal."""
+    return (*_EXPECTED, *_FIELD_KEY.findall(finding.field or ""))
 
 
 def _is_personal(identifier: str) -> bool:

@@ -18,9 +18,9 @@ from factbound.scoring.privacy.word_lists import (
     NOT_BARE_STREETS,
     NOT_STREETS,
     OWNERS,
+    REGIONS,
     STREET_PREFIXES,
     STREET_SUFFIXES,
-    US_STATES,
 )
 
 _WORD = rf"(?!(?:{'|'.join(NOT_STREETS)})\b)(?:[^\W\d_][\w'’-]{{0,30}}|\d{{1,3}}(?:st|nd|rd|th))"
@@ -67,7 +67,7 @@ _POSTCODE = re.compile(
     ) {END}""",
     re.VERBOSE,
 )
-_ZIP_LABEL = cue(rf"zip(?:\ ?code)? | post(?:al)?\ ?code | near | \w+,?\ (?-i:{US_STATES})(?![-\#])")
+_ZIP_LABEL = cue(rf"zip(?:\ ?code)? | post(?:al)?\ ?code | near | \w+,?\ (?-i:{REGIONS})(?![-\#])")
 _OWN_POSTCODE = cue(rf"(?:{OWNERS})(?:['’]s)?\ (?:zip(?:\ ?code)?|post(?:al)?\ ?code)")
 
 _DEGREES = r"[-−]?(?:1[0-7]\d|\d\d?)\.\d{2,17}"

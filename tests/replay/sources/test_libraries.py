@@ -25,6 +25,7 @@ def parts(path):
 
 
 def outcomes(replay, path):
+    Path("factbound.toml").write_text("[check]\nstrict = true")
     replay("gate", "--input", path, "--judge", "exact", "--output", "results.jsonl")
     return [result["groundedness_result"] for result in read_lines(Path("results.jsonl"))]
 

@@ -67,6 +67,7 @@ def read(tmp_path):
 
 @each_sample
 def test_a_days_spans_can_be_audited(replay, sample):
+    Path("factbound.toml").write_text("[check]\nstrict = true")
     rows = list(read_rows([sample]))
     assert [(row.query, row.response, row.personal) for row in rows] == [(*chat, True) for chat in CHATS]
     replay(

@@ -143,3 +143,9 @@ def test_a_name_goes_from_the_records_that_repeat_it():
     assert "okoro" not in str(scrub(query="I'm Mia Okoro.", facts=facts)).lower()
     row = scrub(facts=facts | {"customer": {"first_name": "Mia", "last_name": "Okoro"}}, response="Mia Okoro")
     assert "okoro" not in str(row).lower()
+
+
+def test_a_right_value_that_the_check_reworded_goes_by_its_field():
+    finding = Finding("money", 0, 2, "$5", "$90,000", "staff[0].salary")
+    row = Row(id="1", response="$5", facts={"staff": [{"salary": 90000}]}, verdict=Verdict(False, (finding,)))
+    assert "90" not in str(Scrubber(["staff.salary"]).scrub(row))
