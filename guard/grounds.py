@@ -34,6 +34,7 @@ class Grounds:
         self.changes = 0
         self.listening = False
         """The request is a guarded one, and is not over."""
+        self.over = False
         self.recording: Recording | None = None
         """Set in a replay."""
         self.used: set[int] = set()
@@ -130,7 +131,7 @@ class Collecting:
         _current.reset(self._token)
         if self._outermost:
             # A task that the handler started keeps the context, and may call tools for ever.
-            self._grounds.listening = False
+            self._grounds.listening, self._grounds.over = False, True
             replays_under_way.discard(self._grounds)
 
 

@@ -103,7 +103,7 @@ class RedisMemory:
     _SOCKET_SECONDS = 2
 
     def __init__(
-        self, url: str, *, seconds: float = DAY, timeout: float = 0.1, prefix: str = "factbound:"
+        self, url: str, *, seconds: float = DAY, timeout: float = 0.2, prefix: str = "factbound:"
     ) -> None:
         _above_zero(seconds=seconds, timeout=timeout)
         with needs_extra("redis"):

@@ -110,7 +110,9 @@ class _Tool:
     def begin(self, positional: tuple[Any, ...], named: dict[str, Any]) -> "_Run | None":
         """None when the call is none of the guard's business."""
         grounds = current()
-        if grounds is None and self.effects and replays_under_way:
+        # A worker task keeps the context of the request that started it, whoever it works for later.
+        stray = grounds is None or (grounds.over and grounds.recording is None)
+        if stray and self.effects and replays_under_way:
             self._refuse_stray_call()
         if grounds is None or not (grounds.listening or grounds.recording):
             return None
@@ -132,7 +134,7 @@ class _Tool:
 
     def _recordable(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         return {
-            name: snapshot(value)
+            name: _without_credentials(snapshot(value))
             for name, value in arguments.items()
             if name not in self._ignored and not is_credential(name) and _is_data(value)
         }
@@ -211,6 +213,12 @@ class _Run:
         reason = f"The build called {self.tool.name}({listed}){'' if same else ','} {lack}. It was not run."
         self.grounds.unanswered = self.grounds.unanswered or reason
         raise ReplayError(reason)
+
+
+def _without_credentials(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_credentials(item) for key, item in value.items() if not is_credential(key)}
+    return list(map(_without_credentials, value)) if isinstance(value, list) else value
 
 
 def _is_data(value: Any, levels: int = _MOST_LEVELS) -> bool:

@@ -120,11 +120,14 @@ class Hook:
             _, unfinished = await asyncio.wait(ours, timeout=CLOSE_SECONDS)
             for task in unfinished:
                 task.cancel()
-                self._drop(DroppedError("shutdown", "on_verdict was still running at shutdown."))
+            await asyncio.wait(ours, timeout=PATIENCE_SECONDS)
 
     async def _call(self, verdict: Verdict, row: Row) -> None:
         try:
             await self._callback(verdict, row)
+        except asyncio.CancelledError:
+            self._drop(DroppedError("shutdown", "on_verdict was still running at shutdown."))
+            raise
         except DroppedError as dropped:
             self._drop(dropped)
         except Exception as error:

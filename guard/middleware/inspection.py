@@ -39,7 +39,6 @@ REPLY_WEIGHT = 8
 """A character of the reply can cost as much as this many of the facts."""
 
 _WORTH_A_WARNING = (Cause.NO_MATCH, Cause.UNREADABLE, Cause.TOO_LARGE)
-_EVIDENCE = ("facts", "others", "context", "messages", "calls")
 
 
 @dataclass(slots=True)
@@ -106,20 +105,6 @@ class Inspection:
             span_id=span_id,
         )
 
-    def verdict_for_the_client(self) -> Verdict:
-        """Clients choose conversation ids, so a remembered value may be another person's."""
-        if not self.earlier:
-            return self.verdict
-        own = dumps([getattr(self.reply, name) for name in _EVIDENCE])
-
-        def told(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
-            return tuple(
-                f if dumps(f.expected or "")[1:-1] in own else replace(f, expected=None, field=None)
-                for f in findings
-            )
-
-        return replace(self.verdict, findings=told(self.verdict.findings), doubts=told(self.verdict.doubts))
-
 
 class Inspector:
     """`read` and `inspect` never raise: a fault gives an unchecked verdict."""
@@ -172,6 +157,19 @@ class Inspector:
             self._timed(self._check, inspection)
         return inspection
 
+    async def without_remembered_values(self, inspection: Inspection) -> Verdict:
+        """The verdict, expecting only what this turn's facts say: a client can give another's id."""
+        verdict = inspection.verdict
+        if not inspection.earlier or not (verdict.findings or verdict.doubts):
+            return verdict
+        alone = (await self.inspect(inspection.capture, replace(inspection, earlier=()))).verdict
+        own = {(found.start, found.end): found for found in (*alone.findings, *alone.doubts)}
+
+        def told(marks: tuple[Finding, ...]) -> tuple[Finding, ...]:
+            return tuple(own.get((m.start, m.end)) or replace(m, expected=None, field=None) for m in marks)
+
+        return replace(verdict, findings=told(verdict.findings), doubts=told(verdict.doubts))
+
     async def _exchange(self, memory: Memory, key: bytes, left: bytes) -> list[bytes] | None:
         try:
             return await memory.exchange(key, left)
@@ -182,7 +180,10 @@ class Inspector:
     async def off_the_loop(self, work: Callable[[], T], size: int) -> T:
         """A request that is being cancelled still gets its verdict."""
         with anyio.CancelScope(shield=True):
-            return await anyio.to_thread.run_sync(switching_often()(work), limiter=self._threads[size > LONG])
+            done: T = await anyio.to_thread.run_sync(
+                switching_often()(work), limiter=self._threads[size > LONG]
+            )
+        return done
 
     async def _in_thread(self, step: Callable[[Inspection], None], inspection: Inspection, size: int) -> None:
         try:

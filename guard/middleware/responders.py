@@ -165,14 +165,14 @@ class Enforcer(Holder):
             await self.release()
             return
         inspection.reply.replaced = True
-        verdict = inspection.verdict_for_the_client()
+        verdict = await self.guard.inspector.without_remembered_values(inspection)
         text = await self.guard.enforcement.fallback(verdict, replace(inspection.row(), verdict=verdict))
         await self.substitute(await self._saying(text))
 
     async def finish(self) -> None:
         inspection = self.inspection
         # A stream that looked whole may have proved to be cut since.
-        if inspection is None or (inspection.verdict.grounded and self.capture.problem is not None):
+        if inspection is None or (self.capture.problem is not None and not inspection.reply.replaced):
             inspection = await self.guard.inspector.inspect(self.capture, inspection)
         await self.guard.record(inspection)
 

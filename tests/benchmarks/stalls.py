@@ -94,17 +94,31 @@ def ask(port, number, body=b'{"message": "Where?"}'):
     return (time.perf_counter() - started) * 1000
 
 
-def slowest_beside(port, number, case):
+def timed_chat(port, server):
+    """How long an ordinary chat took, and how much CPU time the server spent meanwhile, in ms.
+
+    The second leaves out the time for which other programs had the machine.
+    """
+    clock = ~server.pid << 3 | 2  # Linux's id for another process's CPU clock.
+    started = time.clock_gettime(clock)
+    return ask(port, 0), (time.clock_gettime(clock) - started) * 1000
+
+
+def slowest_beside(port, server, number, case):
     """The slowest ordinary chat from the heavy request's start until its trace is written."""
     heavy = threading.Thread(target=ask, args=(port, number, case.get("request", b'{"message": "Where?"}')))
     heavy.start()
     times, until = [], None
     while until is None or time.perf_counter() < until:
-        times.append(ask(port, 0))
+        times.append(timed_chat(port, server))
         time.sleep(0.002)
         if until is None and not heavy.is_alive():
             until = time.perf_counter() + 0.3
-    return max(times)
+    return [max(column) for column in zip(*times, strict=True)]
+
+
+def medians(pairs):
+    return [statistics.median(column) for column in zip(*pairs, strict=True)]
 
 
 def report_stalls(folder):
@@ -114,10 +128,11 @@ def report_stalls(folder):
     with subprocess.Popen([sys.executable, "-c", run.replace("OPTIONS", options), str(folder)]) as server:
         try:
             wait_until(lambda: listening(port))
-            usual = statistics.median(ask(port, 0) for _ in range(100))
-            print(f"\nThe longest delay to another chat ({usual:.1f} ms alone), median of {RUNS} runs, in ms")
+            wall, cpu = medians(timed_chat(port, server) for _ in range(100))
+            print(f"\nThe longest delay to another chat ({wall:.1f} ms alone), median of {RUNS} runs, in ms")
+            print(f"  {'':45} elapsed  server's CPU")
             for number, (name, case) in enumerate(inputs().items()):
-                slowest = statistics.median(slowest_beside(port, number, case) for _ in range(RUNS))
-                print(f"  {name:45} {slowest - usual:6.1f}")
+                slowest = medians(slowest_beside(port, server, number, case) for _ in range(RUNS))
+                print(f"  {name:45} {slowest[0] - wall:7.1f} {slowest[1] - cpu:7.1f}")
         finally:
             server.terminate()

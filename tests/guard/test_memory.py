@@ -58,6 +58,7 @@ def test_without_a_memory_a_follow_up_is_unchecked():
 def test_remembered_facts_reach_no_client_through_a_fallback(fallback):
     chat = remembering(mode="enforce", fallback=fallback)
     assert b"0142" in chat.turn(WRONG, CLINIC).body
+    assert b"0142" in chat.turn(WRONG, CLINIC).body
     outcome = chat.turn(WRONG)
     assert b"0142" not in outcome.body and outcome.verdict.findings[0].expected == CLINIC["phone"]
 

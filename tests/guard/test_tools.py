@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextvars
 import inspect
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -90,10 +91,10 @@ def test_only_what_a_model_could_have_written_is_an_argument():
             return []
 
     def handler():
-        Shop().search(threading.Lock(), date(2026, 3, 1), "a", api_key="S3CRET", limit=2)
+        Shop().search(threading.Lock(), date(2026, 3, 1), "a", api_key="S3CRET", as_user={"pwd": "S3CRET"})
         return GOOD
 
-    assert live(handler).row.calls[0].arguments == {"since": "2026-03-01", "words": ["a"], "limit": 2}
+    assert live(handler).row.calls[0].arguments == {"since": "2026-03-01", "words": ["a"], "as_user": {}}
 
 
 def test_a_result_that_cannot_be_read_reaches_the_app_and_passes_nothing():
@@ -165,6 +166,13 @@ def test_an_action_in_a_thread_that_lost_the_context_does_not_run():
         problem = replayed(lambda: pool.submit(cancel, "A1").result(), []).problem
         assert (ran, "does not inherit" in problem.reason) == ([], True)
         assert pool.submit(cancel, "A1").result()
+
+
+def test_nor_does_one_in_a_worker_that_an_earlier_request_started():
+    contexts = []
+    live(lambda: contexts.append(contextvars.copy_context()) or GOOD)
+    assert replayed(lambda: contexts[0].run(cancel, "A1"), []).problem.cause == "not_recorded"
+    assert ran == []
 
 
 class Refund(BaseModel):
