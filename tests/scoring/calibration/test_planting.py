@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from factbound.guard.rows import Row
@@ -85,3 +87,12 @@ def test_passages_host_faults_too():
 
 def test_empty_facts_host_none():
     assert faults(facts=[]) == {}
+
+
+def test_tool_results_host_faults_too_and_markup_stays():
+    messages = [{"role": "tool", "name": "get_order", "content": '{"total": 418, "status": "delivered"}'}]
+    planted = faults(
+        "**Café** order:\n* It was delivered.\n* Total: **$418**", context=None, messages=messages
+    )
+    assert planted["negation"] == "**Café** order:\n* It was not delivered.\n* Total: **$418**"
+    assert re.fullmatch(r"(?s).*delivered.\n\* Total: \*\*\$(?!418)\d{3}\*\*", planted["digit"])

@@ -2,16 +2,6 @@
 
 NAMES = ("Ashcombe", "Birchall", "Calloway", "Denholm", "Fairleigh", "Harlow", "Kingsmere", "Northcott")
 
-# Swapping one of these would change a date or a kind of place, and not a name.
-NOT_NAMES = frozenset(
-    """
-    a an the i it they you your this that there yes no dr mr mrs ms st saint
-    monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun
-    january february march april may june july august september october november december
-    avenue road street care center centre clinic general hospital medical pharmacy urgent passage
-    """.split()  # noqa: SIM905
-)
-
 # Within a group, nothing is two of them at once.
 CATEGORIES = (
     ("hospital", "pharmacy", "rehabilitation centre", "dental clinic", "nursing home", "walk-in clinic"),
@@ -56,9 +46,6 @@ NEGATIONS = {
     "offers": "does not offer",
     "serves": "does not serve",
 }
-
-# After these, a number that is nearly right is still true, or is only a label.
-HEDGES = "about|almost|approximately|around|least|most|nearly|over|roughly|than|to|under|within|passage|step"
 
 # Each sentence, and the word that would show that the facts might support it. They hold no numbers or
 # names, since other faults test those.
