@@ -18,6 +18,7 @@ _BREAK = re.compile(
 )
 _BEFORE_A_SUBJECT = re.compile(rf",\ (?={_OPENER})")
 _NARROWS = re.compile(rf"(?:^|,)\W*{any_of(_LISTS['narrowing'])}\b|\d")
+_ABOUT_A_CASE = re.compile(r"\b(?:our (?:record|system|file)s?|we (?:have|had|will|\w+ed))\b", re.IGNORECASE)
 _MARKUP = re.compile(r"^\s*(?:(?:[-*•#>]+|\d+[.)])\s+|\|)|\*\*|__|`")
 
 
@@ -51,6 +52,8 @@ class Wording:
     @property
     def is_general(self) -> bool | None:
         """Whether it is said of the app itself, or of a record. None when the words do not tell."""
+        if _ABOUT_A_CASE.search(str(self)):
+            return False
         words = [*reversed(Document(self.before).written), *Document(self.after).written]
         for word in words:
             if word in _OURS or word in _THEIRS:

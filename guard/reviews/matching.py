@@ -96,7 +96,7 @@ class Occurrence:
         if self.subjects.named_in(said.before + said.after):
             return False
         if said.is_general is None:
-            return not self.subjects.sources
+            return not self.subjects.sources and bool(self.meaning.about)
         return said.is_general
 
     @cached_property

@@ -23,7 +23,7 @@ _PEOPLE = ("user", "customer", "patient", "member", "client", "guest", "passenge
 _PERSONAL_FIELDS = (
     *(f"{part}_name" for part in ("first", "last", "full", "given", "family")),
     *(f"{person}_id" for person in _PEOPLE),
-    *("username", "email", "address1", "address2"),
+    *("username", "email", "address1", "address2", "payment_methods", "payment_method_id", "payment_id"),
 )
 
 

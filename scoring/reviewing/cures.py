@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from factbound.guard.errors import ConfigError
 from factbound.guard.exact import Settings
@@ -21,7 +22,8 @@ _FIELDS_TRIED = 12
 
 @dataclass(frozen=True, slots=True)
 class Cure:
-    table: str
+    table: str | None
+    """The table under `[check]` in which `key` is set. With None, `key` is a list that gains `value`."""
     key: str
     value: str | list[str]
     condition: str
@@ -29,22 +31,26 @@ class Cure:
 
     @property
     def header(self) -> str:
-        return f"[check.{self.table}]"
+        return f"[check.{self.table}]" if self.table else "[check]"
 
     @property
     def line(self) -> str:
-        return " = ".join(json.dumps(each, ensure_ascii=False) for each in (self.key, self.value))
+        return f"{_toml(self.key) if self.table else self.key} = {_toml(self.value)}"
 
     def applied(self, settings: Settings) -> Settings:
-        table = {**getattr(settings, self.table), self.key: self.value}
-        return replace(settings, **{self.table: table})  # type: ignore[arg-type]
+        held = getattr(settings, self.table or self.key)
+        changed: Any = {**held, self.key: self.value} if self.table else [*held, *self.value]
+        return replace(settings, **{self.table or self.key: changed})
 
     def write(self, path: Path) -> None:
         """Add the line to the configuration, leaving the rest of its text as it is."""
         text = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
         end = "\r\n" if "\r\n" in text else "\n"
         header = re.search(rf"^{re.escape(self.header)}[^\n]*\n", text, re.MULTILINE)
-        if header:
+        listed = re.search(rf"^{self.key} *= *\[", text, re.MULTILINE) if self.table is None else None
+        if listed:
+            text = f"{text[: listed.end()]}{_toml(self.value)[1:-1]}, {text[listed.end() :]}"
+        elif header:
             text = text[: header.end()] + self.line + end + text[header.end() :]
         else:
             text = f"{text.rstrip()}{end}{end}{self.header}{end}{self.line}{end}".lstrip()
@@ -56,11 +62,15 @@ class Cure:
             file.write(text.encode())
 
 
+def _toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
 def cure_for(concern: Concern, settings: Settings) -> Cure | None:
     """Only a setting under which the check really accepts the words is offered."""
     if concern.fault.judged or not is_raised(concern, settings):
         return None
-    cures = (*_aliases(concern, settings), *_units(concern))
+    cures = (*_aliases(concern, settings), *_units(concern), *_well_known(concern))
     return next((cure for cure in cures if not is_raised(concern, cure.applied(settings))), None)
 
 
@@ -75,6 +85,13 @@ def _aliases(concern: Concern, settings: Settings) -> Iterator[Cure]:
     if said and value and not any(map(str.isdigit, said)):
         forms = [*settings.aliases.get(value, ()), said]
         yield Cure("aliases", value, forms, f'"{said}" is another way to say "{value}"')
+
+
+def _well_known(concern: Concern) -> Iterator[Cure]:
+    """The check doubts any name that the facts lack, even a household one."""
+    fault = concern.fault
+    if fault.kind == "name" and fault.doubted and not fault.instead:
+        yield Cure(None, "allowed", [fault.said], f'any reply may mention "{fault.said}"')
 
 
 def _units(concern: Concern) -> Iterator[Cure]:

@@ -173,6 +173,40 @@ def test_a_setting_is_offered_where_it_is_the_better_cure(gate, review, response
     assert gate(row("a", response, facts)) == ["pass"]
 
 
+@pytest.mark.parametrize(
+    "config", ["", '[check]\nallowed = ["Rest well."]\n', '[check.aliases]\nElm = ["Ulmus"]']
+)
+def test_a_household_name_can_be_allowed_anywhere(gate, review, config):
+    Path("factbound.toml").write_text(config)
+    replies = ["It works with Citymapper.", "The route is shown in Citymapper."]
+    rows = [row(reply, f"Elm Clinic is at 4 Elm Street. {reply}") for reply in replies]
+    assert gate(*rows) == ["skipped"] * 2
+    assert "It mends 2 rows" in review(keys="c").text
+    assert gate(*rows) == ["pass"] * 2
+
+
+@pytest.mark.parametrize(
+    ("said", "record"),
+    [
+        ("Our booking fee is $40.", None),
+        ("The fee is usually $40.", None),
+        ("Our records show a fee of $40.", "Elm Clinic (f1)"),
+        ("We charged a fee of $40.", "Elm Clinic (f1)"),
+        ("Our fee at Elm Clinic is $40.", "Elm Clinic (f1)"),
+        ("Our staff say that your fee is $40.", "Elm Clinic (f1)"),
+    ],
+)
+def test_only_a_statement_about_the_service_or_a_general_rule_holds_everywhere(gate, review, said, record):
+    gate(row("a", said), options=("--config", write_strict_settings()))
+    review("--accept", "a")
+    assert [each.get("record") for each in decisions()] == [record]
+
+
+def write_strict_settings():
+    Path("strict.toml").write_text("[check]\nstrict = true")
+    return "strict.toml"
+
+
 def test_no_setting_is_offered_for_a_plainly_wrong_number(gate, review):
     gate(row("a", FEE))
     assert "better cure" not in review().text
