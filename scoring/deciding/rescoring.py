@@ -17,8 +17,8 @@ from factbound.scoring.results import Basis, Outcome, Result, Ruling
 
 KEY = "groundedness_receipt"
 _CONTENT = (
-    *("query", "response", "facts", "others", "context", "messages", "verdict"),
-    *("answerable", "refused", "fallback_only", "status", "error"),
+    *("query", "response", "facts", "others", "context", "messages"),
+    *("personal", "answerable", "refused", "fallback_only", "status", "error"),
 )
 
 
@@ -62,7 +62,9 @@ def _ruling(outcome: str, basis: str, reason: str) -> Ruling:
 
 
 def _digest(row: Row) -> str:
-    return sha256(dumps([getattr(row, name) for name in _CONTENT])).hexdigest()[:16]
+    marked = () if row.verdict is None else (row.verdict.findings, row.verdict.doubts)
+    spans = [[(found.kind, found.start, found.end) for found in each] for each in marked]
+    return sha256(dumps([spans, *(getattr(row, name) for name in _CONTENT)])).hexdigest()[:16]
 
 
 def across_placeholders(verdict: Verdict, row: Row) -> Verdict:

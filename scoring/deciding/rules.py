@@ -1,16 +1,16 @@
 """Which rows are decided without a judge, and what the judge is shown of the rest."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from factbound.guard.copies import without_copies
 from factbound.guard.exact import Settings
+from factbound.guard.exact.statements import without
 from factbound.guard.reviews import REVIEW_RULE, Reviews, Trail
 from factbound.guard.rows import Row
 from factbound.guard.turns import Turn, facts_are_unknown
 from factbound.guard.verdict import Finding, Verdict
 from factbound.guard.wire.reply import CLIENT_LEFT
-from factbound.scoring.claims import makes_claims, sentences
+from factbound.scoring.claims import makes_claims
 from factbound.scoring.context import Template
 from factbound.scoring.deciding.non_answers import (
     Declining,
@@ -155,7 +155,7 @@ class Rules:
         return _CLEAN if share_held(response, sources.texts) else _UNRELATED
 
     def _makes_claims(self, row: Row, sources: Sources) -> bool:
-        text = _without(self.settings.allowed, row.response or "")
+        text = without(self.settings.allowed, row.response or "")
         # Context can only turn advice into a claim, so most replies are settled without building it.
         return makes_claims(text) or makes_claims(
             text, context=sources.texts, facts=row.facts, others=row.others
@@ -179,17 +179,6 @@ def _undelivered(row: Row) -> Ruling | None:
 
 def _wrong_words(verdict: Verdict) -> bool:
     return any(finding.text for finding in verdict.findings)
-
-
-def _without(statements: Sequence[str], response: str) -> str:
-    if not statements:
-        return response
-    allowed = {_bare(sentence.text) for statement in statements for sentence in sentences(statement)}
-    return "\n".join(sentence.text for sentence in sentences(response) if _bare(sentence.text) not in allowed)
-
-
-def _bare(sentence: str) -> str:
-    return " ".join(sentence.casefold().split()).strip(".!*_ ")
 
 
 def _explained(ruling: Ruling, shown: Row) -> str:

@@ -12,6 +12,7 @@ from factbound.guard.verdict import Finding
 from factbound.replay.sources import read_rows
 from factbound.scoring.results import Result
 from tests.support.candidates import chat_app, read_lines
+from tests.support.gating import cut_to
 from tests.support.servers import serve
 
 SAMPLES = Path(__file__).with_name("version1")
@@ -59,13 +60,6 @@ def test_results_lose_nothing_on_a_round_trip(name):
     for old in read_lines(name):
         new = orjson.loads(orjson.dumps(Result.from_json(old).to_json()))
         assert cut_to(new, old) == old | {"version": FORMAT_VERSION}
-
-
-def cut_to(new, old):
-    """Without the fields that later versions added."""
-    if isinstance(old, dict):
-        return {key: cut_to(new[key], value) for key, value in old.items()}
-    return [cut_to(*pair) for pair in zip(new, old, strict=True)] if isinstance(old, list) else new
 
 
 def test_an_audit_keeps_the_old_days_and_says_that_they_do_not_count(replay):

@@ -58,3 +58,10 @@ def read_lines(path):
 
 def read_summary(folder="report"):
     return json.loads(Path(folder, "summary.json").read_bytes())
+
+
+def cut_to(new, old):
+    """Without the fields that later versions added."""
+    if isinstance(old, dict):
+        return {key: cut_to(new[key], value) for key, value in old.items()}
+    return [cut_to(*pair) for pair in zip(new, old, strict=True)] if isinstance(old, list) else new

@@ -62,8 +62,8 @@ def test_a_notice_of_an_outage_is_no_answer(judge, response, facts):
         ),
         ("The backup stopped because the disk was full.", {"facts": {"job": "backup", "error": "disk full"}}),
         (
-            "The payment service is overloaded in Leeds.",
-            {"facts": {"service": "payment", "city": "Leeds", "status": "overloaded"}},
+            "The payment server is not responding in Leeds.",
+            {"facts": {"server": "payment", "city": "Leeds", "status": "not responding"}},
         ),
         ("Errors in an invoice are refunded.", {"facts": None, "context": "We refund errors in an invoice."}),
         ("Something went wrong before, but Elm Clinic is at 4 Elm Street.", {}),

@@ -16,7 +16,7 @@ ROWS = [
     {
         "conversation": "b",
         "query": "Ring me.",
-        "response": "Elm Clinic will call 647-555-0111.",
+        "response": "Elm Clinic will call you on 647-555-0111.",
         "facts": FACTS,
     },
     {"query": "My address?", "response": "Elm Clinic writes to ann@example.org.", "facts": ACCOUNT},
