@@ -73,6 +73,8 @@ def has_turns(data: Data) -> bool:
 
 def tool_messages(tools_called: Any) -> list[Message]:
     """DeepEval's `tools_called`. A call without its output says nothing about the facts, and is left out."""
+    if not isinstance(tools_called, list | None):
+        raise ValueError("`tools_called` must be a list of calls.")
     messages = []
     for number, tool in enumerate(map(fields, tools_called or ()), 1):
         if tool.get("output") is not None:

@@ -1,5 +1,6 @@
 """From a guarded app's traces through every command: nothing personal comes out anywhere."""
 
+import json
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,7 +12,7 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from factbound.guard import GroundingMiddleware
+from factbound.guard import GroundingMiddleware, ground, tool
 from tests.support.gating import read_lines
 from tests.support.judge_server import JudgeServer
 from tests.support.servers import serve
@@ -30,6 +31,8 @@ TELLTALES = {
     "43.65321": "coordinates",
     "Quillfeather": "a name in the facts",
     "platinum-zq": "a configured field",
+    "Hunter2x": "a typed password",
+    "SESSIONKEY77": "a key in a record",
 }
 ABOUT_ME = (
     "zelda.q@example.org, 905-555-0177, card 4111 1111 1111 1111, SSN 536-90-4399, born 1985-03-04, "
@@ -187,3 +190,39 @@ def test_dry_runs(leaks, target, command):
     found, outputs = leaks(command, *options, *judge, "--dry-run")
     assert found == []
     assert "Dry run" in outputs["terminal"]
+
+
+@pytest.mark.parametrize("facts_from", ["tools", "messages"])
+@pytest.mark.parametrize("judge", ["azure", "deepeval", "exact"])
+def test_an_agents_tools_and_earlier_turns_leak_nothing(leaks, facts_from, judge):
+    customer = {"name": "Zelda Quillfeather", "address": "12 Larkspur Road", "session_key": "SESSIONKEY77"}
+    results = {"get_customer": json.dumps(customer), "get_order": {"order_id": "PO-48213", "total_usd": 40}}
+
+    @tool
+    def get_customer(email):
+        return results["get_customer"]
+
+    @tool
+    def get_order(order_id):
+        return results["get_order"]
+
+    async def chat(request):
+        first = "password" in (await request.json())["message"]
+        if facts_from == "messages":
+            name = "get_customer" if first else "get_order"
+            ground(messages=[{"role": "tool", "name": name, "content": results[name]}])
+        else:
+            get_customer("zelda.q@example.org") if first else get_order("PO-48213")
+        order = "I found your account." if first else "Order PO-48213 costs $40."
+        return JSONResponse({"response": f"Zelda Quillfeather, 12 Larkspur Road is on file. {order}"})
+
+    shutil.rmtree("traces")
+    app = Starlette(routes=[Route("/chat", chat, methods=["POST"])])
+    with serve(GroundingMiddleware(app, traces="traces", conversation="session")) as url:
+        for message in ("My password is Hunter2x!", "And order PO-48213?"):
+            httpx.post(f"{url}/chat", json={"session": "a", "message": message}).raise_for_status()
+
+    found, outputs = leaks("gate", "--judge", judge, "--output", "results.jsonl", "--report", "report")
+    assert found == []
+    assert "And order PO-48213?" in outputs["results.jsonl"]
+    assert bool(outputs["judge"]) is (judge != "exact")
