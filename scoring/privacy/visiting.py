@@ -118,7 +118,9 @@ def _messages(messages: Any, visit: Visit) -> Any:
 
 def _message(message: Message, tools: Mapping[str, str], visit: Visit) -> Message:
     clean = dict(message)
-    if message["role"] == "tool":
+    if message.get("is_error"):
+        path: Path = ("error",)  # An error that repeats the user's phone does not make it a clinic's.
+    elif message["role"] == "tool":
         path = _tool_path("facts", message.get("name") or tools.get(message.get("tool_call_id", ""), ""))
     else:
         path = (_PART_OF_ROLE[message["role"]],)

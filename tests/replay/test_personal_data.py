@@ -32,11 +32,10 @@ TELLTALES = {
     "Quillfeather": "a name in the facts",
     "platinum-zq": "a configured field",
     "Hunter2x": "a typed password",
-    "SESSIONKEY77": "a key in a record",
 }
 ABOUT_ME = (
     "zelda.q@example.org, 905-555-0177, card 4111 1111 1111 1111, SSN 536-90-4399, born 1985-03-04, "
-    "at 12 Larkspur Road"
+    "at 12 Larkspur Road, password Hunter2x"
 )
 SELECTORS = {"query": "message", "response": "reply", "facts": "facts", "context": "passages"}
 MESSAGES = [
@@ -195,7 +194,7 @@ def test_dry_runs(leaks, target, command):
 @pytest.mark.parametrize("facts_from", ["tools", "messages"])
 @pytest.mark.parametrize("judge", ["azure", "deepeval", "exact"])
 def test_an_agents_tools_and_earlier_turns_leak_nothing(leaks, facts_from, judge):
-    customer = {"name": "Zelda Quillfeather", "address": "12 Larkspur Road", "session_key": "SESSIONKEY77"}
+    customer = {"name": "Zelda Quillfeather", "address": "12 Larkspur Road", "session_key": "Hunter2x77"}
     results = {"get_customer": json.dumps(customer), "get_order": {"order_id": "PO-48213", "total_usd": 40}}
 
     @tool

@@ -149,3 +149,8 @@ def test_a_right_value_that_the_check_reworded_goes_by_its_field():
     finding = Finding("money", 0, 2, "$5", "$90,000", "staff[0].salary")
     row = Row(id="1", response="$5", facts={"staff": [{"salary": 90000}]}, verdict=Verdict(False, (finding,)))
     assert "90" not in str(Scrubber(["staff.salary"]).scrub(row))
+
+
+def test_a_failed_tool_that_repeats_what_the_user_typed_does_not_keep_it():
+    asked, failed = call("find", {"text": "416-555-0199"}, "Nothing matches 416-555-0199.")
+    assert "0199" not in str(scrub(query="416-555-0199", messages=[asked, failed | {"is_error": True}]))
