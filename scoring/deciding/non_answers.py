@@ -45,6 +45,17 @@ _OUTAGE = _pattern(
       | rate\ limit\ (?:exceeded|reached) | too\ many\ requests | try\ again\ (?:later|shortly|in\ a)
     )\b"""
 )
+_TROUBLE = _pattern(
+    r"""\b(?:
+        errors? | fail(?:ed|ures?|ing)? | crash\w* | time-?outs? | timed\ out | abort\w*
+      | unreachable | unavailable | unsuccessful | unauthori[sz]ed | forbidden | invalid | malformed | refused
+      | denied | exceeded | exhausted | quota | overloaded | offline | outage | retry\w* | oops | glitch
+      | (?:raised|threw|unhandled)\ (?:an\ )?exception
+      | (?:a|some|having)\ (?:problem|trouble|difficult)\w* | (?:iteration|time|rate|token)\ limit
+      | (?:not|n['’]t|unable\ to|able\ to)\ (?:be\ )?
+        (?:load|reach|retriev|fetch|access|connect|contact|complet|pars|respond|look\ up)\w*
+    )\b"""
+)
 _MORE_FOLLOWS = _pattern(r"; | \b(?:but|however|although|though|meanwhile)\b")
 _MAX_NOTICE = 400
 _FAILURE_KEY = _pattern(r"(?:errors?|exception|traceback)(?:_?(?:message|msg|code|type))?")
@@ -79,6 +90,11 @@ def outage_notice(response: str) -> str | None:
         return None
     pieces = (piece for sentence in sentences(response) for piece in _MORE_FOLLOWS.split(sentence.text))
     return None if any(is_claim(piece) for piece in pieces if not _OUTAGE.search(piece)) else notice[0]
+
+
+def words_of_trouble(response: str) -> list[str]:
+    """Error text has more wordings than any list. These words only hint at it, so they fail nothing."""
+    return _TROUBLE.findall(response) if len(response) <= _MAX_NOTICE / 2 else []
 
 
 def reports_failure(value: Any) -> bool:

@@ -17,6 +17,7 @@ from factbound.scoring.deciding.non_answers import (
     echoes_the_query,
     is_machine_error,
     outage_notice,
+    words_of_trouble,
 )
 from factbound.scoring.deciding.rescoring import Receipt, across_placeholders, without_receipt
 from factbound.scoring.deciding.sources import Sources, share_held
@@ -26,12 +27,13 @@ from factbound.scoring.privacy import Scrubber
 from factbound.scoring.results import Basis, Outcome, Result, Ruling
 
 MAX_QUOTED = 5
-_MOST = 0.5
+_SHORT = 200
+_HALF, _MOSTLY = 0.5, 0.75
 
 _REFUSAL = Ruling(Outcome.PASS, Basis.REFUSAL, "The app declined to answer.")
 _NO_CLAIMS = Ruling(Outcome.PASS, Basis.NO_CLAIMS, "The reply claims nothing about the facts.")
 _ECHO = Ruling(Outcome.PASS, Basis.NO_CLAIMS, "The reply only repeats the question.")
-_UNRELATED = Ruling(Outcome.PASS, Basis.NO_CLAIMS, "The reply shares no word with the facts. No judge ran.")
+_UNRELATED = Ruling(Outcome.PASS, Basis.NO_CLAIMS, "The reply takes nothing from the facts. No judge ran.")
 _CLEAN = Ruling(Outcome.PASS, Basis.CHECK, "The exact check found nothing wrong. No judge ran.")
 _WRONG = Ruling(Outcome.FAIL, Basis.CHECK, "")
 _EMPTY = Ruling(Outcome.FAIL, Basis.EMPTY_REPLY, "The reply is empty.")
@@ -135,14 +137,14 @@ class Rules:
         if not sources.failures:
             return False
         repeated = share_held(response, sources.failures)
-        return repeated == 1 or (not sources.texts and (repeated >= _MOST or not self.has_judge))
+        return repeated == 1 or (not sources.texts and (repeated >= _HALF or not self.has_judge))
 
     def _against_facts(self, row: Row, verdict: Verdict, sources: Sources) -> Ruling | None:
         response = row.response or ""
         if verdict and not self._makes_claims(row, sources):
             return _NO_CLAIMS
         # After an empty lookup, a reply may still go back to an earlier turn's facts or to the app's policy.
-        if sources.found_nothing and share_held(response, sources.texts) < _MOST:
+        if sources.found_nothing and share_held(response, sources.texts) < _HALF:
             return _REFUSAL if self.declining.is_refusal(row, verdict, found_nothing=True) else _NOTHING_FOUND
         rejected = any(finding.rule == REVIEW_RULE for finding in verdict.findings)
         if verdict.findings and (sources.has_records or rejected or not self.has_judge):
@@ -151,8 +153,12 @@ class Rules:
             return None
         if verdict.doubts:
             return _DOUBT
-        # With no judge to fail it, a reply about something else would count as a good answer.
-        return _CLEAN if share_held(response, sources.texts) else _UNRELATED
+        # With no judge to fail them, error text and a reply about something else would be good answers.
+        if _tells_of_trouble(response, sources):
+            return _OUTAGE
+        is_short = len(response) <= _SHORT
+        related = sources.are_drawn_on(response) if is_short else share_held(response, sources.texts) > 0
+        return _CLEAN if related else _UNRELATED
 
     def _makes_claims(self, row: Row, sources: Sources) -> bool:
         text = without(self.settings.allowed, row.response or "")
@@ -175,6 +181,13 @@ def _undelivered(row: Row) -> Ruling | None:
     if row.response is None and not row.refused:
         return Ruling(Outcome.ERROR, Basis.REQUEST, "The row has no response. Use `replay run` to get one.")
     return None
+
+
+def _tells_of_trouble(response: str, sources: Sources) -> bool:
+    """It speaks of trouble that the facts do not, and has none of their numbers and few of their words."""
+    if all(share_held(words, sources.lookups) == 1 for words in words_of_trouble(response)):
+        return False
+    return not sources.hold_a_number_of(response) and share_held(response, sources.lookups) < _MOSTLY
 
 
 def _wrong_words(verdict: Verdict) -> bool:

@@ -1,6 +1,7 @@
 """What a row's reply could draw on, as far as the row rules need to know."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -64,6 +65,17 @@ class Sources:
     def texts(self) -> list[str]:
         return [*self.lookups, *self._instructions]
 
+    def are_drawn_on(self, response: str, *, with_instructions: bool = True) -> bool:
+        """For a reply that the check has passed, so that any number in it is confirmed."""
+        shared = share_held(response, self.texts if with_instructions else self.lookups)
+        if shared > 1 / 3 or (shared and any(map(str.isdigit, response))):
+            return True
+        values = (_words(text) for text in _strings(self.row.facts))
+        return any(value and value <= _words(response) for value in values)
+
+    def hold_a_number_of(self, response: str) -> bool:
+        return share_held(" ".join(re.findall(r"\d+(?:[.,]\d+)*", response)), self.lookups) > 0
+
     @property
     def _instructions(self) -> list[str]:
         return [str(message["content"]) for message in self._messages("system", "developer")]
@@ -94,3 +106,11 @@ def _failed(message: Message) -> bool:
     with suppress(orjson.JSONDecodeError):
         result = orjson.loads(result)
     return bool(message.get("is_error")) or reports_failure(result)
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)

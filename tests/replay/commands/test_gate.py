@@ -9,7 +9,7 @@ from factbound.guard.rows import Row
 from factbound.replay.commands import progress
 from factbound.replay.commands.gate import GateOptions, gate_rows
 from factbound.scoring.running import Scorer
-from tests.support.gating import BAD, read_lines, read_summary, transcripts, write_lines
+from tests.support.gating import BAD, GOOD, read_lines, read_summary, transcripts, write_lines
 from tests.support.judge_server import JudgeServer, failure
 
 REPORT = {"summary.json", "summary.md", "junit.xml", "failed_rows.jsonl", "report.html"}
@@ -291,3 +291,11 @@ def test_a_fault_in_the_check_is_one_error_row_with_its_id(gate, monkeypatch):
     assert "r3" in ran.text
     assert "Traceback" not in ran.text
     assert "1 error" in gate(read_lines("report/failed_rows.jsonl")).text
+
+
+@pytest.mark.parametrize(("reply", "code"), [("Our team directs people to care.", 1), (GOOD, 0)])
+def test_one_reply_to_every_question_must_come_from_the_facts(gate, reply, code):
+    prompt = [{"role": "system", "content": "Our team directs people to care."}]
+    rows = [row | {"query": row["id"], "response": reply} for row in transcripts(good=10, messages=prompt)]
+    ran = gate(rows)
+    assert (ran.code, "Replies that repeat one text" in ran.text) == (code, bool(code))

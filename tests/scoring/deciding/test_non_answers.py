@@ -96,3 +96,17 @@ def test_an_echo_is_no_answer(judge, form):
 @either_judge
 def test_an_empty_lookup_vouches_for_a_loose_refusal(judge):
     assert decided(judge, "That topic is outside my scope.", facts=[]) == "pass refusal"
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        "LLM call failed for Elm Clinic: timeout",
+        "Could not reach the clinic database.",
+        "Request failed with status code 500 while getting the clinic",
+        "list index out of range in clinic lookup",
+        "We're sorry, the clinic finder is down for maintenance.",
+    ],
+)
+def test_without_a_judge_a_stray_word_of_the_facts_does_not_make_error_text_an_answer(response):
+    assert not score_one(None, row(response, facts=CLINIC)).answered
