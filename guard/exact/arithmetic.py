@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
+from enum import Enum
 from functools import cached_property
 from itertools import accumulate, combinations, permutations, product
 
@@ -11,7 +12,7 @@ from factbound.guard.exact import lexicon
 from factbound.guard.exact.claims.model import Claim
 from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.facts.table import Table
-from factbound.guard.exact.subjects import Subjects
+from factbound.guard.exact.binding import Subjects
 from factbound.guard.exact.text.words import canonical_set, stem
 from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.moments import DAY, Clock, Date
@@ -20,6 +21,7 @@ from factbound.guard.exact.values.quantities import BOUNDS, Quantity
 _WORKING = frozenset(map(stem, canonical_set(lexicon.load("cues")["working"])))
 _MOST_OPERANDS = 14
 _DAY_SECONDS, _MONTH_SECONDS = 86400, 2629800
+_SMALL_CHANCE = 0.15
 _ANY_LEAP_YEAR = 2024
 
 
@@ -37,26 +39,36 @@ def speaks_of_working(claim: Claim) -> bool:
     return not _WORKING.isdisjoint(map(stem, words)) or "=" in document.text[start:end]
 
 
+class Working(Enum):
+    NONE = "no step from known values gives it"
+    POSSIBLE = "a step gives it, but so many would that it may be chance"
+    FOLLOWED = "a step gives it"
+
+
 class Arithmetic:
     """`settled` are the reply's claims that have support. Only they can be operands, so no two excuse each other."""
 
     def __init__(self, table: Table, subjects: Subjects, settled: list[Claim]) -> None:
         self._table, self._subjects, self._settled = table, subjects, settled
 
-    def gives(self, claim: Claim) -> bool:
+    def working(self, claim: Claim, *, is_stated: bool) -> Working:
+        """`is_stated` says that a field gives this very value, so working that is not shown cannot confirm it."""
         value = claim.value
+        if claim.holders and not speaks_of_working(claim):
+            return Working.NONE
         if isinstance(value, Quantity):
-            low, high = value.low, value.high
-            if value.hedge in BOUNDS:
-                low, high = max(low, value.number * 0.75), min(high, value.number * 1.25)
-            elif not value.hedge and value.dimension == "money" and value.step < 1:
-                low, high = low - 0.006, high + 0.006
-            return any(low <= abs(result) <= high for result in self._amounts(claim, value))
+            if _chance(value, self._amounts(claim, value, held=False)) is not None:
+                return Working.FOLLOWED
+            chance = _chance(value, self._amounts(claim, value, held=True))
+            if chance is None or (is_stated and chance > _SMALL_CHANCE):
+                return Working.NONE
+            return Working.FOLLOWED if chance < _SMALL_CHANCE and not (is_stated and claim.holders) else Working.POSSIBLE
         if isinstance(value, Date) and value.day:
-            return any(value.agrees(Date.of(day)) for day in self._days(claim))
-        if isinstance(value, Clock):
-            return any(value.agrees(Clock(frozenset([minute % DAY]))) for minute in self._minutes(claim))
-        return False
+            is_given = any(value.agrees(Date.of(day)) for day in self._days(claim))
+        else:
+            minutes = self._minutes(claim) if isinstance(value, Clock) else ()
+            is_given = any(value.agrees(Clock(frozenset([minute % DAY]))) for minute in minutes)
+        return Working.FOLLOWED if is_given else Working.NONE
 
     def may_give(self, claim: Claim) -> bool:
         """Whether it could be the result of working that the check cannot follow."""
@@ -112,32 +124,28 @@ class Arithmetic:
             ]
         return values
 
-    def _amounts(self, claim: Claim, value: Quantity) -> Iterator[float]:
+    def _amounts(self, claim: Claim, value: Quantity, *, held: bool) -> Iterator[float]:
+        """What one step gives, from the reply's own amounts alone or from the facts' too."""
         is_working = speaks_of_working(claim)
-        is_precise = value.dimension == "money" and round(value.number, 2) % 1 != 0
         stated = [other.value for other in self._stated(claim) if isinstance(other.value, Quantity)]
         shown = _alike(value, stated)
         yield from _runs(shown)
-        yield from _spans(
-            value, self._values(claim, "date", held=is_working), self._values(claim, "time", held=True)
-        )
-        yield from self._column_sums(value)
-        known = [
-            other
-            for other in self._values(claim, "quantity", held=is_working or is_precise)
-            if isinstance(other, Quantity)
-        ]
+        yield from _spans(value, self._values(claim, "date", held=held), self._values(claim, "time", held=held))
+        known = [other for other in self._values(claim, "quantity", held=held) if isinstance(other, Quantity)]
         terms = list(dict.fromkeys(_alike(value, known)))[: 3 * _MOST_OPERANDS]
         for a, b in combinations(terms, 2):
             yield from (a + b, a - b)
         counts = {other.number for other in stated if other.dimension != value.dimension}
-        counts |= {other.number for other in self._counts(claim)} if is_working or is_precise else set()
-        shares = {other.number / 100 for other in known if other.dimension == "percentage"}
-        counts |= {2, 12} if is_working or value.period else set()
+        counts |= {other.value.number for other in claim.neighbours[max(claim.index - 6, 0) : claim.index + 4] if _is_a_small_count(other.value)}  # type: ignore[attr-defined]
+        if held:
+            yield from self._column_sums(value)
+            counts |= {other.number for other in self._counts(claim)}
+        if is_working or value.period:
+            counts |= {2, 12, *([52 / 12, 52, 26] if value.period else [])}
         bases = list(dict.fromkeys([*terms, *_runs(shown)] if is_working else terms))[: 6 * _MOST_OPERANDS]
         for a, count in product(bases, counts - {0, 1}):
             yield from (a * count, a / count)
-        for a, share in product(bases, shares):
+        for a, share in product(bases, {other.number / 100 for other in known if other.dimension == "percentage"}):
             yield from (a * share, a * (1 + share), a * (1 - share))
         if value.dimension == "percentage":
             yield from _shares(known)
@@ -211,6 +219,26 @@ class Arithmetic:
                 _minutes_of(self._values(claim, "time", held=True)), terms[:_MOST_OPERANDS]
             ):
                 yield from (minute + term, minute - term)
+
+
+def _is_a_small_count(value: Value) -> bool:
+    return isinstance(value, Quantity) and value.dimension in (None, "duration") and value.number < 32
+
+
+def _chance(value: Quantity, results: Iterable[float]) -> float | None:
+    """None if no result fits. Otherwise the share of amounts as round, and about as large, that some result fits."""
+    low, high, number = value.low, value.high, abs(value.number)
+    if value.hedge in BOUNDS:
+        low, high = max(low, number * 0.75), min(high, number * 1.25)
+    elif not value.hedge and value.dimension == "money" and value.step < 1:
+        low, high = low - 0.006, high + 0.006
+    near = [size for size in map(abs, results) if number * 0.5 <= size <= number * 1.5]
+    if not any(low <= size <= high for size in near):
+        return None
+    width = max(high - low, value.step)
+    grain = next(size for size in (10, 5, 1, width) if size == width or (size > width and number % size == 0))
+    fitted = {round(size / grain) for size in near if abs(size - round(size / grain) * grain) <= width / 2}
+    return (len(fitted) - 1) * grain / max(number, grain)
 
 
 def _alike(value: Quantity, others: Sequence[Quantity]) -> list[float]:

@@ -151,7 +151,7 @@ def _agreed(document: Document, table: Table) -> Iterator[tuple[Finding, bool]]:
     """A plain yes states what was asked."""
     if table.said and (proposal := agreed_proposal(document, table.said[-1][1])):
         asked = Document(proposal.text)
-        for ruling in Decider(asked, table, read_claims(asked, table), may_repeat=False).rulings():
+        for ruling in Decider(asked, table, read_claims(asked, table), is_the_users=True).rulings():
             if ruling.outcome is Outcome.CONTRADICTED and ruling.claim.value.kind != "name":
                 yield _marked(document, ruling, (proposal.start, proposal.end))
                 return

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from factbound.guard.exact.claims.model import Claim
 from factbound.guard.exact.facts.keys import Key
-from factbound.guard.exact.facts.model import Fact, Source
+from factbound.guard.exact.facts.model import Fact, FactOf, Source
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.document import Document
 from factbound.guard.exact.text.words import COMMON, Phrases, words_of
@@ -17,7 +17,7 @@ def required_facts(table: Table, name: str) -> list[Fact]:
     source = Source.FACTS if table.subject else Source.TOOL
     facts = [fact for fact in table.fields if fact.source is source and fact.key.type != "length"]
     facts += [
-        Fact(record, key, Name.of(words_of(prose.text)), prose.text, key.labels, key.context)
+        FactOf(record, key, Name.of(words_of(prose.text)), prose.text, key.labels, key.context)
         for record, key, prose in table.texts
         if record.source is source and key.path
     ]

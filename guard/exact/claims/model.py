@@ -29,7 +29,7 @@ class Claim:
         "holders",
         "index",
         "mood",
-        "neighbours",
+        "neighbours", "reply", "_beside",
         "start",
         "value",
         "weight",
@@ -43,12 +43,19 @@ class Claim:
         self.mood, self.weight = mood, weight
         self.holders: list[Fact] = []
         """The facts that agree with it, whatever they are about."""
+        self.reply: Sequence[Claim] = ()
+        """Every claim of the reply."""
+        self._beside: list[Claim] | None = None
         self._labels: frozenset[str] | None = None
         self._context: frozenset[str] | None = None
 
     @property
     def text(self) -> str:
         return self.document.text[self.start : self.end]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.document.words_in(self.start, self.end)
 
     @property
     def labels(self) -> frozenset[str]:
@@ -63,6 +70,15 @@ class Claim:
         if self._context is None:
             self._context = far_labels(self.document, self.start)
         return self._context
+
+    @property
+    def beside(self) -> "list[Claim]":
+        """The other claims of its sentence."""
+        if self._beside is None:
+            start, end = self.document.sentence(self.start)
+            nearby = self.reply[max(self.index - 8, 0) : self.index + 9]
+            self._beside = [other for other in nearby if start <= other.start < end and other is not self]
+        return self._beside
 
     @property
     def lead(self) -> str:

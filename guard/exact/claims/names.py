@@ -72,7 +72,7 @@ def numbered_name(document: Document, table: Table, number: Mention) -> Mention 
             first = index - 1
             while (
                 first
-                and document.words[first - 1] in words
+                and document.words[first - 1] not in COMMON
                 and document.text[document.starts[first - 1]].isupper()
             ):
                 first -= 1

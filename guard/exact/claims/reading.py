@@ -9,7 +9,7 @@ from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.claims.names import Weighed, held_names, numbered_name, read_names
 from factbound.guard.exact.claims.qualities import read_deeds, read_flags, read_hours, read_terms
 from factbound.guard.exact.facts.table import Table
-from factbound.guard.exact.text.document import Document
+from factbound.guard.exact.text.document import Document, Span
 from factbound.guard.exact.text.mood import Mood, Moods
 from factbound.guard.exact.text.words import COMMON, canonical_set
 from factbound.guard.exact.values.addresses import SUFFIXES, Address
@@ -18,7 +18,7 @@ from factbound.guard.exact.values.codes import Code, Custom
 from factbound.guard.exact.values.hours import Hours
 from factbound.guard.exact.values.moments import Date
 from factbound.guard.exact.values.names import VENUES
-from factbound.guard.exact.values.qualities import Flag, Term
+from factbound.guard.exact.values.qualities import Flag
 from factbound.guard.exact.values.quantities import Quantity
 from factbound.guard.exact.values.scanning import scan
 
@@ -54,16 +54,19 @@ def read_claims(document: Document, table: Table) -> list[Claim]:
             for pair in (*read_flags(document, table), *read_terms(document, table))
             if not taken[pair[0].start]
         ]
-        found += _settled(document, names, qualities) if qualities else names
+        found += _settled(document, names, {mention[:2] for mention, is_a_name in held if is_a_name}, qualities) if qualities else names
         found += read_deeds(document, table)
     else:
         found += [(mention, Weight.TENTATIVE) for mention, is_a_name in held if is_a_name]
     found.sort(key=lambda pair: pair[0].start)
     mentions, moods = [mention for mention, _ in found], Moods(document)
-    return [_claim(document, mentions, index, moods, weight) for index, (_, weight) in enumerate(found)]
+    claims = [_claim(document, mentions, index, moods, weight) for index, (_, weight) in enumerate(found)]
+    for claim in claims:
+        claim.reply = claims
+    return claims
 
 
-def _settled(document: Document, names: list[Weighed], qualities: list[Weighed]) -> list[Weighed]:
+def _settled(document: Document, names: list[Weighed], held: set[Span], qualities: list[Weighed]) -> list[Weighed]:
     """A quality may be written with capitals, as "Wi-Fi" is, but is not read out of a longer name."""
     starts = [mention.start for mention, _ in names]
     kept, dropped = [], set()
@@ -72,19 +75,12 @@ def _settled(document: Document, names: list[Weighed], qualities: list[Weighed])
         index = bisect_left(starts, end) - 1
         if index >= 0 and (name := names[index][0]).end > start:
             rest = document.words_in(name.start, start) + document.words_in(end, name.end)
-            if not COMMON.issuperset(rest) or (
+            if not COMMON.issuperset(rest) or (name.start, name.end) in held or (
                 rest
                 and names[index][1] is Weight.POINTED
                 and not VENUES.isdisjoint(document.words_in(start, end))
             ):
                 continue
-            if (
-                names[index][1] is not Weight.TENTATIVE
-                and isinstance(pair[0].value, Term)
-                and pair[1] is Weight.TENTATIVE
-                and not rest
-            ):
-                pair = pair[0], Weight.PLAIN if pair[0].value.group == "brand" else pair[1]
             dropped.add(index)
         kept.append(pair)
     return kept + [pair for index, pair in enumerate(names) if index not in dropped]
@@ -127,6 +123,8 @@ def _weight(document: Document, mention: Mention) -> Weight | None:
         if not _PARTS_OF_A_REPLY.isdisjoint(document.words_in(end, end + 24)[:2]):
             return None
         return Weight.TENTATIVE if value.is_spelled or value.number <= 1 else Weight.PLAIN
+    if isinstance(value, Address) and not value.street and document.word_before(end).isdigit() and document.lower.startswith("unit", start):
+        return Weight.TENTATIVE
     if isinstance(value, Code) and not value.is_plainly_one and not value.is_tail:
         return Weight.TENTATIVE
     if isinstance(value, Date) and value.day is None and value.month is None:

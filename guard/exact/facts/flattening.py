@@ -22,9 +22,10 @@ from factbound.guard.exact.facts.keys import (
     read_key,
     retyped,
 )
-from factbound.guard.exact.facts.model import Fact, OverLimitError, Record
+from factbound.guard.exact.facts.model import Fact, FactOf, OverLimitError, Record
 from factbound.guard.exact.facts.schedules import ALWAYS_KEY, DAY_WORDS, DAYS_THEN_TIMES, HoursField
 from factbound.guard.exact.facts.stored import SHORT, Frame, readings, zone_of
+from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.quantities import COUNT, PERIODS, Quantity
 from factbound.guard.records import MAX_DEPTH, unwrap
 
@@ -166,8 +167,10 @@ class Flattener:
         for value in readings(key, item, frame):
             is_primary = type(value) is not first or isinstance(item, str)
             first = first or type(value)
-            fact = Fact(record, key, value, item, key.labels, key.context, False, is_primary)
+            fact = FactOf(record, key, value, item, key.labels, key.context, False, is_primary)
             record.facts.append(fact)
+            if record.id_fact is None and type(value) is Code and len(key.path) == len(record.path) + 1:
+                record.id_fact = fact
             self.facts.append(fact)
 
     def _add_object(
@@ -229,7 +232,7 @@ class Flattener:
         self._enter(len(items), depth)
         nouns, peers = key.labels or record.nouns, peers or object()
         self.facts.append(
-            Fact(record, retyped(key, "length"), Quantity(len(items), 1, COUNT), len(items), nouns, nouns)
+            FactOf(record, retyped(key, "length"), Quantity(len(items), 1, COUNT), len(items), nouns, nouns)
         )
         for index, item in enumerate(items):
             item = item if type(item) is dict else decoded(item)

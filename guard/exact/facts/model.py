@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from factbound.guard.exact.facts.keys import Key, Path
 from factbound.guard.exact.values.base import Value
+
+
+V = TypeVar("V", bound=Value, covariant=True)
 
 
 class Source(Enum):
@@ -44,6 +47,8 @@ class Record:
     """It and the records above it."""
     keys: Any = ()
     """The names of its fields."""
+    id_fact: "Fact | None" = None
+    """Its first id, which is its own. Any others refer to other things."""
 
     def __post_init__(self) -> None:
         self.lineage = (self, *self.parent.lineage) if self.parent else (self,)
@@ -60,6 +65,11 @@ class Record:
         return ".".join(filter(None, (own, *path[len(self.path) :])))
 
     @property
+    def identity(self) -> object:
+        """Equal for two results about the same thing."""
+        return self.id_fact and (self.id_fact.key.written, self.id_fact.raw)
+
+    @property
     def name(self) -> str | None:
         """What a person would call it: its name, or else its id."""
         for wanted in ("name", "id"):
@@ -70,12 +80,12 @@ class Record:
 
 
 @dataclass(slots=True, eq=False)
-class Fact:
+class FactOf(Generic[V]):
     """One reading of one field, or one value in a text. A field with several readings has a fact for each."""
 
     record: Record
     key: Key
-    value: Value
+    value: V
     raw: Any
     """As it was stored, or as the text has it."""
     labels: frozenset[str]
@@ -91,5 +101,13 @@ class Fact:
         return self.record.locate(self.key.path)
 
     @property
+    def own_path(self) -> Path:
+        """Its keys within its record."""
+        return self.key.path[len(self.record.path) :]
+
+    @property
     def source(self) -> Source:
         return self.record.source
+
+
+Fact = FactOf[Value]

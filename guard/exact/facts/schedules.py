@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.facts.keys import Key
-from factbound.guard.exact.facts.model import Fact, Record
+from factbound.guard.exact.facts.model import Fact, FactOf, Record
 from factbound.guard.exact.lexicon import any_of
 from factbound.guard.exact.text.cleaning import clean
 from factbound.guard.exact.text.words import concept_set
@@ -51,7 +51,7 @@ def schedules(fields: Iterable[HoursField]) -> Iterator[Fact]:
         is_one_period = label and record.parent is not None and DAY_WORDS.isdisjoint(key.written)
         owner = record.parent if is_one_period and record.parent and "name" not in holder else record
         service = frozenset() if value is True else key.context - _OF_ANY_SCHEDULE - owner.nouns
-        fact = facts.setdefault((owner, service), Fact(owner, key, Schedule(), "", service, service))
+        fact = facts.setdefault((owner, service), FactOf(owner, key, Schedule(), "", service, service))
         assert isinstance(fact.value, Schedule)
         if value is True:
             _add(fact.value, WEEK, *ALWAYS)

@@ -4,23 +4,27 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from factbound.guard.exact.facts.conversation import Part, found_nothing, parts_of, reports_failure
 from factbound.guard.exact.facts.flattening import Flattener, decoded
 from factbound.guard.exact.facts.keys import GENERAL, Key, key_words, read_key
-from factbound.guard.exact.facts.model import Fact, Record, Source
+from factbound.guard.exact.facts.model import Fact, FactOf, OverLimitError, Record, Source
 from factbound.guard.exact.facts.prose import Prose, recurring_prose
 from factbound.guard.exact.facts.schedules import schedules
 from factbound.guard.exact.settings import Settings
 from factbound.guard.exact.text.cleaning import clean
 from factbound.guard.exact.text.words import JOINERS, Words, concept, labels_of, split, stem
+from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.codes import Code, Custom
 from factbound.guard.exact.values.names import OTHER_NAMES, Name
 from factbound.guard.exact.values.qualities import Deed
 from factbound.guard.messages import Message
 
 Shelves = dict[str, list[Fact]]
+NameFact = FactOf[Name]
+
+MAX_COMPARISONS = 5_000_000
 
 _NO_KEY = read_key(())
 _LATEST = 1 << 30
@@ -51,6 +55,8 @@ class Table:
         self._shelves: Shelves = defaultdict(list)
         self._calls: list[tuple[Record, Any]] = []
         self._unread = True
+        self._indexes: dict[str, dict[object, list[Fact]]] = {}
+        self._comparisons = 0
         self.subject = self._add_records(facts, others)
         context = decoded(context)
         for index, passage in enumerate(context if isinstance(context, list) else [context]):
@@ -103,7 +109,7 @@ class Table:
     def _add_deed(self, record: Record, verbs: frozenset[str], *, succeeded: bool) -> None:
         outcome = "it succeeded" if succeeded else "it did not succeed"
         self._shelves[Deed.family].append(
-            Fact(record, _NO_KEY, Deed(verbs, succeeded), outcome, verbs, verbs)
+            FactOf(record, _NO_KEY, Deed(verbs, succeeded), outcome, verbs, verbs)
         )
 
     def _add_text(self, record: Record, key: Key, prose: Prose) -> None:
@@ -117,12 +123,12 @@ class Table:
             self._add_text(record, key, Prose(text))
         for fact in reader.facts:
             self._shelves[fact.value.family].append(fact)
-        names, aliases = self._shelves[Name.family], self.settings.other_names
+        names, aliases = self.names, self.settings.other_names
         for fact in names[:]:
-            words = fact.value.words  # type: ignore[attr-defined]
+            words = fact.value.words
             if words in OTHER_NAMES or words in aliases:
                 names += [
-                    Fact(fact.record, fact.key, Name.of(other), fact.raw, fact.labels, fact.context)
+                    FactOf(fact.record, fact.key, Name.of(other), fact.raw, fact.labels, fact.context)
                     for other in (*OTHER_NAMES.get(words, ()), *aliases.get(words, ()))
                 ]
 
@@ -134,6 +140,14 @@ class Table:
     def fields(self) -> list[Fact]:
         """The facts of records, in the order in which they were given."""
         return self._reader.facts
+
+    @property
+    def names(self) -> list[NameFact]:
+        return cast("list[NameFact]", self._shelves[Name.family])
+
+    @property
+    def calls(self) -> list[FactOf[Deed]]:
+        return cast("list[FactOf[Deed]]", self._shelves[Deed.family])
 
     def stored(self, family: str) -> list[Fact]:
         """The facts of one family that stand in fields. Those of texts may be among them."""
@@ -151,12 +165,51 @@ class Table:
             self._shelves[family] += self._custom(self.fields, self.texts)
         return self._shelves[family]
 
+    def holders(self, value: Value) -> list[Fact]:
+        """The facts that agree with a value, whatever they are about."""
+        shelf, agrees = self.shelf(value.family), value.agrees
+        self._comparisons += len(shelf)
+        if self._comparisons > MAX_COMPARISONS:
+            raise OverLimitError("too_large", "The reply states too many values for so many facts.")
+        return [fact for fact in shelf if agrees(fact.value)]
+
+    def labelled(self, family: str, labels: frozenset[str]) -> list[Fact]:
+        """The facts that can stand against a claim and have one of these labels."""
+        index = self._index(family)
+        return list(dict.fromkeys(fact for label in labels for fact in index.get(label, ())))
+
+    def like(self, family: str, facts: Sequence[Fact]) -> list[Fact]:
+        """The same fields in every record."""
+        index = self._index(family)
+        return [other for name in {fact.key.written for fact in facts if not fact.is_prose} for other in index.get(name, ())]
+
+    def _index(self, family: str) -> dict[object, list[Fact]]:
+        if family not in self._indexes:
+            index = self._indexes[family] = defaultdict(list)
+            for fact in self.shelf(family):
+                if fact.is_primary and fact.key.type != "length":
+                    for label in (fact.key.written, *fact.labels):
+                        index[label].append(fact)
+        return self._indexes[family]
+
+    def with_the_id_of(self, record: Record) -> list[Fact]:
+        """Where this record's id stands in any result, as a product's does in a cart."""
+        own = record.id_fact
+        return self._ids.get((own.key.written, own.raw), []) if own and record.source is Source.TOOL else []
+
+    @cached_property
+    def _ids(self) -> dict[object, list[Fact]]:
+        ids = defaultdict(list)
+        for fact in self.stored(Code.family):
+            ids[fact.key.written, fact.raw].append(fact)
+        return ids
+
     def _custom(self, fields: list[Fact], texts: list[tuple[Record, Key, Prose]]) -> Iterator[Fact]:
         strings = [(fact.record, fact.key, str(fact.raw)) for fact in fields]
         for record, key, text in (*strings, *((record, key, prose.text) for record, key, prose in texts)):
             for kind in self.settings.kinds:
                 for match in re.finditer(kind.pattern, clean(text)):
-                    yield Fact(
+                    yield FactOf(
                         record,
                         key,
                         Custom(kind.name, kind.normalize(match[0])),
@@ -213,6 +266,9 @@ class Table:
             word in prose.stems for *_, prose in (*self.texts, *self.user_texts)
         )
 
+    def has_key_word(self, word: str) -> bool:
+        return word.isdigit() and len(word) > 1 and any(part.rstrip("hdm") == word for key in self._reader.keys for part in key.written)
+
     def writes(self, words: Words) -> bool:
         """Whether a text has these words in a row."""
         return any(f" {' '.join(words)} " in prose.running_words for *_, prose in self.texts)
@@ -231,11 +287,13 @@ class Table:
         strings.update(" ".join(key.path[-1:]) for key in self._reader.keys)
         text = " ".join((*strings, *(prose.text for *_, prose in self.texts))).lower()
         chunks = [re.split(r"[-_./]", chunk) for chunk in set(_CHUNK.findall(text)) if not chunk.isalpha()]
-        return frozenset(token for parts in chunks for token in (*parts, "".join(parts)))
+        tokens = {token for parts in chunks for token in (*parts, "".join(parts))}
+        tokens.update(piece for fact in self.stored(Code.family) for piece in getattr(fact.value, "pieces", ()) if len(piece) > 2)
+        return frozenset(tokens | {string.lower().replace(" ", "") for string in strings if len(string) < 12})
 
 
 def _shelve_prose(shelves: Shelves, record: Record, key: Key, prose: Prose) -> None:
     for value, written, labels, context in prose.statements:
         shelves[value.family].append(
-            Fact(record, key, value, written, labels | key.labels, context | key.context, True)
+            FactOf(record, key, value, written, labels | key.labels, context | key.context, True)
         )

@@ -44,6 +44,7 @@ _STOPS = {
 _OTHER_STOP = re.compile(rf",\ as\b|{_NEW_STATEMENT}|{_TURN}")
 _INTERJECTION = re.compile(r"no(?:[,.!]| -)|may \d")
 _ACCEPTANCE = re.compile(rf"\b{any_of(_LISTS['acceptance'])}\b")
+_CONDITIONS = re.compile(r"\b(?:conditions|criteria|one of|any of|options|choose)\b")
 _FILLERS = lexicon.word_set(_LISTS["denial_fillers"])
 _IMPERATIVES = lexicon.word_set(_LISTS["imperatives"])
 _LEAD_INS = lexicon.word_set(_LISTS["lead_ins"])
@@ -59,7 +60,7 @@ _DENIED_AFTER = re.compile(
 )
 _UNSURE_AFTER = re.compile(
     rf"""(?:(?!\b(?:but|while|however|although)\b)[^.;]){{0,80}}?{any_of(_LISTS["unsure_after"])}\b
-       | (?:\ \w+)?\ (?:may|might|could|would)\b""",
+       | (?:\ \w+)?\ (?:may|might|could|would|once|when|if(?!\ you))\b""",
     re.VERBOSE,
 )
 
@@ -96,7 +97,7 @@ class Moods:
             return Mood.ADVICE
         if is_quality and _DENIED_AFTER.match(document.lower, end, closing):
             return Mood.DENIED
-        return self._inherited(start) if is_quality else Mood.ASSERTED
+        return self._inherited(start, is_quality) if "\n" in document.text else Mood.ASSERTED
 
     def _reaching(self, opening: int, start: int) -> dict[str, int]:
         """The cues whose scope holds this place, each with where it ends."""
@@ -130,7 +131,7 @@ class Moods:
             clause = document.clause(clause - 1)[0]
         return False
 
-    def _inherited(self, start: int) -> Mood:
+    def _inherited(self, start: int, is_quality: bool) -> Mood:
         """A list's items are meant as its lead-in is: "I can also:", "It has none of these:"."""
         line = self._document.line(start)
         lead = line.parent
@@ -141,8 +142,11 @@ class Moods:
         ):
             return Mood.ASSERTED
         colon = self._document.text.rindex(":", 0, lead.end)
-        mood = self.of(colon, colon, is_quality=True)
-        return Mood.OPEN if mood is Mood.DENIED else mood
+        opening = self._document.sentence(colon - 1)[0]
+        cues = {name for _, _, name in self._cues[bisect_right(self._starts, opening - 1) : bisect_right(self._starts, colon)]}
+        if "example" in cues or (is_quality and (cues or _CONDITIONS.search(self._document.lower, opening, colon))):
+            return Mood.OPEN
+        return Mood.ASSERTED
 
 
 _QUESTION_WORDS = lexicon.word_set(_LISTS["question_words"])

@@ -1,0 +1,79 @@
+"""What a name that no source holds stands in place of: a near twin, or the value of a field."""
+
+from factbound.guard.exact import lexicon
+from factbound.guard.exact.binding.model import IS, UNBOUND, Binding, best, is_named
+from factbound.guard.exact.binding.subjects import Subject, excluder
+from factbound.guard.exact.claims.model import Claim, Weight
+from factbound.guard.exact.facts.model import Fact, Source
+from factbound.guard.exact.facts.table import NameFact, Table
+from factbound.guard.exact.text.words import COMMON, concept_set
+from factbound.guard.exact.values.names import GENERIC, VENUES, Name
+
+_LISTS = lexicon.load("names")
+_SLOTS = {word: concept_set(labels) for words, labels in _LISTS["slots"].items() for word in words.split()}
+_GREETINGS = lexicon.word_set(_LISTS["greetings"])
+_PLACES = _SLOTS["to"] | _SLOTS["from"]
+_ORDINARY = GENERIC | COMMON
+
+
+def bind_unheld_name(claim: Claim, name: Name, table: Table, subjects: list[Subject]) -> Binding:
+    held = [fact for fact in table.names if fact.value.is_proper]
+    if twins := [fact for fact in held if _is_a_near_twin(claim, name, fact, table)]:
+        most = max(len(name.telling & fact.value.telling) for fact in twins)
+        return Binding([fact for fact in twins if len(name.telling & fact.value.telling) == most], "near_miss", True)
+    if all(word in COMMON or table.knows(word) for word in name.telling):
+        return UNBOUND
+    held = [fact for fact in held if not excluder(subjects, fact)]
+    stated = set(claim.document.words) - set(name.words)
+    if claim.weight is not Weight.TENTATIVE and (fields := _fields_of_its_place(claim, held)):
+        # Beside the true value, it may be a further detail. A code, such as ORD, may stand for it.
+        if not any(fact.value.telling <= stated or (fact.raw.isupper() and fact.labels & _PLACES) for fact in fields):
+            return Binding(best(claim, subjects, [*fields]), "field", True)
+    names: list[Fact] = [fact for fact in held if fact.key.type == "name" and _takes_the_place_of(claim, name, fact)]
+    if not names:
+        return UNBOUND
+    is_named_too = any(fact.key.type == "name" and fact.record is names[0].record for other in claim.reply for fact in other.holders)
+    return Binding(best(claim, subjects, names), "record", not is_named_too and claim.weight is not Weight.TENTATIVE)
+
+
+def _fields_of_its_place(claim: Claim, held: list[NameFact]) -> list[NameFact]:
+    """The fields that the words before a name call for: a city after "in", a doctor after "your doctor is"."""
+    before = claim.document.word_before(claim.start)
+    if before in _GREETINGS:
+        return [fact for fact in held if fact.key.type == "name" and ("first" in fact.key.written or fact.context & _SLOTS["greeting"])]
+    slot = _SLOTS.get(before, frozenset()) if claim.document.text[claim.start - 2 : claim.start - 1] != "," else _SLOTS["in"]
+    is_labelled = IS.search(claim.lead) is not None or len(claim.labels) < 3
+    return [fact for fact in held if not slot.isdisjoint(fact.labels)] or [
+        fact for fact in held if is_labelled and is_named(claim, fact) and fact.key.type != "id"
+    ]
+
+
+def _takes_the_place_of(claim: Claim, name: Name, fact: Fact) -> bool:
+    """It is put forward as the record, or the record's own values are said of it."""
+    if len(fact.own_path) > 1 or (fact.source is not Source.FACTS and not fact.record.parent):
+        return False
+    is_described = any(held.record is fact.record and not held.is_prose for other in claim.beside for held in other.holders)
+    if claim.weight is Weight.POINTED:
+        return is_described or fact.source is Source.FACTS and claim.mood.value != "advice" or not VENUES.isdisjoint(name.words) or claim.lead.endswith(("about ", "recommend "))
+    is_a_subject = claim.document.lower.startswith((" is ", " has ", " in "), claim.end)
+    return is_described and fact.source is Source.FACTS and (is_a_subject or (len(name.words) > 1 and claim.weight is Weight.PLAIN))
+
+
+def _is_a_near_twin(claim: Claim, name: Name, fact: NameFact, table: Table) -> bool:
+    held = fact.value
+    if len(name.words) == len(held.words) == 1 and claim.text.isupper() and fact.raw.isupper():
+        own, other = claim.text, fact.raw  # a code of letters alone
+        return len(own) == len(other) > 4 and sum(map(str.__ne__, own, other)) <= 1 + (sorted(own) == sorted(other))
+    if not name.resembles(held) or fact.key.type not in ("name", None):
+        return False
+    added, dropped = name.telling - held.telling, held.telling - name.telling
+    is_faint = fact.key.type is None or name.telling & held.telling <= _ORDINARY
+    if not dropped or (is_faint and (len(added) != len(dropped) or claim.weight is Weight.TENTATIVE or held.telling <= set(claim.document.words))):
+        return False
+    if any(not table.knows(word) and word not in COMMON for word in added):
+        return True
+    if is_faint or len(added) != len(dropped):
+        return False
+    # Its words may all be known, as another person's surname or another kind of place is.
+    is_anothers = fact.key.written == ("full", "name") and any(other.key.written == fact.key.written and added <= other.value.telling for other in table.names)
+    return is_anothers or (added <= GENERIC and claim.weight is not Weight.TENTATIVE)
