@@ -2,7 +2,7 @@ PYTHON ?= python3
 JUDGE ?= local
 BIN := .venv/bin
 
-.PHONY: install demo test test-services lint
+.PHONY: install demo demo-agent test test-services lint
 
 install: .venv/installed
 
@@ -14,6 +14,9 @@ install: .venv/installed
 
 demo: install
 	$(BIN)/python -m examples.demo --judge $(JUDGE)
+
+demo-agent: install
+	$(BIN)/python -m examples.support
 
 test: install
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4

@@ -84,6 +84,7 @@ class Grader:
             template=load_template(options.get("context_template"), options.get("context_function")),
             policy=Policy(
                 deadline=options.get("judge_timeout", Policy().deadline),
+                max_cost=options.get("max_cost"),
                 cache=None if options.get("no_cache") else Path(folder).expanduser(),
             ),
             reviews=Reviews.load(options.get("reviews"), config=self.config),

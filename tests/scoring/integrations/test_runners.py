@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -199,3 +200,13 @@ def test_the_judge_that_the_file_names_is_asked_and_no_other(project, monkeypatc
             assert_grounded(passage, context=passage)
         Path("factbound.toml").write_text('judge = "azure"\n[judges.azure]\nmin_score = 2')
         assert_grounded(passage, context=passage)
+
+
+def test_the_manuals_assertion_fails_with_the_message_that_it_shows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (Path(__file__).parents[3] / "docs" / "integrations.md").read_text()
+    code, shown = re.findall(r"^```\w+\n(.*?)\n```", page, re.MULTILINE | re.DOTALL)[:2]
+    exec(code, names := {})
+    with pytest.raises(AssertionError) as raised:
+        names["test_the_reply_gives_the_clinics_address"]()
+    assert f"AssertionError: {raised.value}" == shown
