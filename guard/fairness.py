@@ -4,6 +4,7 @@ A thread alone is not enough. The loop gives the interpreter up at every system 
 request, and gets it back only after the switch interval, or after a call into C has returned.
 """
 
+import gc
 import json
 import sys
 import threading
@@ -16,6 +17,7 @@ LONG = 128 * 1024
 SWITCH_SECONDS = 0.00025
 
 _lock = threading.Lock()
+_postponing = threading.Lock()
 _workers = 0
 _usual = 0.0
 
@@ -36,6 +38,24 @@ def switching_often() -> Iterator[None]:
             _workers -= 1
             if not _workers:
                 sys.setswitchinterval(_usual)
+
+
+@contextmanager
+def postponing_full_collections() -> Iterator[None]:
+    """A full collection stops every thread, for as long as it takes to walk all that the work has built.
+
+    Young objects are still collected. While one such block runs, another changes nothing.
+    """
+    if not _postponing.acquire(blocking=False):
+        yield
+        return
+    usual = gc.get_threshold()
+    gc.set_threshold(*usual[:2], 2**30)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+        _postponing.release()
 
 
 def parse_json(text: str | bytes | bytearray) -> Any:

@@ -12,7 +12,7 @@ import anyio
 from factbound.guard.credentials import stand_in
 from factbound.guard.errors import InputError
 from factbound.guard.exact import Settings
-from factbound.guard.fairness import LONG, switching_often
+from factbound.guard.fairness import LONG, postponing_full_collections, switching_often
 from factbound.guard.faults import Faults
 from factbound.guard.memory import Memory, key_of
 from factbound.guard.middleware.capture import Capture
@@ -35,8 +35,9 @@ MISSES_BEFORE_WARNING = 20
 # Past these, work can take long enough for other chats to notice. Less is not worth a change of thread.
 MOST_BYTES_ON_THE_LOOP = 32 * 1024
 MOST_CHECKED_ON_THE_LOOP = 8 * 1024
-REPLY_WEIGHT = 8
-"""A character of the reply can cost as much as this many of the facts."""
+# What a check costs, in letters of the facts. Numbers cost most, and those of the reply most of all.
+DIGIT_WEIGHT = 8
+REPLY_WEIGHT = 10
 
 _WORTH_A_WARNING = (Cause.NO_MATCH, Cause.UNREADABLE, Cause.TOO_LARGE)
 
@@ -56,7 +57,7 @@ class Inspection:
     read_at: object = None
     """How things stood when the reply was read."""
     weight: int = 0
-    """How much there is to check, in characters of the facts."""
+    """How much there is to check, in letters of the facts."""
     seconds: float = 0.0
     error_type: str | None = None
     """The exception's name, if the check itself failed."""
@@ -122,8 +123,9 @@ class Inspector:
         self.replies, self.memory = replies, memory
         self._requests, self._settings, self._reviews, self._faults = requests, settings, reviews, faults
         self._misses = _Misses(selectors, faults)
-        # Only one thread runs Python at a time. There are two so that a huge input holds up no lesser one.
-        self._threads = anyio.CapacityLimiter(1), anyio.CapacityLimiter(1)
+        # Only one thread runs Python at a time. There are several so that no check waits for a longer one,
+        # but huge inputs take turns, which bounds their memory.
+        self._threads = anyio.CapacityLimiter(4), anyio.CapacityLimiter(1)
 
     async def read(self, capture: Capture, before: Inspection | None = None) -> Inspection:
         """Read the exchange, and remember it. `before` is an earlier reading, which may still hold."""
@@ -151,7 +153,9 @@ class Inspector:
             inspection.verdict = reply.problem
         elif inspection.earlier is None:
             inspection.verdict = Verdict.unchecked(NO_MEMORY, "The memory store did not answer.")
-        elif (weight := inspection.weight + sum(map(len, inspection.earlier))) > MOST_CHECKED_ON_THE_LOOP:
+        elif (
+            weight := inspection.weight + sum(map(weight_of, inspection.earlier))
+        ) > MOST_CHECKED_ON_THE_LOOP:
             await self._in_thread(self._check, inspection, weight)
         else:
             self._timed(self._check, inspection)
@@ -179,6 +183,7 @@ class Inspector:
 
     async def off_the_loop(self, work: Callable[[], T], size: int) -> T:
         """A request that is being cancelled still gets its verdict."""
+        work = postponing_full_collections()(work) if size > LONG else work
         with anyio.CancelScope(shield=True):
             done: T = await anyio.to_thread.run_sync(
                 switching_often()(work), limiter=self._threads[size > LONG]
@@ -227,7 +232,9 @@ class Inspector:
         inspection.reply = reply
 
         evidence = dumps([asked.query, reply.facts, reply.others, reply.context, reply.messages, reply.calls])
-        inspection.weight = len(evidence) + REPLY_WEIGHT * len(reply.response or "")
+        inspection.weight = weight_of(evidence) + REPLY_WEIGHT * weight_of(
+            (reply.response or "").encode(errors="replace")
+        )
         if self.memory is not None and inspection.conversation is not None:
             inspection.memo = memo(inspection.evidence())
 
@@ -288,6 +295,10 @@ class Inspector:
 
 
 _NOTHING_ASKED = Asked(Request())
+
+
+def weight_of(text: bytes) -> int:
+    return len(text) + (DIGIT_WEIGHT - 1) * (len(text) - len(text.translate(None, b"0123456789")))
 
 
 def is_long(capture: Capture) -> bool:

@@ -13,12 +13,12 @@ from functools import cache
 from pydantic import BaseModel
 
 from factbound.guard import GroundingMiddleware, ground, tool
-from factbound.guard.middleware.inspection import MOST_CHECKED_ON_THE_LOOP, REPLY_WEIGHT
+from factbound.guard.middleware.inspection import MOST_CHECKED_ON_THE_LOOP, REPLY_WEIGHT, weight_of
 from tests.support.chats import CLINIC, GOOD, dumps, sse
 from tests.support.load import http_request
 from tests.support.servers import free_port, listening, wait_until
 
-RUNS = 5
+RUNS = 3
 SLICE = 64 * 1024
 
 
@@ -41,7 +41,8 @@ def inputs():
         for n in range(3900)
     ]
     turns = [{"role": "user", "content": f"Is order PO-{n} on its way to me yet?"} for n in range(100_000)]
-    on_the_loop = (MOST_CHECKED_ON_THE_LOOP - 300) // REPLY_WEIGHT
+    room = (MOST_CHECKED_ON_THE_LOOP - 300) // REPLY_WEIGHT
+    on_the_loop = max(length for length in range(room) if weight_of(numbers(length).encode()) <= room)
     return {
         "nothing unusual": {},
         "ground() with 3,900 records": {"facts": orders},
