@@ -10,9 +10,10 @@ from itertools import accumulate, combinations, permutations, product
 
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.claims.model import Claim
-from factbound.guard.exact.facts.model import Fact
+from factbound.guard.exact.facts.model import Fact, Source
 from factbound.guard.exact.facts.table import Table
-from factbound.guard.exact.binding import Subjects
+from factbound.guard.exact.binding import Binding, Subjects
+from factbound.guard.exact.binding.model import is_whole_label
 from factbound.guard.exact.text.words import canonical_set, stem
 from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.moments import DAY, Clock, Date
@@ -21,7 +22,7 @@ from factbound.guard.exact.values.quantities import BOUNDS, Quantity
 _WORKING = frozenset(map(stem, canonical_set(lexicon.load("cues")["working"])))
 _MOST_OPERANDS = 14
 _DAY_SECONDS, _MONTH_SECONDS = 86400, 2629800
-_SMALL_CHANCE = 0.15
+_SMALL_CHANCE = 0.25
 _ANY_LEAP_YEAR = 2024
 
 
@@ -51,18 +52,24 @@ class Arithmetic:
     def __init__(self, table: Table, subjects: Subjects, settled: list[Claim]) -> None:
         self._table, self._subjects, self._settled = table, subjects, settled
 
-    def working(self, claim: Claim, *, is_stated: bool) -> Working:
-        """`is_stated` says that a field gives this very value, so working that is not shown cannot confirm it."""
-        value = claim.value
-        if claim.holders and not speaks_of_working(claim):
+    def working(self, claim: Claim, binding: Binding) -> Working:
+        """Where a field gives the very thing that is said, the reply has to speak of its working, and show it."""
+        value, is_working = claim.value, speaks_of_working(claim)
+        is_stated = binding.is_sure and binding.basis != "kind"
+        if not is_working and (
+            claim.holders or value.kind == "rating" or (is_stated and not _is_multiplied(claim))
+        ):
             return Working.NONE
         if isinstance(value, Quantity):
+            is_signalled = is_working or value.step < 1 or _is_multiplied(claim) or not binding.is_sure
             if _chance(value, self._amounts(claim, value, held=False)) is not None:
-                return Working.FOLLOWED
-            chance = _chance(value, self._amounts(claim, value, held=True))
-            if chance is None or (is_stated and chance > _SMALL_CHANCE):
+                return Working.FOLLOWED if is_signalled else Working.POSSIBLE
+            if not is_signalled or (is_stated and is_whole_label(claim, binding.meant[0])):
                 return Working.NONE
-            return Working.FOLLOWED if chance < _SMALL_CHANCE and not (is_stated and claim.holders) else Working.POSSIBLE
+            chance = _chance(value, self._amounts(claim, value, held=True))
+            if chance is None:
+                return Working.NONE
+            return Working.FOLLOWED if chance < _SMALL_CHANCE and not is_stated else Working.POSSIBLE
         if isinstance(value, Date) and value.day:
             is_given = any(value.agrees(Date.of(day)) for day in self._days(claim))
         else:
@@ -99,13 +106,14 @@ class Arithmetic:
 
     def _held(self, claim: Claim, family: str) -> list[Fact]:
         """The facts that it may draw on without saying them: those of named records, or all if they are few."""
+        named = list(self._subjects.mentions.values())[:_MOST_OPERANDS]
         facts = [
             fact
             for fact in self._table.shelf(family)
-            if claim.value.family != family or claim.value.rivals(fact.value)
+            if (claim.value.family != family or claim.value.rivals(fact.value))
+            and (fact.source is not Source.OTHERS or any(subject.covers(fact.record) for subject in named))
         ]
         if len(facts) > _MOST_OPERANDS:
-            named = list(self._subjects.mentions.values())[:_MOST_OPERANDS]
             facts = [
                 fact
                 for fact in facts
@@ -130,13 +138,19 @@ class Arithmetic:
         stated = [other.value for other in self._stated(claim) if isinstance(other.value, Quantity)]
         shown = _alike(value, stated)
         yield from _runs(shown)
-        yield from _spans(value, self._values(claim, "date", held=held), self._values(claim, "time", held=held))
+        yield from _spans(
+            value, self._values(claim, "date", held=held), self._values(claim, "time", held=held)
+        )
         known = [other for other in self._values(claim, "quantity", held=held) if isinstance(other, Quantity)]
         terms = list(dict.fromkeys(_alike(value, known)))[: 3 * _MOST_OPERANDS]
         for a, b in combinations(terms, 2):
             yield from (a + b, a - b)
         counts = {other.number for other in stated if other.dimension != value.dimension}
-        counts |= {other.value.number for other in claim.neighbours[max(claim.index - 6, 0) : claim.index + 4] if _is_a_small_count(other.value)}  # type: ignore[attr-defined]
+        counts |= {
+            other.value.number
+            for other in claim.neighbours[max(claim.index - 6, 0) : claim.index + 4]
+            if _is_a_small_count(other.value)
+        }  # type: ignore[attr-defined]
         if held:
             yield from self._column_sums(value)
             counts |= {other.number for other in self._counts(claim)}
@@ -145,7 +159,9 @@ class Arithmetic:
         bases = list(dict.fromkeys([*terms, *_runs(shown)] if is_working else terms))[: 6 * _MOST_OPERANDS]
         for a, count in product(bases, counts - {0, 1}):
             yield from (a * count, a / count)
-        for a, share in product(bases, {other.number / 100 for other in known if other.dimension == "percentage"}):
+        for a, share in product(
+            bases, {other.number / 100 for other in known if other.dimension == "percentage"}
+        ):
             yield from (a * share, a * (1 + share), a * (1 - share))
         if value.dimension == "percentage":
             yield from _shares(known)
@@ -219,6 +235,14 @@ class Arithmetic:
                 _minutes_of(self._values(claim, "time", held=True)), terms[:_MOST_OPERANDS]
             ):
                 yield from (minute + term, minute - term)
+
+
+def _is_multiplied(claim: Claim) -> bool:
+    """Whether its sentence has a count or a share to multiply by."""
+    value = claim.value
+    if not isinstance(value, Quantity) or value.dimension in (None, "duration"):
+        return False
+    return any(_is_a_small_count(other.value) or other.value.kind == "percentage" for other in claim.beside)
 
 
 def _is_a_small_count(value: Value) -> bool:

@@ -47,7 +47,9 @@ class Ruling:
 
 
 class Decider:
-    def __init__(self, document: Document, table: Table, claims: Sequence[Claim], *, is_the_users: bool = False) -> None:
+    def __init__(
+        self, document: Document, table: Table, claims: Sequence[Claim], *, is_the_users: bool = False
+    ) -> None:
         """With `is_the_users`, the text is the user's own, and so cannot be excused as a repetition."""
         self._document, self._table, self._claims, self._is_the_users = document, table, claims, is_the_users
         for claim in claims:
@@ -76,7 +78,11 @@ class Decider:
                 break
         if not pending:
             return rulings
-        self._settled += [claim for claim, _ in pending if isinstance(claim.value, Quantity) and echoes_of(claim, self._table)]
+        self._settled += [
+            claim
+            for claim, _ in pending
+            if isinstance(claim.value, Quantity) and echoes_of(claim, self._table)
+        ]
         for claim, binding in pending:
             if ruling := self._decide(claim, binding):
                 rulings.append(ruling)
@@ -93,7 +99,7 @@ class Decider:
             return None
         if support := self._other_support(claim, binding):
             return Ruling(claim, Outcome.SUPPORTED, None, support)
-        working = self._arithmetic.working(claim, is_stated=binding.is_sure and binding.basis != "kind")
+        working = self._arithmetic.working(claim, binding)
         if working is Working.FOLLOWED:
             return Ruling(claim, Outcome.SUPPORTED, None, "worked_out")
         if doubt := self._reason_to_doubt(claim, binding, working):
@@ -130,11 +136,20 @@ class Decider:
             return "foreign"
         if any(value.may_be(fact.value) for fact in table.shelf(value.family)[:500]):
             return "other_reading"
-        if isinstance(value, Flag) and binding.meant[0].raw is None and (not value.truth or table.writes(claim.words)):
+        if (
+            isinstance(value, Flag)
+            and binding.meant[0].raw is None
+            and (not value.truth or table.writes(claim.words))
+        ):
             return "unknown_field"
-        if claim.mood is not Mood.ASSERTED and not _is_taken_for_granted(claim, binding):
+        if claim.mood is not Mood.ASSERTED and not _is_taken_for_granted(claim, binding, table):
             return "advice"
-        if value.is_quality and not isinstance(value, Deed) and len(table.said) > 1 and not CHANGE.isdisjoint(claim.labels):
+        if (
+            value.is_quality
+            and not isinstance(value, Deed)
+            and len(table.said) > 1
+            and not CHANGE.isdisjoint(claim.labels)
+        ):
             return "change"
         if working is Working.POSSIBLE:
             return "may_be_worked_out"
@@ -150,12 +165,16 @@ class Decider:
         if isinstance(value, Name):
             if table.settings.known_names and value.words in table.settings.catalogue.meanings:
                 return True
-            is_a_place = not VENUES.isdisjoint(value.words) and (not (GENERIC | COMMON) >= value.telling or "hospital" in value.words)
+            is_a_place = not VENUES.isdisjoint(value.words) and (
+                not (GENERIC | COMMON) >= value.telling or "hospital" in value.words
+            )
             return claim.weight is Weight.POINTED and is_a_place and not has_only_texts
         if isinstance(value, Phone):
             return len(value.digits) != 6 or "call" in claim.lead
         if value.is_identifier:
-            return claim.weight is not Weight.TENTATIVE and not (has_only_texts and value.family in ("id", "address"))
+            return claim.weight is not Weight.TENTATIVE and not (
+                has_only_texts and value.family in ("id", "address")
+            )
         if not isinstance(value, Quantity):
             return value.family == "hours"
         if value.dimension == "duration":
@@ -170,19 +189,35 @@ def _asserts(claim: Claim, binding: Binding) -> bool:
     if claim.mood is Mood.OPEN:
         return isinstance(value, Code) and binding.basis == "near_miss" and claim.weight is Weight.PLAIN
     if value.is_quality:
-        is_said_in_passing = claim.mood is Mood.ADVICE and claim.weight is Weight.TENTATIVE and binding.is_sure
+        is_said_in_passing = (
+            claim.mood is Mood.ADVICE and claim.weight is Weight.TENTATIVE and binding.is_sure
+        )
         return bool(binding.meant) and (claim.mood is Mood.ASSERTED or is_said_in_passing)
     if claim.mood is Mood.ASSERTED or value.is_identifier or value.kind in ("money", "date", "time", "name"):
         return True
     return value.family != "hours" and binding.is_sure and binding.basis != "kind"
 
 
-def _is_taken_for_granted(claim: Claim, binding: Binding) -> bool:
-    """Advice may name a record's own value or its deadline. Any other amount in it is a proposal."""
-    return binding.basis == "record" or (binding.basis == "field" and claim.value.kind not in ("money", "number"))
+def _is_taken_for_granted(claim: Claim, binding: Binding, table: Table) -> bool:
+    """Advice may name a record's own value, and an offer its one free slot. Any other amount is a proposal."""
+    if claim.value.kind in ("money", "number"):
+        return binding.basis == "record" or (
+            binding.basis == "field"
+            and claim.value.kind == "number"
+            and binding.meant[0].value.kind == "rating"
+        )
+    is_an_offer = claim.document.text[slice(*claim.document.sentence(claim.start))].rstrip().endswith("?")
+    is_the_only_one = len(table.shelf(claim.value.family)) == 1 and any(
+        other.holders for other in claim.beside
+    )
+    return binding.basis in ("record", "field") or (is_an_offer and is_the_only_one)
 
 
 def _the_field(binding: Binding) -> Fact | None:
     """A tie between different values names no field."""
     first, *others = binding.meant[:50] or (None,)
-    return first if first and all(fact.raw == first.raw or shown(fact) == shown(first) for fact in others) else None
+    return (
+        first
+        if first and all(fact.raw == first.raw or shown(fact) == shown(first) for fact in others)
+        else None
+    )

@@ -26,8 +26,16 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
     """Whether a source has its words, though not as a value of its type."""
     value = claim.value
     if isinstance(value, Name):
-        return table.writes(value.words) or _is_explained(claim, value) or _is_made_of_known_words(claim, value, binding, table)
+        return (
+            table.writes(value.words)
+            or _is_explained(claim, value)
+            or _is_made_of_known_words(claim, value, binding, table)
+        )
     if isinstance(value, Code):
+        if value.is_tail and any(
+            getattr(fact.value, "digits", "").endswith(value.joined) for fact in table.shelf(Phone.family)
+        ):
+            return True
         is_faint = binding.meant and (value.is_tail or (value.joined.isdigit() and len(value.joined) < 3))
         return not is_faint and not table.tokens.isdisjoint((value.joined, value.joined.removeprefix("v")))
     if isinstance(value, Phone):
@@ -45,7 +53,9 @@ def _is_made_of_known_words(claim: Claim, name: Name, binding: Binding, table: T
     if binding.meant or (table.settings.known_names and name.words in table.settings.catalogue.meanings):
         return False
     is_a_place = claim.weight is Weight.POINTED and not VENUES.isdisjoint(name.words) and table.has_records
-    return not is_a_place and all(word in COMMON or table.knows(word) for word in name.telling)
+    return not is_a_place and all(
+        word in COMMON or table.knows(word, or_the_user=True) for word in name.telling
+    )
 
 
 def _is_explained(claim: Claim, name: Name) -> bool:
@@ -80,7 +90,9 @@ def is_adopted(claim: Claim, binding: Binding, table: Table) -> bool:
     if claim.mood is Mood.QUOTED or (_OF_THE_USER.search(claim.lead) and claim.weight is not Weight.POINTED):
         return False
     if not binding.meant:
-        return claim.weight is Weight.POINTED and claim.lead.endswith(("go to ", "visit ")) and table.has_records
+        return (
+            claim.weight is Weight.POINTED and claim.lead.endswith(("go to ", "visit ")) and table.has_records
+        )
     if not binding.is_sure or any(binding.meant[0] in other.holders for other in claim.reply[:200]):
         return False
     if binding.basis in ("record", "superseded") and claim.holders:
@@ -90,4 +102,6 @@ def is_adopted(claim: Claim, binding: Binding, table: Table) -> bool:
     is_plain = len(table.said) < 2 and _STATES_IT.search(claim.lead) is not None
     if binding.basis == "kind" and isinstance(claim.value, Quantity):
         return is_plain or (is_agreed and bool(claim.lead.strip()) and binding.meant[0].key.type != "money")
+    if isinstance(claim.value, Name) and binding.basis == "field":
+        return is_agreed or is_plain
     return is_agreed or is_plain or binding.basis in ("field", "near_miss")

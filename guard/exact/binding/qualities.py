@@ -40,9 +40,15 @@ def as_a_quality(claim: Claim, binding: Binding, table: Table, subjects: list[Su
 
 def _is_said_of(claim: Claim, term: Term, fact: Fact, table: Table) -> bool | None:
     """None when it is plainly said of something else, and False when that is not clear."""
-    mentions = [other for other in claim.beside if any(held.record in fact.record.lineage for held in other.holders)]
+    mentions = [
+        other for other in claim.beside if any(held.record in fact.record.lineage for held in other.holders)
+    ]
     if term.needs_label:
-        return None if claim.labels.isdisjoint(fact.context | set(map(concept, str(fact.raw).lower().split("_")))) else True
+        return (
+            None
+            if claim.labels.isdisjoint(fact.context | set(map(concept, str(fact.raw).lower().split("_"))))
+            else True
+        )
     if claim.weight is Weight.TENTATIVE:
         return any(_is_in_apposition(claim, other) for other in mentions) or None
     said_of = claim.document.labels_in(claim.document.clause(claim.start)[0], claim.start) - GENERAL
@@ -69,7 +75,11 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
     recent = [call for call in calls if call.record.order > table.last_asked]
     attempts = [call for call in calls if not deed.verbs.isdisjoint(call.labels)]
     if attempts:
-        if attempts[-1].value.succeeded or "already" in claim.sentence_words or any(call in recent for call in done):
+        if (
+            attempts[-1].value.succeeded
+            or "already" in claim.sentence_words
+            or any(call in recent for call in done)
+        ):
             return UNBOUND
         return Binding(attempts[-1:], "failed", not done)
     # The verb is no tool's. It still speaks of a failed call if that is all that there is to speak of.
@@ -77,11 +87,15 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
     if not actions or actions[-1].value.succeeded:
         return UNBOUND
     call = actions[-1]
-    states = {concept(word) for fact in table.names if fact.key.type == "category" for word in fact.value.words}
+    states = {
+        concept(word) for fact in table.names if fact.key.type == "category" for word in fact.value.words
+    }
     if any(map(table.knows, deed.verbs - _ANY_DEED)) or not deed.verbs.isdisjoint(states):
         return UNBOUND
     is_alone = len(calls) == 1 and (bool(about) or (claim.weight is Weight.POINTED and not call.labels))
-    is_about_it = not call.value.is_lookup and (not deed.verbs or claim.weight is Weight.POINTED or not claim.context.isdisjoint(call.labels))
+    is_about_it = not call.value.is_lookup and (
+        not deed.verbs or claim.weight is Weight.POINTED or not claim.context.isdisjoint(call.labels)
+    )
     if not (is_alone or is_about_it):
         return UNBOUND
     is_any_done = any(other.value.succeeded and not other.value.is_lookup for other in recent)

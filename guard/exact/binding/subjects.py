@@ -54,7 +54,9 @@ class Subject:
         if self.covers(record):
             return False
         for outer in record.lineage:
-            if outer not in self.above and (outer.peers in self.peers or not self.keys.isdisjoint(outer.keys)):
+            if outer not in self.above and (
+                outer.peers in self.peers or not self.keys.isdisjoint(outer.keys)
+            ):
                 return True
         return False
 
@@ -114,15 +116,25 @@ class Subjects:
         if claim.value.family == "name":
             return []
         lead = self._document.lower[max(claim.start - 12, 0) : claim.start]
-        if lead.endswith("(") and claim.index and (named := self._claims[claim.index - 1]).end == claim.start - 2:
+        if (
+            lead.endswith("(")
+            and claim.index
+            and (named := self._claims[claim.index - 1]).end == claim.start - 2
+        ):
             subject = self.mentions.get(named)
-            return [subject] if subject and len({record.identity for record in subject.records} - {None}) == 1 else []
+            return (
+                [subject]
+                if subject and len({record.identity for record in subject.records} - {None}) == 1
+                else []
+            )
         is_a_reference = all(fact is not fact.record.id_fact or fact.record.parent for fact in claim.holders)
         return self._nearest(claim, own) if is_a_reference or lead.rstrip().endswith(":") else []
 
     def _of_a_value(self, claim: Claim) -> list[Subject]:
         subjects, default = self._nearest(claim, None), self._default
-        if default and not any(default.excludes(record) for subject in subjects for record in subject.records):
+        if default and not any(
+            default.excludes(record) for subject in subjects for record in subject.records
+        ):
             subjects.append(replace(default, is_sure=False) if self._is_general(claim) else default)
         return subjects
 
@@ -131,18 +143,23 @@ class Subjects:
 
     def _nearest(self, claim: Claim, own: Subject | None) -> list[Subject]:
         sentence, is_general = self._document.sentence(claim.start), self._is_general(claim)
+        block = self._document.line(claim.start).block
         kept: list[tuple[Subject, Span]] = []
         for mention, is_sure in self._candidates(claim):
             subject, span = self.mentions[mention], self._document.sentence(mention.start)
             is_near = span == sentence
-            if mention is claim or (mention.value.family in _MOMENTS and not (is_near and claim.value.family == "quantity")):
+            if mention is claim or (
+                mention.value.family in _MOMENTS and not (is_near and claim.value.family == "quantity")
+            ):
                 continue  # a date names a record only for the amounts beside it: "on Monday, a high of 3°"
-            if own and own.conflicts_with(subject) and not own.keys.isdisjoint(subject.keys):
+            if own and (mention.start < block or not own.keys.isdisjoint(subject.keys)):
                 break  # what came before another thing of its kind is not about this one
             is_taken = is_near and not is_general and _has_its_own(mention, claim)
             rival = next((at for at, (other, _) in enumerate(kept) if other.conflicts_with(subject)), None)
             if rival is None and not (is_taken and mention.start > claim.start):
-                kept.append((replace(subject, is_sure=is_sure and (is_near or not is_general), is_near=is_near), span))
+                kept.append(
+                    (replace(subject, is_sure=is_sure and (is_near or not is_general), is_near=is_near), span)
+                )
             elif rival is not None and kept[rival][1] == span and not is_taken:
                 kept[rival] = kept[rival][0] | subject, span
         return [subject for subject, _ in kept]
@@ -153,7 +170,11 @@ class Subjects:
         (opening, closing), sentence = document.clause(start), document.sentence(start)
         for mention in sorted(
             self._within(sentence),
-            key=lambda other: (not opening <= other.start < closing, other.start > start, abs(other.start - start)),
+            key=lambda other: (
+                not opening <= other.start < closing,
+                other.start > start,
+                abs(other.start - start),
+            ),
         ):
             yield mention, True
         line = document.line(start)
@@ -179,7 +200,11 @@ class Subjects:
     def _unrivalled(self) -> set[Claim]:
         """The mentions of a thing that is the only one of its kind in the reply."""
         mentions = self.mentions if len(self.mentions) <= 2 * _MOST_MENTIONS else {}
-        return {claim for claim, subject in mentions.items() if not any(map(subject.conflicts_with, mentions.values()))}
+        return {
+            claim
+            for claim, subject in mentions.items()
+            if not any(map(subject.conflicts_with, mentions.values()))
+        }
 
     @cached_property
     def _default(self) -> Subject | None:
@@ -190,7 +215,9 @@ class Subjects:
             return None
         if table.said and root.children:
             names = [fact for fact in table.names if fact.key.type == "name" and fact.record.parent]
-            asked = Phrases((fact.value.words, fact) for fact in names).find(words_of(table.said[-1][1][:1000]))
+            asked = Phrases((fact.value.words, fact) for fact in names).find(
+                words_of(table.said[-1][1][:1000])
+            )
             if len(asked) == 1:
                 return Subject.of(asked[0][2])
         if not any(other.source is Source.OTHERS for other in table.roots):
@@ -202,7 +229,10 @@ class Subjects:
         """Whether the words by a claim are of one record's values and not the other's: "the blue one"."""
         document = self._document
         line, (start, end) = document.line(claim.start), document.sentence(claim.start)
-        words = set(document.words_in(line.start if line.cells else start, claim.start) + document.words_in(claim.end, end))
+        words = set(
+            document.words_in(line.start if line.cells else start, claim.start)
+            + document.words_in(claim.end, end)
+        )
         for other in claim.beside:
             if other in self.mentions or other.value.kind == claim.value.kind:
                 words.difference_update(other.words)

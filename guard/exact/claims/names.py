@@ -23,22 +23,30 @@ _NO_NAME_AFTER = re.compile(rf"(?:\b{any_of(_LISTS['not_names_after'])},? (?:on 
 _NO_NAME_BEFORE = canonical_set(_LISTS["not_names_before"])
 _BREAK = re.compile(r"[.!?:|\n(]| - ")
 _LABEL_END = re.compile(r"[^\w\n]*(?:\([^)\n]*\))? *(?::|$|\n| - )")
+_ORDINARY = COMMON | GENERIC
 _EXTENDS_A_NAME = DIRECTIONS | GENERIC
 
 
 def held_names(document: Document, table: Table) -> list[tuple[Mention, bool]]:
     """Where the reply has a field's very words, and whether that field is a record's name."""
     present = set(document.words)
-    stored = table.stored(Name.family)
-    phrases = Phrases(
-        (fact.value.words, fact)  # type: ignore[attr-defined]
-        for fact in stored
-        if present.issuperset(fact.value.words)  # type: ignore[attr-defined]
+    whole = [(fact.value.words, fact) for fact in table.names if present.issuperset(fact.value.words)]
+    # One of several things may go by its last word: "the stove".
+    listed = (
+        fact
+        for fact in table.names
+        if fact.key.type == "name" and fact.record.parent and len(fact.value.words) > 1
     )
+    heads = [
+        (fact.value.words[-1:], fact)
+        for fact in listed
+        if fact.value.words[-1] in present and fact.value.words[-1] not in _ORDINARY
+    ]
+    phrases = Phrases((*whole, *heads))
     found = []
     for first, last, facts in phrases.find(document.words, present):
         start, words = document.starts[first], document.words[first:last]
-        is_a_name = any(fact.key.type == "name" for fact in facts)
+        is_a_name = any(fact.key.type == "name" and fact.value.words == words for fact in facts)
         is_everyday = (
             len(words) == 1 and words[0] in COMMON and not (is_a_name and document.text[start].isupper())
         )
@@ -211,6 +219,14 @@ def _weight(document: Document, start: int, end: int, run: tuple[str, ...], open
         is_a_value = lead.rstrip().endswith(":") and _LABEL_END.match(document.text, end)
         return Weight.PLAIN if is_a_value else Weight.TENTATIVE
     is_a_label = opens and not lead.rstrip().endswith(":") and _LABEL_END.match(document.text, end)
+    if (
+        is_a_label
+        and document.line(start).shape is Shape.ITEM
+        and len(run) > 1
+        and document.line(start).end - end < 3
+        and COMMON.isdisjoint(run)
+    ):
+        return Weight.PLAIN  # an item of a list that is nothing but a name
     if is_a_label or document.line(start).shape is Shape.HEADING:
         return Weight.TENTATIVE
     return Weight.POINTED if is_pointed else Weight.PLAIN

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import product, takewhile
 
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.claims.model import Weight
@@ -126,8 +126,8 @@ def _forms(quality: Words, has_prefix: bool) -> list[tuple[Words, bool]]:
     core = quality[has_prefix:] or quality
     forms = [(core, True), (("".join(core),), True)]
     if len(core) == 2:
-        a, b = core
-        forms += [((b, *link, a), True) for link in ((), ("is",), ("for",))]
+        for a, b in product(*([(word,), *map(words_of, _SYNONYMS.get((word,), ()))] for word in core)):
+            forms += [((*a, *b), True), *(((*b, *link, *a), True) for link in ((), ("is",), ("for",)))]
     if core and core[-1].endswith("able"):
         forms += [
             ((*core[:-1], "can", "be", core[-1][:-4]), True),
@@ -215,7 +215,7 @@ def read_terms(document: Document, table: Table) -> Iterator[Weighed]:
             if term.group not in groups:
                 continue
             if term.group != STATE:
-                is_said = _CATEGORY_LEAD.search(lead) or document.lower.startswith(" at ", end)
+                is_said = _CATEGORY_LEAD.search(lead)
                 yield Mention(start, end, term), Weight.PLAIN if is_said else Weight.TENTATIVE
             elif _STATE_LEAD.search(lead) and (
                 document.words[first] not in ("on", "off", "open", "closed")

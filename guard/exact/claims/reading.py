@@ -24,6 +24,7 @@ from factbound.guard.exact.values.scanning import scan
 
 _CUES = lexicon.load("cues")
 _NUMBERED_PARTS = lexicon.word_set(_CUES["numbered_parts"])
+_AT_A_PLACE = re.compile(r" at (?:the )?[A-Z]")
 _PARTS_OF_A_REPLY = canonical_set(_CUES["parts_of_a_reply"])
 
 
@@ -54,7 +55,11 @@ def read_claims(document: Document, table: Table) -> list[Claim]:
             for pair in (*read_flags(document, table), *read_terms(document, table))
             if not taken[pair[0].start]
         ]
-        found += _settled(document, names, {mention[:2] for mention, is_a_name in held if is_a_name}, qualities) if qualities else names
+        found += (
+            _settled(document, names, {mention[:2] for mention, is_a_name in held if is_a_name}, qualities)
+            if qualities
+            else names
+        )
         found += read_deeds(document, table)
     else:
         found += [(mention, Weight.TENTATIVE) for mention, is_a_name in held if is_a_name]
@@ -66,7 +71,9 @@ def read_claims(document: Document, table: Table) -> list[Claim]:
     return claims
 
 
-def _settled(document: Document, names: list[Weighed], held: set[Span], qualities: list[Weighed]) -> list[Weighed]:
+def _settled(
+    document: Document, names: list[Weighed], held: set[Span], qualities: list[Weighed]
+) -> list[Weighed]:
     """A quality may be written with capitals, as "Wi-Fi" is, but is not read out of a longer name."""
     starts = [mention.start for mention, _ in names]
     kept, dropped = [], set()
@@ -75,10 +82,14 @@ def _settled(document: Document, names: list[Weighed], held: set[Span], qualitie
         index = bisect_left(starts, end) - 1
         if index >= 0 and (name := names[index][0]).end > start:
             rest = document.words_in(name.start, start) + document.words_in(end, name.end)
-            if not COMMON.issuperset(rest) or (name.start, name.end) in held or (
-                rest
-                and names[index][1] is Weight.POINTED
-                and not VENUES.isdisjoint(document.words_in(start, end))
+            if (
+                not COMMON.issuperset(rest)
+                or (name.start, name.end) in held
+                or (
+                    rest
+                    and names[index][1] is Weight.POINTED
+                    and not VENUES.isdisjoint(document.words_in(start, end))
+                )
             ):
                 continue
             dropped.add(index)
@@ -92,6 +103,8 @@ def _claim(document: Document, mentions: list[Mention], index: int, moods: Moods
     claim = Claim(document, mentions, index, mood, weight)
     if mood is Mood.DENIED and isinstance(value, Flag):
         claim.value, claim.mood = replace(value, truth=not value.truth), Mood.ASSERTED
+    elif mood is Mood.ADVICE and isinstance(value, Flag) and _AT_A_PLACE.match(document.text, end):
+        claim.mood = Mood.ASSERTED  # "go to the ER at Elm Clinic" takes the ER for granted
     elif mood is Mood.DENIED and isinstance(value, Hours) and not value.is_timed:
         claim.mood = Mood.ASSERTED  # the reader of hours has already taken the "not"
     return claim
@@ -123,7 +136,12 @@ def _weight(document: Document, mention: Mention) -> Weight | None:
         if not _PARTS_OF_A_REPLY.isdisjoint(document.words_in(end, end + 24)[:2]):
             return None
         return Weight.TENTATIVE if value.is_spelled or value.number <= 1 else Weight.PLAIN
-    if isinstance(value, Address) and not value.street and document.word_before(end).isdigit() and document.lower.startswith("unit", start):
+    if (
+        isinstance(value, Address)
+        and not value.street
+        and document.word_before(end).isdigit()
+        and document.lower.startswith("unit", start)
+    ):
         return Weight.TENTATIVE
     if isinstance(value, Code) and not value.is_plainly_one and not value.is_tail:
         return Weight.TENTATIVE

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import tzinfo
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
@@ -38,6 +37,7 @@ _CURRENCY_KEYS, _ZONE_KEYS, _UNIT_KEYS = (
     lexicon.word_set(_LISTS[f"{name}_keys"]) for name in ("currency", "zone", "unit")
 )
 _ZONE_NAMES = (*_LISTS["zone_keys"].split(), "timeZone")
+_NO_FRAME = Frame()
 _TITLE = re.compile(r"[A-Z](?=.*[a-z])(?:[^._/]|\. ){1,60}")
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 _JOINED = {
@@ -165,7 +165,10 @@ class Flattener:
                 self.hours.append(HoursField(record, key, item, holder))
         first = None
         for value in readings(key, item, frame):
-            is_primary = type(value) is not first or isinstance(item, str)
+            is_primary = first is None or (
+                (key.type != "name" or type(value) is not Quantity)
+                and (type(value) is not first or isinstance(item, str))
+            )
             first = first or type(value)
             fact = FactOf(record, key, value, item, key.labels, key.context, False, is_primary)
             record.facts.append(fact)
@@ -193,7 +196,7 @@ class Flattener:
         if path == record.path:
             record.keys, record.nouns = fields, record.nouns | plan.nouns
         if depth == 1:
-            frame = frame._replace(zone=_zone_below(fields))
+            frame = _frame_below(fields)
         if plan.framing or frame.unit:
             frame = _reframed(frame, fields, plan)
         for key, item in zip(plan.keys, fields.values(), strict=True):
@@ -259,10 +262,14 @@ def decoded(value: Any) -> Any:
     return value
 
 
-def _zone_below(fields: dict[str, Any]) -> tzinfo | None:
-    """The zone of a record's place, as in {"city": {"tz": ...}}, holds for the whole record."""
-    inner = (item for item in fields.values() if type(item) is dict)
-    return next((zone_of(item[name]) for item in inner for name in _ZONE_NAMES if name in item), None)
+def _frame_below(fields: dict[str, Any]) -> Frame:
+    """The zone of a record's place, as in {"city": {"tz": ...}}, holds for the whole record. So does a currency."""
+    inner = [item for item in fields.values() if type(item) is dict]
+    if not inner:
+        return _NO_FRAME
+    zone = next((zone_of(item[name]) for item in inner for name in _ZONE_NAMES if name in item), None)
+    currencies = {item["currency"] for item in inner if type(item.get("currency")) is str}
+    return Frame(currencies.pop()[:8] if len(currencies) == 1 else "", zone)
 
 
 def _reframed(frame: Frame, fields: dict[str, Any], plan: _Plan) -> Frame:

@@ -43,6 +43,7 @@ _SI_UNITS = {
     "distance": ("m", "km", "mi"),
     "speed": ("m/s",),
     "weight": ("g", "kg"),
+    "temperature": ("°c", "°f", "kelvin"),
     "data": ("bytes",),
 }
 
@@ -94,6 +95,8 @@ def quality_of(key: Key) -> Words:
     core = (
         tuple(word for word in words[words[0] in _FLAG_VERBS :] if word not in _FLAG_FILLERS) if words else ()
     )
+    if core and words[-1] == "in":
+        return (*core, "in")  # as in `accepts_walk_ins`
     if not core and len(key.path) > 1:
         return split(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", key.path[-2]).lower())
     return core
@@ -124,22 +127,27 @@ def _number(key: Key, number: float, frame: Frame) -> tuple[Value, ...]:
     quantity = Quantity(
         number * scale, 1, dimension, unit, "under" * key.is_limit or None, key.period or frame.period
     )
-    others = _other_readings(quantity, number, scale, frame)
+    others = _other_readings(quantity, key, number, scale, frame)
     # Payment services write the currency in lower case, and amounts in its smallest unit.
     return (*others, quantity) if dimension == "money" and frame.currency.islower() else (quantity, *others)
 
 
-def _other_readings(quantity: Quantity, number: float, scale: float, frame: Frame) -> list[Quantity]:
+def _other_readings(
+    quantity: Quantity, key: Key, number: float, scale: float, frame: Frame
+) -> list[Quantity]:
     dimension, others = quantity.dimension, []
     if dimension in (None, "percentage") and 0 < abs(number) <= 1 and not quantity.unit:
         others.append(replace(quantity, number=number * 100, dimension="percentage"))
-    if dimension in (None, "money") and frame.currency and scale == 1 and type(number) is int:
+    if (
+        dimension in (None, "money")
+        and (frame.currency or "amount" in key.written)
+        and scale == 1
+        and type(number) is int
+    ):
         currency = frame.currency.lower() * (frame.currency.lower() in CURRENCIES)
         others.append(replace(quantity, number=number / 100, dimension="money", unit=currency))
     if not quantity.unit:
         others += [replace(quantity, unit=unit) for unit in _SI_UNITS.get(dimension or "", ())]
-        if dimension == "temperature" and number > 200:
-            others.append(replace(quantity, unit="kelvin"))
     return others
 
 
@@ -174,7 +182,7 @@ def _text(key: Key, text: str, frame: Frame) -> tuple[Value, ...]:
         is_tail = lower[0] in "*•" or key.written[-1] in ("4", "four", "mask")
         return Code.of(lower, is_tail=is_tail), *([Phone(re.sub(r"\D", "", lower))] if len(lower) > 9 else [])
     scanned = _scanned(key, plain)
-    if is_token and all(isinstance(value, Code) for value in scanned):
+    if is_token and key.type != "name" and all(isinstance(value, Code) for value in scanned):
         return (Code.of(lower, is_tail=lower[0] in "*•"),)
     return *_wording(key, plain, lower), *scanned
 
@@ -185,7 +193,7 @@ def _first_digit(lower: str) -> int:
 
 def _typed(key: Key, lower: str, frame: Frame) -> tuple[Value, ...]:
     """A number, a moment or a duration that is stored as a string."""
-    if key.type not in ("id", "phone", "address") and _NUMERIC.fullmatch(lower):
+    if key.type not in ("id", "phone", "address", "name") and _NUMERIC.fullmatch(lower):
         digits = lower.replace(",", "")
         number = _number(key, float(digits) if "." in digits else int(digits), frame)
         return (*number, Code.of(lower)) if len(lower) > 3 and lower.isdigit() else number
@@ -203,7 +211,7 @@ def _typed(key: Key, lower: str, frame: Frame) -> tuple[Value, ...]:
 
 def _wording(key: Key, plain: str, lower: str) -> tuple[Value, ...]:
     words = split(lower)
-    if not words or not re.search(r"[^\W\d]", lower):
+    if not words or (key.type != "name" and not re.search(r"[^\W\d]", lower)):
         return ()
     is_a_code = "_" in plain or (plain.isupper() and key.type == "category")
     values: list[Value] = [

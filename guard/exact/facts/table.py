@@ -181,7 +181,11 @@ class Table:
     def like(self, family: str, facts: Sequence[Fact]) -> list[Fact]:
         """The same fields in every record."""
         index = self._index(family)
-        return [other for name in {fact.key.written for fact in facts if not fact.is_prose} for other in index.get(name, ())]
+        return [
+            other
+            for name in {fact.key.written for fact in facts if not fact.is_prose}
+            for other in index.get(name, ())
+        ]
 
     def _index(self, family: str) -> dict[object, list[Fact]]:
         if family not in self._indexes:
@@ -259,15 +263,17 @@ class Table:
         words.update(word for key in self._reader.keys for word in split(" ".join(key.written)))
         return frozenset(map(stem, words))
 
-    def knows(self, word: str) -> bool:
-        """Whether any source, or the user, has this canonical word in some form."""
-        word = stem(word)
-        return word in self._stored_stems or any(
-            word in prose.stems for *_, prose in (*self.texts, *self.user_texts)
-        )
+    def knows(self, word: str, *, or_the_user: bool = False) -> bool:
+        """Whether any source has this canonical word in some form."""
+        word, texts = stem(word), (*self.texts, *self.user_texts) if or_the_user else self.texts
+        return word in self._stored_stems or any(word in prose.stems for *_, prose in texts)
 
     def has_key_word(self, word: str) -> bool:
-        return word.isdigit() and len(word) > 1 and any(part.rstrip("hdm") == word for key in self._reader.keys for part in key.written)
+        return (
+            word.isdigit()
+            and len(word) > 1
+            and any(part.rstrip("hdm") == word for key in self._reader.keys for part in key.written)
+        )
 
     def writes(self, words: Words) -> bool:
         """Whether a text has these words in a row."""
@@ -288,7 +294,12 @@ class Table:
         text = " ".join((*strings, *(prose.text for *_, prose in self.texts))).lower()
         chunks = [re.split(r"[-_./]", chunk) for chunk in set(_CHUNK.findall(text)) if not chunk.isalpha()]
         tokens = {token for parts in chunks for token in (*parts, "".join(parts))}
-        tokens.update(piece for fact in self.stored(Code.family) for piece in getattr(fact.value, "pieces", ()) if len(piece) > 2)
+        tokens.update(
+            piece
+            for fact in self.stored(Code.family)
+            for piece in getattr(fact.value, "pieces", ())
+            if len(piece) > 2
+        )
         return frozenset(tokens | {string.lower().replace(" ", "") for string in strings if len(string) < 12})
 
 

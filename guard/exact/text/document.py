@@ -134,7 +134,7 @@ class Document:
             following = self.index(start)
             opens = self.text[start + 2].isupper() and "".join(self.written[following : following + 1])
             return bool(opens) and opens in _ENGLISH
-        return len(word) > 1 or word.isdigit()
+        return len(word) > 1 or word.isdigit() or self.text[start - 2] not in " ."
 
     @property
     def lines(self) -> list[Line]:

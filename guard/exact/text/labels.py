@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from factbound.guard.exact.text.document import Document
-from factbound.guard.exact.text.words import labels_of
+from factbound.guard.exact.text.words import concept_set, labels_of
 from factbound.guard.exact.values.base import Mention
 
 _WORDS_AFTER = 4
 _NEIGHBOURS = 6
+_QUANTITY = concept_set("quantity")
+_UNITS = concept_set("night day week month year star")
 
 
 def near_labels(document: Document, mentions: Sequence[Mention], index: int) -> frozenset[str]:
@@ -27,6 +29,11 @@ def near_labels(document: Document, mentions: Sequence[Mention], index: int) -> 
     )
     if not labels and opening > floor:  # "The fee, $40, is due today"
         labels = document.labels_in(max(document.clause(opening - 1)[0], floor), start)
+    for other in (*mentions[max(index - 3, 0) : index], *mentions[index + 1 : index + 3]):
+        if other.value.family != "name" and not other.value.is_quality:
+            labels -= document.labels_in(other.start, other.end) - _UNITS
+        elif value.kind == "number" and 0 < other.start - end < 4 and other.value.family == "name":
+            labels |= _QUANTITY  # "2 Camp Stoves"
     for header in document.headers(start):
         labels |= document.labels_in(*header)
     return labels

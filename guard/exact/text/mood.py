@@ -88,7 +88,7 @@ class Moods:
         if Mood.QUOTED in moods:
             return Mood.QUOTED
         if "?" in document.lower[closing - 3 : closing] and not self._is_an_aside(opening, start):
-            return Mood.ADVICE if moods or _ACCEPTANCE.search(document.lower, start, closing) else Mood.OPEN
+            return Mood.ADVICE if moods or _ACCEPTANCE.search(document.lower, opening, closing) else Mood.OPEN
         if "negation" in reaching:
             between = document.written_in(reaching["negation"], start)
             if is_quality or _FILLERS.issuperset(between):
@@ -143,8 +143,15 @@ class Moods:
             return Mood.ASSERTED
         colon = self._document.text.rindex(":", 0, lead.end)
         opening = self._document.sentence(colon - 1)[0]
-        cues = {name for _, _, name in self._cues[bisect_right(self._starts, opening - 1) : bisect_right(self._starts, colon)]}
-        if "example" in cues or (is_quality and (cues or _CONDITIONS.search(self._document.lower, opening, colon))):
+        cues = {
+            name
+            for _, _, name in self._cues[
+                bisect_right(self._starts, opening - 1) : bisect_right(self._starts, colon)
+            ]
+        }
+        if "example" in cues or (
+            is_quality and (cues or _CONDITIONS.search(self._document.lower, opening, colon))
+        ):
             return Mood.OPEN
         return Mood.ASSERTED
 

@@ -142,12 +142,6 @@ class Quantity(Value):
         is_alike = self.dimension is not None and self.dimension == held.dimension
         return is_alike or abs(number - self.number) <= self.number * _JUST
 
-    def may_be(self, held: "Quantity") -> bool:
-        """Degrees of an unknown scale may have been converted."""
-        if self.dimension != "temperature" or held.dimension != "temperature" or held.unit in _DEGREES:
-            return False
-        return any(self.agrees(replace(held, unit=unit)) for unit in _DEGREES)
-
 
 _DIGITS = r"""(?: \d{1,3}(?:\.\d{3}){1,4},\d\d                       # 1.234,56
                 | \d{1,3}(?:,\d{2,3}){0,4},\d{3}(?:\.\d{1,9})?       # 1,234.56
