@@ -11,6 +11,7 @@ from factbound.guard.serialising import dumps, loads
 from factbound.guard.store import read_traces
 from factbound.guard.store.lines import in_utc
 from factbound.guard.store.reading import Record
+from factbound.guard.turns import follow, memo
 from factbound.guard.verdict import Finding
 from factbound.scoring.files import first_keys
 from factbound.scoring.privacy import Scrubber
@@ -43,14 +44,23 @@ class CheckedNow:
 
 
 def scrubbed(rows: Sequence[Row], stores: Iterable[Location], scrubber: Scrubber) -> list[Row]:
-    """A reply can repeat an address from an earlier turn, so the user's other turns are looked up."""
-    said: dict[str | None, list[str]] = {row.conversation: [] for row in rows if row.conversation}
+    """A reply can repeat what only another turn shows to be personal, so its conversation is looked up."""
+    past: dict[str | None, list[tuple[str, bytes]]] = {
+        row.conversation: [] for row in rows if row.conversation
+    }
     days = [in_utc(row.time).date() for row in rows if row.time]
-    for location in stores if said and days else ():
-        for record in read_traces(location, since=min(days) - timedelta(days=1), until=max(days)).records():
-            if record.get("conversation") in said and record.get("query"):
-                said[record["conversation"]].append(record["query"])
-    return [scrubber.scrub(row, said.get(row.conversation, ())) for row in rows]
+    for location in stores if past and days else ():
+        traces = read_traces(location, since=min(days) - timedelta(days=1), until=max(days))
+        for record in traces.records():
+            if record.get("conversation") in past:
+                past[record["conversation"]].append((record["time"], memo(traces.to_row(record))))
+
+    def scrub(row: Row) -> Row:
+        turns = sorted(past.get(row.conversation, ()))
+        turn = follow(row, [data for time, data in turns if time < (row.time or "")])
+        return scrubber.scrub(turn.row, turn.earlier_queries)
+
+    return list(map(scrub, rows))
 
 
 def with_whole_offsets(row: Row) -> Row:

@@ -119,6 +119,13 @@ def test_personal_data_is_removed_unless_it_is_asked_for(show):
     assert text in show([], "--keep-personal-data").text
 
 
+def test_a_name_that_an_earlier_turns_facts_tie_to_the_customer_is_removed(show):
+    facts = {"order": "A1", "customer": {"name": "Zelda Quillfeather"}}
+    earlier = replace(PASS, time="2026-03-01T08:00Z", conversation="c", facts=facts)
+    text = show([earlier, failing("Zelda Quillfeather, go to Oak Hospital.", conversation="c")]).text
+    assert "Oak Hospital" in text and "Zelda" not in text
+
+
 def test_a_users_text_cannot_drive_the_terminal(show):
     ran = show(
         [failing("[/bold]\x1b[2J Oak Hospital\n::error::x", query="[link=x]\x1b]0;title", id="\x1b[1m")]
