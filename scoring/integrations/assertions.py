@@ -51,4 +51,4 @@ def _message(grade: Grade) -> str:
     advice = _ADVICE.get(result.basis, "") if result.outcome is Outcome.SKIPPED else ""
     reply = result.row.response
     shown = reply if len(reply) <= _LONGEST_SHOWN else f"{reply[:_LONGEST_SHOWN]}..."
-    return f"{grade.reason} {advice}".strip() + f"\nReply: {shown!r}"
+    return f"{result.reason} {advice}".strip() + f"\nReply: {shown!r}"

@@ -60,7 +60,7 @@ class GroundingEvaluator:
             # `evaluate()` would leave a row that raised out of the mean, which would lift it.
             return _scored(False, f"The row cannot be read: {error}")
         failed = [grade for grade in grades if not grade.passed]
-        return _scored(not failed, " ".join(dict.fromkeys(grade.reason for grade in failed or grades)))
+        return _scored(not failed, " ".join(dict.fromkeys(grade.result.reason for grade in failed or grades)))
 
 
 def _scored(passed: bool, reason: str) -> dict[str, Any]:

@@ -55,8 +55,8 @@ class GroundingMetric(BaseMetric):  # type: ignore[misc]
             config=self.config,
         )
         [grade] = grader.grade([_turn(test_case)])
-        self.score, self.success, self.reason = float(grade.passed), grade.passed, grade.reason
-        self.error = grade.reason if grade.result.outcome is Outcome.ERROR else None
+        self.score, self.success, self.reason = float(grade.passed), grade.passed, grade.result.reason
+        self.error = grade.result.reason if grade.result.outcome is Outcome.ERROR else None
         self.evaluation_model = grade.result.setup.get("model")
         return self.score
 

@@ -35,15 +35,6 @@ class Grade:
     result: Result
     passed: bool
 
-    @property
-    def reason(self) -> str:
-        """The gate's reason, and any doubt that it does not quote."""
-        verdict, reason = self.result.row.verdict, self.result.reason
-        doubts = verdict.doubts if verdict is not None and self.result.basis is Basis.DOUBT else ()
-        return " ".join(
-            [reason, *(f'In doubt: "{each.text}".' for each in doubts if each.text not in reason)]
-        )
-
 
 @dataclass(frozen=True, kw_only=True)
 class Grader:

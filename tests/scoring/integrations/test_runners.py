@@ -34,10 +34,12 @@ REPLIES = {
     "Elm Clinic is 7 km away.": "skipped",
     "": "fail",
 }
-ROWS = [{"query": f"Where to, {n}?", "response": reply, "facts": CLINIC} for n, reply in enumerate(REPLIES)]
+ROWS = [
+    {"query": "Where to" + "?" * n, "response": reply, "facts": CLINIC} for n, reply in enumerate(REPLIES)
+]
 ROWS += [
-    {"query": "Fare?", "response": "The fare is $6.", "context": ["The fare is $6."]},
-    {"query": "Ticket?", "response": "The fare is $9.", "context": ["The fare is $6."]},
+    {"query": "Card?", "response": "A card costs $5.", "context": ["A card costs $5."]},
+    {"query": "Cost?", "response": "A card costs $15.", "context": ["A card costs $5."]},
     {"query": "Price?", "response": "The fare is $6."},
 ]
 OUTCOMES = [*REPLIES.values(), "pass", "fail", "skipped"]
