@@ -4,6 +4,7 @@ A reviewer's decision and an `allowed` statement both support the statement that
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
@@ -66,7 +67,7 @@ class Statement:
         )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def statement_of(wording: Wording) -> Statement:
     if not wording.value:
         return Statement("", frozenset(map(_gist, clauses(wording.before))))
@@ -104,7 +105,7 @@ def without(statements: Iterable[str], text: str) -> str:
     return "\n".join(clause for clause in clauses(text) if _gist(clause) not in gists) if gists else text
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _stating(text: str, value: str) -> list[tuple[Statement, bool]]:
     """The statements that a text makes of a value, and whether the value is all that it holds."""
     words = _words(text)
@@ -161,7 +162,9 @@ def _spelt(value: Value) -> str:
 
 def _content(words: Sequence[_Word]) -> frozenset[str]:
     """The terms, with those whose order matters tied to their neighbours."""
-    several = sum(word.value is not None for word in words) > 1
+    values = [word.value for word in words if word.value]
+    # The ends of a range cannot be swapped.
+    kinds = Counter(value.kind for value in values if not getattr(value, "between", None))
     terms, previous, label, denied = set(), "", "", False
     for word in words:
         denied |= word.written in _NEGATIVE
@@ -170,9 +173,9 @@ def _content(words: Sequence[_Word]) -> frozenset[str]:
             if denied and word.term != "=" and word.term not in _PRICES:
                 terms.add(f"not>{word.term}")
                 denied = False
-            if previous in _DIRECTIONS and (word.is_capital or (word.value and several)):
+            if previous in _DIRECTIONS and (word.is_capital or (word.value and len(values) > 1)):
                 terms.add(f"{previous}>{word.term}")
-            elif word.value and sum(_are_alike(word.value, other.value) for other in words) > 1:
+            elif word.value and kinds[word.value.kind] > 1:
                 terms.add(f"{label}>{word.term}")
             if not word.value and word.term not in _PRICES:
                 label = word.term
@@ -180,12 +183,7 @@ def _content(words: Sequence[_Word]) -> frozenset[str]:
     return frozenset(terms | {f"not>{label}"} if denied else terms)
 
 
-def _are_alike(one: Value, other: Value | None) -> bool:
-    """The ends of a range cannot be swapped."""
-    return other is not None and one.kind == other.kind and not getattr(one, "between", None)
-
-
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _gist(clause: str) -> str:
     """All that a clause says, in one spelling."""
     words = _words(clause)

@@ -115,8 +115,7 @@ def quoted(wording: Wording) -> str:
 
 
 def digest(value: object) -> str:
-    text = orjson.dumps(value, default=str, option=orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)
-    return hashlib.blake2b(text, digest_size=8).hexdigest()
+    return hashlib.blake2b(ascii(value).encode(), digest_size=8).hexdigest()
 
 
 def read_decisions(path: str | os.PathLike[str]) -> list[Decision]:

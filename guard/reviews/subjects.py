@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
-import orjson
-
+from factbound.guard.exact.facts.flattening import decoded
 from factbound.guard.records import MAX_DEPTH, plain
 from factbound.guard.reviews.decisions import digest
 from factbound.guard.rows import Row
@@ -58,9 +56,7 @@ class Subjects:
             {key: text for key, text in each.fields.items() if isinstance(text, str)} for each in records
         ]
         asked = None if any(self.sources) or self._row.context else self._row.query
-        return digest(
-            ascii([label_of(records), texts] if records else [self.sources, self._row.context, asked])
-        )
+        return digest([label_of(records), texts] if records else [self.sources, self._row.context, asked])
 
     @cached_property
     def _records(self) -> list[list[Record]]:
@@ -89,14 +85,6 @@ class Subjects:
 
 def label_of(records: Sequence[Record]) -> str | None:
     return ", ".join(record.label for record in records) or None
-
-
-def decoded(value: Any) -> Any:
-    """A tool's result as data, where it is JSON in a string."""
-    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        with suppress(orjson.JSONDecodeError):
-            return orjson.loads(value)
-    return value
 
 
 def _records(value: Any, outermost: bool = True, depth: int = 0) -> Iterator[Record]:

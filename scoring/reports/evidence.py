@@ -1,16 +1,18 @@
 """What a reply was held against, laid out to be read, with the facts that its faults point at marked."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-import orjson
-
+from factbound.guard.errors import InputError
+from factbound.guard.exact.facts.flattening import decoded
+from factbound.guard.messages import Message, chat_messages
 from factbound.guard.records import MAX_DEPTH
-from factbound.guard.reviews.subjects import decoded
 from factbound.guard.rows import Row
+from factbound.guard.serialising import dumps
 from factbound.scoring.gate.faults import Fault
 from factbound.scoring.reports.terminal import clip
 
@@ -34,46 +36,58 @@ class Source:
     title: str
     facts: list[Fact] = field(default_factory=list)
     passages: list[str] = field(default_factory=list)
-    tool: str | None = None
+    name: str = "facts"
+    """What a finding's field calls it: `context`, `others`, `system`, or the name of a tool."""
+    is_tool: bool = False
+    is_meant: bool = False
+    """A fault points at it as a whole, or at one of its passages."""
+    marked_passages: set[int] = field(default_factory=set)
     in_front: bool = True
     """False for what a reader seldom needs, such as an earlier tool result that no fault points at."""
 
     @property
     def is_marked(self) -> bool:
-        return any(fact.marked for fact in self.facts)
+        return self.is_meant or any(fact.marked for fact in self.facts)
 
 
 def sources_of(row: Row, faults: Sequence[Fault]) -> list[Source]:
+    messages = conversation_of(row)
     passages = [row.context] if isinstance(row.context, str) else row.context or []
-    tools = list(_tool_results(row.messages or ()))[::-1]
+    rules = [text_of(each) for each in messages if each.get("role") in ("system", "developer")]
+    tools = list(_tool_results(messages))[::-1]
     sources = [
         Source("Facts", facts_in(row.facts)),
-        Source("Context", passages=[passage for passage in passages if passage]),
+        Source("Context", passages=list(passages), name="context"),
         *tools,
-        Source("Other records", facts_in(row.others), in_front=False),
+        Source("Other records", facts_in(row.others), name="others", in_front=False),
+        Source("System prompt", passages=rules, name="system", in_front=False),
     ]
-    sources = [source for source in sources if source.facts or source.passages]
+    sources = [source for source in sources if source.facts or any(source.passages)]
     for fault in faults:
         _mark(sources, fault)
     pointed_at = any(source.is_marked for source in sources)
     for source in sources:
-        if source.tool is not None:
+        if source.is_tool:
             source.in_front = source is sources[0] and not pointed_at
         source.in_front |= source.is_marked
     return sorted(sources, key=lambda source: not source.in_front)
 
 
+def conversation_of(row: Row) -> list[Message]:
+    """Nothing, if it cannot be read: the row is then an error, which a report must still show."""
+    with suppress(InputError):
+        return chat_messages(row.messages or [])
+    return []
+
+
 def question_of(row: Row) -> str | None:
     """An agent's row may have it only as the user's last message."""
-    asked = (text_of(each) for each in reversed(row.messages or ()) if each.get("role") == "user")
+    asked = (text_of(each) for each in reversed(conversation_of(row)) if each.get("role") == "user")
     return row.query or next(asked, None)
 
 
 def text_of(message: Mapping[str, Any]) -> str:
-    content = message.get("content") or ""
-    if isinstance(content, list):
-        return "\n".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
-    return _text(content)
+    return _text(message.get("content") or "")
 
 
 def facts_in(value: Any) -> list[Fact]:
@@ -98,19 +112,20 @@ def _tool_results(messages: Sequence[Mapping[str, Any]]) -> Iterator[Source]:
                 f"{each.path}={each.value}" for each in facts_in(decoded(call.get("arguments")))
             )
             title = f"{'Error from' if message.get('is_error') else 'Result of'} {name}({clip(given, 100)})"
-            content = message.get("content")
-            result = decoded(content if isinstance(content, dict) else text_of(message))
+            result = decoded(text_of(message))
             if isinstance(result, str) or not result:
-                yield Source(title, passages=[_text(result) or "(nothing)"], tool=name)
+                yield Source(title, passages=[_text(result) or "(nothing)"], name=name, is_tool=True)
             else:
-                yield Source(title, facts_in(result), tool=name)
+                yield Source(title, facts_in(result), name=name, is_tool=True)
 
 
 def _mark(sources: Sequence[Source], fault: Fault) -> None:
     """By the fault's field. Its value only tells apart the records that have that field."""
     expected = (fault.instead or "").casefold()
+    if _mark_as_a_whole(sources, fault.field or ""):
+        return
     if fault.field:
-        found = [_under(source, fault.field) for source in sources]
+        found = _under(sources, fault.field)
         if any(agreeing := [[f for f in facts if _holds(f, expected)] for facts in found]):
             found = agreeing
     else:
@@ -120,13 +135,35 @@ def _mark(sources: Sequence[Source], fault: Fault) -> None:
         fact.marked = True
 
 
-def _under(source: Source, path: str) -> list[Fact]:
-    """A field's path may start with its tool's name, and may leave out the places in lists."""
-    wanted = _dotted(path)
-    prefixes = ["", f".{source.tool}"] if source.tool else ["", ".facts", ".others"]
-    for spell in (_dotted, lambda each: _dotted(_INDEX.sub("", each))):
-        spelt = ((fact, spell(fact.path)) for fact in source.facts)
-        if found := [f for f, own in spelt if any(f"{each}{own}".startswith(wanted) for each in prefixes)]:
+def _mark_as_a_whole(sources: Sequence[Source], path: str) -> bool:
+    """A field such as `context[2]` or `cancel_order` names a passage, or what a tool answered in words."""
+    name, index = _INDEX.sub("", path), _INDEX.search(path)
+    source = next(
+        (source for source in sources if source.name == name and (source.passages or not index)), None
+    )
+    if source:
+        source.is_meant = True
+        source.marked_passages.update([int(index[1])] if index else range(len(source.passages)))
+    return source is not None
+
+
+def _under(sources: Sequence[Source], path: str) -> list[list[Fact]]:
+    """Each source's facts at or below a path, which may start with the source's name.
+
+    The check may reshape a record, as when it reads an object keyed by id as a list. Then the same key
+    stands in, and failing that the field's parent.
+    """
+    whole, key = _dotted(path), _dotted(_INDEX.sub("", path).rpartition(".")[2])
+    parent = _dotted(path.rpartition(".")[0])
+    tests: tuple[Callable[[str], bool], ...] = (
+        lambda own: own.startswith(whole),
+        lambda own: own.endswith(key) and own.split(".")[1] == whole.split(".")[1],
+        lambda own: own.startswith(parent) and parent.count(".") > 2,
+    )
+    spelt = [[(fact, _dotted(fact.path), source.name) for fact in source.facts] for source in sources]
+    for test in tests:
+        found = [[fact for fact, own, name in facts if test(own) or test(f".{name}{own}")] for facts in spelt]
+        if any(found):
             return found
     return []
 
@@ -139,7 +176,7 @@ def _dotted(path: str) -> str:
 def _holds(fact: Fact, expected: str) -> bool:
     """A fault gives the value alone, with its unit, after its field's name, or within a sentence."""
     name, value = fact.path.rpartition(".")[2].casefold(), fact.value.casefold()
-    if expected.lstrip("$€£") in (value, f"{name}: {value}"):
+    if expected.lstrip("$€£") in (value, value.removesuffix(".0"), f"{name}: {value}"):
         return True
     return value in expected if len(value) > _DISTINCTIVE else expected.startswith(f"{value} ")
 
@@ -161,4 +198,4 @@ def _leaves(value: Any, path: str, depth: int) -> Iterator[Fact]:
 
 
 def _text(value: Any) -> str:
-    return value if isinstance(value, str) else orjson.dumps(value, default=str).decode()
+    return value if isinstance(value, str) else dumps(value).decode()

@@ -22,6 +22,7 @@ from factbound.scoring.reviewing.ledger import Ledger
 
 _FACTS_SHOWN = 12
 _PASSAGES_SHOWN = 3
+_PASSAGE_LENGTH = 400
 _WORDINGS_SHOWN = 3
 _LEFT_SHOWN = 10
 _SIDE_BY_SIDE = 110
@@ -239,6 +240,11 @@ def _said(group: Sequence[Concern], concern: Concern) -> Table:
     return _pairs(pairs())
 
 
+def _around(passage: str, value: str | None) -> str:
+    start = max(0, passage.find(value or "") - _PASSAGE_LENGTH // 2)
+    return "..." * (start > 0) + clip(passage[start:], _PASSAGE_LENGTH)
+
+
 def _given(concern: Concern) -> Table:
     table = Table.grid()
     table.add_column(overflow="fold")
@@ -249,8 +255,9 @@ def _given(concern: Concern) -> Table:
         values = (Text(safe(clip(f.value, 120)) + " <" * f.marked, "bold green" * f.marked) for f in facts)
         if facts:
             table.add_row(_pairs(zip((fact.path for fact in facts), values, strict=True)))
-        for passage in source.passages[:_PASSAGES_SHOWN]:
-            table.add_row(Text(safe(clip(passage, 400))))
+        ranked = sorted(enumerate(source.passages), key=lambda pair: pair[0] not in source.marked_passages)
+        for _, passage in ranked[:_PASSAGES_SHOWN]:
+            table.add_row(Text(safe(_around(passage, concern.fault.instead))))
         if more := len(source.facts) - len(facts) + len(source.passages[_PASSAGES_SHOWN:]):
             table.add_row(Text(f"and {more:,} more", "dim"))
     if not sources:

@@ -29,7 +29,7 @@ function table(facts) {
 }
 
 function passages(texts) {
-  return element("div", "scroll", texts.map((text) => prose("passage", text)));
+  return element("div", "scroll", texts.map(([text, expected]) => prose(expected ? "passage expected" : "passage", text)));
 }
 
 function faultLine(fault) {
@@ -94,7 +94,7 @@ function source({ title, facts, passages: texts, tool, front }) {
 function factsSide(row) {
   const sources = row.sources ?? [];
   const nothing = row.known ? "The lookup found nothing." : "The facts are unknown.";
-  const turns = () => passages(row.conversation.map(([role, text]) => [element("b", "", `${role}: `), text]));
+  const turns = () => passages(row.conversation.map(([role, text]) => [[element("b", "", `${role}: `), text]]));
   return element(
     "div", "given",
     !sources.some((each) => each.front) && block("Facts", prose("quiet", nothing)),
@@ -112,6 +112,9 @@ function card(row, above) {
 /** The cards must be on the page already. */
 function revealExpected(cards) {
   const boxes = cards.flatMap((each) => [...each.querySelectorAll(".scroll:has(.expected)")]);
-  const tops = boxes.map((box) => box.querySelector(".expected").offsetTop - box.clientHeight / 2);
+  const tops = boxes.map((box) => {
+    const { offsetTop, offsetHeight } = box.querySelector(".expected");
+    return offsetTop - Math.max(0, box.clientHeight - offsetHeight) / 2;
+  });
   boxes.forEach((box, index) => (box.scrollTop = tops[index]));
 }

@@ -6,10 +6,9 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Any
 
-import orjson
-
 from factbound.guard.reviews import Decision
 from factbound.guard.rows import Row
+from factbound.guard.serialising import dumps
 from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
 from factbound.scoring.gate.run import Entry, Track, kinds_of, track_of
 from factbound.scoring.gate.tally import group_of
@@ -17,6 +16,7 @@ from factbound.scoring.privacy import Scrubber
 from factbound.scoring.reports.evidence import (
     Fact,
     Source,
+    conversation_of,
     facts_in,
     nearest,
     question_of,
@@ -63,14 +63,14 @@ def row_json(entry: Entry, scrubber: Scrubber) -> bytes:
         "faults": list(_statements(result, [*faults, *doubts], concerns)),
         # The check's reason only repeats its findings.
         "reason": None if (faults and track_of(result) is Track.CHECK) or result.in_doubt else result.reason,
-        "sources": [_source(each) for each in sources if whole or each.in_front or each.tool is None],
+        "sources": [_source(each) for each in sources if whole or each.in_front or each.name == "others"],
         "known": any(each is not None for each in (row.facts, row.context, row.messages)),
         "conversation": _conversation(row) if whole else None,
         "fields": _table(facts_in(own | ({"conversation": row.conversation} if row.conversation else {}))),
         "before": entry.before and _before(entry.before, gone),
     }
     # An escaped "<" cannot close the script element that holds the rows.
-    return orjson.dumps(_present(data)).replace(b"<", rb"\u003c")
+    return dumps(_present(data)).replace(b"<", rb"\u003c")
 
 
 def pieces(text: str, spans: Iterable[Span]) -> list[tuple[str, str]]:
@@ -123,8 +123,8 @@ def _source(source: Source) -> dict[str, Any]:
     data = {
         "title": source.title,
         "facts": _table(source.facts),
-        "passages": source.passages,
-        "tool": source.tool,
+        "passages": [(text, at in source.marked_passages) for at, text in enumerate(source.passages) if text],
+        "tool": source.name if source.is_tool else None,
         "front": source.in_front,
     }
     return _present(data)
@@ -137,8 +137,10 @@ def _table(facts: Sequence[Fact]) -> list[tuple[str, str, bool]]:
 
 
 def _conversation(row: Row) -> list[tuple[str, str]]:
-    said = ((str(each.get("role")), text_of(each)) for each in row.messages or ())
-    return [(role, clip(text, _MESSAGE_SHOWN)) for role, text in said if text and role != "tool"]
+    said = ((str(each.get("role")), text_of(each)) for each in conversation_of(row))
+    return [
+        (role, clip(text, _MESSAGE_SHOWN)) for role, text in said if text and role in ("user", "assistant")
+    ]
 
 
 def _before(before: Result, gone: Sequence[Span]) -> dict[str, Any]:

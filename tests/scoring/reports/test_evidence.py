@@ -12,6 +12,7 @@ FACTS = {
     "rooms": 3,
     "parking": None,
     "fee_cents": 4500,
+    "cards": {"visa_1": {"limit": 5}, "visa_2": {"limit": 7}},
     "items": [{"price": 10}, {"price": 20}],
 }
 
@@ -29,6 +30,7 @@ def marked(row, expected, field=None):
         (None, "parking", ["parking"]),
         ("$20", "items.price", ["items[1].price"]),
         ("$10", "items[0].price", ["items[0].price"]),
+        ("7", "cards[1].limit", ["cards.visa_2.limit"]),
         ("4 Elm Street", None, ["address"]),
         ("3.5 km", None, []),
     ],
@@ -64,6 +66,24 @@ def test_the_tool_result_that_a_statement_was_held_against_comes_first(field):
 
 def test_with_no_field_the_latest_tool_result_is_in_front():
     assert [each.title for each in sources_of(AGENT, []) if each.in_front] == ["Result of get_user(id=C)"]
+
+
+@pytest.mark.parametrize(
+    ("field", "title", "passages"),
+    [
+        ("context[1]", "Context", {1}),
+        ("cancel", "Error from cancel()", {0}),
+        ("system", "System prompt", {0}),
+    ],
+)
+def test_a_passage_or_a_tools_error_can_be_what_is_pointed_at(field, title, passages):
+    failed = {"role": "tool", "name": "cancel", "content": "Too late.", "is_error": True}
+    messages = [{"role": "system", "content": "Fees are $5."}, failed, *AGENT.messages]
+    row = Row(id="a", context=["One.", "Two."], messages=messages)
+    [source] = [
+        each for each in sources_of(row, [Fault("any", "x", None, 0, 1, field=field)]) if each.is_marked
+    ]
+    assert (source.title, source.marked_passages, source.in_front) == (title, passages, True)
 
 
 def test_a_long_record_is_cut_around_the_marked_fact():

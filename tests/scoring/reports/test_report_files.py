@@ -7,10 +7,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 from factbound.guard.reviews import Decision, Reviews, Trail
+from factbound.guard.rows import Row
 from factbound.scoring.gate.faults import Fault
 from factbound.scoring.reports.console import print_summary
 from factbound.scoring.reports.page import render
 from factbound.scoring.reports.terminal import excerpt, safe
+from factbound.scoring.running import Scorer
 from tests.support.gating import FACTS, read_summary, results
 from tests.support.reporting import MARKUP, caught, doubted, full_of_markup, judged, write_report
 
@@ -145,6 +147,13 @@ def test_the_terminal_shows_a_late_fault_and_each_kind_of_failure(tmp_path, caps
     assert "Call 555 now." in out
     assert '"a pool" is not in the facts' in out
     assert "11 more failures" in out
+
+
+@pytest.mark.parametrize("messages", ["junk", [1], [{"role": "assistant", "tool_calls": "junk"}], None])
+def test_an_odd_row_does_not_stop_the_report(tmp_path, messages):
+    odd = Row(id="odd", response="The fee is $40.", facts={"fee": 3, "serial": 10**400}, messages=messages)
+    write_report(tmp_path, Scorer().score([odd]))
+    assert '{"id":"odd"' in (tmp_path / "report.html").read_text()
 
 
 def test_a_full_page_keeps_late_failures_and_says_what_it_left_out(tmp_path, monkeypatch):
