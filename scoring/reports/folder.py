@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO
 
-import orjson
-
 from factbound.guard.locations import locate, reaching
+from factbound.guard.serialising import dumps
 from factbound.scoring.files import whole_file
 from factbound.scoring.gate.run import Entry
 from factbound.scoring.reports.data import summary_json
@@ -33,7 +32,7 @@ def clear_report(folder: str) -> None:
 
 
 def result_line(result: Result) -> bytes:
-    return orjson.dumps(result.to_json(), option=orjson.OPT_APPEND_NEWLINE)
+    return dumps(result.to_json()) + b"\n"
 
 
 class Report:
