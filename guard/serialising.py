@@ -24,6 +24,11 @@ def dumps(value: Any) -> bytes:
         return orjson.dumps(_writable(value, MAX_LEVELS, set()))
 
 
+def kept(value: Any) -> bytes:
+    """`dumps` for bytes that will be held on to. Each of orjson's own takes up kilobytes, however short."""
+    return bytes(memoryview(dumps(value)))
+
+
 def loads(data: bytes) -> Any:
     """Raises ValueError. Version 0.1 wrote numbers that orjson refuses, which become text here."""
     try:

@@ -15,7 +15,7 @@ from factbound.guard.exact import Settings, check
 from factbound.guard.messages import Message, chat_messages
 from factbound.guard.records import unwrap
 from factbound.guard.rows import Call, Row
-from factbound.guard.serialising import dumps, loads
+from factbound.guard.serialising import dumps, kept, loads
 from factbound.guard.verdict import DOUBT, Verdict
 
 MAX_TURNS = 50
@@ -105,7 +105,7 @@ def memo(row: Row) -> bytes:
     latest = _latest_turn(shown)
     own = [message for message in shown[: len(shown) - len(latest)] if message["role"] in _SOURCES[1:]]
     own += latest
-    data = dumps(
+    data = kept(
         {
             **{name: getattr(row, name) for name in ("query", "personal", *_RECORDS)},
             "steps": list(_new_steps([*_steps(own), *_call_steps(row.calls)], ())),

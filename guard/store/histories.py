@@ -17,10 +17,12 @@ import orjson
 
 from factbound.guard.fairness import LONG, parse_json
 from factbound.guard.rows import CONTINUES, Row
+from factbound.guard.serialising import kept
 
 WINDOW_BYTES = 32 * 2**20
 """How much history, of the conversations that spoke last, a later line may refer to. Part of the format."""
 FEWEST_ITEMS = 3
+MOST_ITEMS = 10_000
 FEWEST_BYTES = 1024
 MOST_LISTS = 8
 
@@ -38,7 +40,7 @@ def places_in(row: Row) -> tuple[Place, ...]:
 
 
 def _lists(value: Any, place: Place, levels: int) -> Iterator[Place]:
-    if isinstance(value, list) and len(value) >= FEWEST_ITEMS:
+    if isinstance(value, list) and FEWEST_ITEMS <= len(value) <= MOST_ITEMS:
         yield place
     elif isinstance(value, dict) and levels:
         for key, item in value.items():
@@ -82,7 +84,7 @@ class Shortener(_Window):
         try:
             record = orjson.loads(line) if len(line) < LONG else parse_json(line)
             holders = [reduce(getitem, place[:-1], record) for place in places]
-            lists = [list(map(orjson.dumps, h[p[-1]])) for h, p in zip(holders, places, strict=True)]
+            lists = [_items(h[p[-1]]) for h, p in zip(holders, places, strict=True)]
         except (LookupError, TypeError, ValueError):
             return line  # An odd key or value changed on its way into JSON.
         entries = []
@@ -132,6 +134,10 @@ class Shortener(_Window):
                 del self._anchors[key]
 
 
+def _items(values: list[Any]) -> Items:
+    return [kept(value) for value in values]
+
+
 def _length(run: dict[str, Any]) -> int:
     return int(run["stop"] - run["start"])
 
@@ -146,7 +152,7 @@ class Restorer(_Window):
         try:
             for entry in record[CONTINUES]:
                 own = reduce(getitem, entry["place"], record)
-                items = list(map(orjson.dumps, own))
+                items = _items(own)
                 if "from" in entry:
                     run, at = self.histories[entry["from"]][0][entry["start"] : entry["stop"]], entry["at"]
                     items[at:at] = run

@@ -19,6 +19,10 @@ from tests.support.load import http_request
 from tests.support.servers import free_port, listening, wait_until
 
 RUNS = 3
+PROSE = (
+    "Patients may bring one visitor, and should arrive 15 minutes early. "
+    "The clinic on Elm Street keeps a few places free for urgent cases. "
+)
 SLICE = 64 * 1024
 
 
@@ -48,7 +52,8 @@ def inputs():
         "ground() with 3,900 records": {"facts": orders},
         "the same as Pydantic models": {"facts": [Order(**order) for order in orders]},
         "a @tool that returns them": {"result": orders},
-        "490,000 characters of passages": {"context": [numbers(4900)] * 100},
+        "490,000 characters of prose as context": {"context": [f"{n}. {PROSE * 35}" for n in range(100)]},
+        "the same of nothing but numbers": {"context": [numbers(4900)] * 100},
         "a reply of 50,000 characters of numbers": {"reply": dumps({"response": numbers(50_000)})},
         "the longest such reply checked on the loop": {"reply": dumps({"response": numbers(on_the_loop)})},
         "a stream of 40,000 events": {
