@@ -57,7 +57,7 @@ def scrubbed(rows: Sequence[Row], stores: Iterable[Location], scrubber: Scrubber
 
     def scrub(row: Row) -> Row:
         turns = sorted(past.get(row.conversation, ()))
-        turn = follow(row, [data for time, data in turns if time < (row.time or "")])
+        turn = follow(row, [data for time, data in turns if time <= (row.time or "")])
         return scrubber.scrub(turn.row, turn.earlier_queries)
 
     return list(map(scrub, rows))
