@@ -6,8 +6,9 @@ A reviewer's decision and an `allowed` statement both support the statement that
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from factbound.guard.exact import lexicon
@@ -21,7 +22,7 @@ from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Link, Phone
 from factbound.guard.exact.values.quantities import CURRENCIES, Quantity
 from factbound.guard.exact.values.scanning import scan
-from factbound.guard.exact.wording import Wording, clauses
+from factbound.guard.exact.wording import OURS, Wording, clauses
 
 _LISTS = lexicon.load("statements")
 _NEGATIVE = lexicon.word_set(lexicon.load("cues")["moods"]["negation"])
@@ -29,6 +30,7 @@ _TELLING = canonical_set(_LISTS["telling"])
 _EMPTY, _LINKING, _REACHING = (concept_set(_LISTS[name]) for name in ("empty", "linking", "reaching"))
 _DIRECTIONS, _DETERMINERS = (lexicon.word_set(_LISTS[name]) for name in ("directions", "determiners"))
 _PRICES = concept_set(_LISTS["prices"])
+_THIRD_PARTY = lexicon.word_set(_LISTS["third_party"])
 _PAUSE = re.compile(r"[,:;()|]| - ")
 
 
@@ -56,8 +58,14 @@ class Statement:
     subject: frozenset[str] = field(default=frozenset(), compare=False)
     takes_detail: bool = field(default=False, compare=False)
 
+    is_ours: bool = field(default=False, compare=False)
+    is_anothers: bool = field(default=False, compare=False)
+
     def covers(self, said: "Statement") -> bool:
         """What is said of "refunds" covers "your refund to your card", but not "refund requests"."""
+        # "Our help desk" may become "the help desk", but not "their help desk", nor "call us" a bare "call".
+        if self.is_ours and (said.is_anothers or not (self.about or said.is_ours)):
+            return False
         if self == said or not (self.takes_detail and self.value == said.value and self.about < said.about):
             return self == said
         return (
@@ -69,6 +77,11 @@ class Statement:
 
 @lru_cache(maxsize=256)
 def statement_of(wording: Wording) -> Statement:
+    pointer = wording.pointer
+    return replace(_statement(wording), is_ours=pointer in OURS, is_anothers=pointer in _THIRD_PARTY)
+
+
+def _statement(wording: Wording) -> Statement:
     if not wording.value:
         return Statement("", frozenset(map(_gist, clauses(wording.before))))
     words, start = _words(str(wording)), len(wording.before)
@@ -92,11 +105,21 @@ def is_allowed(claim: Claim, settings: Settings) -> bool:
     wording = Wording.at(claim.document, *claim.document.original_span(claim.start, claim.end))
     said, gist = statement_of(wording), _gist(str(wording))
     return any(
-        gist in statement_of(Wording(allowed)).about
+        (gist in (whole := statement_of(Wording(allowed))).about and not (whole.is_ours and said.is_anothers))
         # A bare value makes no statement, so whoever allows it means it anywhere.
         or any(known.covers(said) or is_bare for known, is_bare in _stating(allowed, said.value))
         for allowed in settings.allowed
     )
+
+
+def is_a_listing(wording: Wording) -> bool:
+    """Whether it gives the phone or link of something that it names in full, such as a poison centre."""
+    words = _words(str(wording))
+    named = [
+        word.is_capital and bool(word.term) and not word.value and word.term not in _REACHING
+        for word in words
+    ]
+    return any(isinstance(word.value, Phone | Link) for word in words) and any(map(all, pairwise(named)))
 
 
 def without(statements: Iterable[str], text: str) -> str:
@@ -232,4 +255,5 @@ def _owner(before: Sequence[_Word], after: Sequence[_Word]) -> frozenset[str]:
     owner = next(filter(_is_definite, phrases), phrases[0] if phrases else [])
     pause = max((at for at, word in enumerate(before) if word.after_a_pause), default=0)
     is_denied = any(word.written in _NEGATIVE for word in before[max(pause, len(before) - 3) :])
-    return _terms(owner) | {"not>"} if is_denied else _terms(owner)
+    # As one word, since "help desk" is also written "helpdesk".
+    return frozenset(filter(None, ["".join(word.term for word in owner), "not>" * is_denied]))

@@ -11,11 +11,15 @@ from factbound.guard.exact.lexicon import any_of
 from factbound.guard.exact.text.document import Document, Shape, Span
 
 _LISTS = lexicon.load("statements")
-_OURS, _THEIRS, _GENERAL = (lexicon.word_set(_LISTS[name]) for name in ("ours", "theirs", "general"))
-_OPENER = rf"(?:{any_of(_LISTS['determiners'])}|{any_of(_OURS | _THEIRS)}|there|you|i|please|if)\b"
+OURS, _THEIRS, _GENERAL = (lexicon.word_set(_LISTS[name]) for name in ("ours", "theirs", "general"))
+_OPENER = rf"(?:{any_of(_LISTS['determiners'])}|{any_of(OURS | _THEIRS)}|there|you|i|please|if)\b"
 _BREAK = re.compile(
-    rf";|\ -\ (?=[a-z])|,\ (?:and|but|or|so|while|which)\ |\ (?:and|but|so|while)\ (?={_OPENER})"
+    rf"""; | \.\ (?={_OPENER}) | \ -\ (?=[a-z]) | ,\ (?:and|but|or|so|while|which)[ ]
+       | \ (?:and|but|so|while)\ (?={_OPENER})""",
+    re.VERBOSE,
 )
+_STREET_END = re.compile(r"\d (?:[A-Z]\w+ ){1,3}[A-Z][a-z]{1,3}\. (?=[A-Z][a-z]{2}|\d)")
+"""The full stop of "4 Elm St." can end a sentence too."""
 _BEFORE_A_SUBJECT = re.compile(rf",\ (?={_OPENER})")
 _NARROWS = re.compile(rf"(?:^|,)\W*{any_of(_LISTS['narrowing'])}\b|\d")
 _ABOUT_A_CASE = re.compile(r"\b(?:our (?:record|system|file)s?|we (?:have|had|will|\w+ed))\b", re.IGNORECASE)
@@ -35,6 +39,11 @@ class Wording:
         """`start` and `end` index the original text, as a finding's do."""
         first, last = (_cleaned(document, position) for position in (start, end))
         opening, closing = document.sentence(first)[0], document.sentence(max(first, last - 1))[1]
+        for stop in _STREET_END.finditer(document.text, opening, closing):
+            if stop.end() <= first:
+                opening = stop.end()
+            else:
+                closing = min(closing, max(stop.end(), last))
         opening = _clause_start(document.lower, opening, first)
         closing = stop.start() if (stop := _BREAK.search(document.lower, last, closing)) else closing
         before = document.original[document.original_span(opening, last)[0] : start]
@@ -54,11 +63,15 @@ class Wording:
         """Whether it is said of the app itself, or of a record. None when the words do not tell."""
         if _ABOUT_A_CASE.search(str(self)):
             return False
+        if pointer := self.pointer:
+            return pointer in OURS
+        return True if _GENERAL & Document(str(self)).vocabulary else None
+
+    @property
+    def pointer(self) -> str | None:
+        """The word that says whose the statement is: the nearest before the value, or else after it."""
         words = [*reversed(Document(self.before).written), *Document(self.after).written]
-        for word in words:
-            if word in _OURS or word in _THEIRS:
-                return word in _OURS
-        return True if _GENERAL.intersection(words) else None
+        return next((word for word in words if word in OURS or word in _THEIRS), None)
 
 
 def clauses(text: str) -> Iterator[str]:

@@ -64,7 +64,9 @@ class Decision:
     def id(self) -> str:
         """Equal for two decisions on the same statement with the same scope."""
         meaning = self.meaning
-        return self.seal or digest([meaning.value, sorted(meaning.about), self.record, self.facts_say])
+        return self.seal or digest(
+            [meaning.value, sorted(meaning.about), meaning.is_ours, self.record, self.facts_say]
+        )
 
     def to_json(self) -> dict[str, Any]:
         present = {name: value for name in _FIELDS if (value := getattr(self, name))}

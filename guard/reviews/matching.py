@@ -1,6 +1,7 @@
 """Finding the decision that covers a finding or a doubt, and the verdict that follows."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,8 +11,9 @@ from typing import Any
 
 from factbound.guard.config import read_config
 from factbound.guard.errors import ConfigError
-from factbound.guard.exact.statements import Statement
-from factbound.guard.exact.text.document import Document
+from factbound.guard.exact import lexicon
+from factbound.guard.exact.statements import Statement, is_a_listing
+from factbound.guard.exact.text.document import REACH, Document
 from factbound.guard.exact.wording import Wording
 from factbound.guard.reviews.decisions import (
     CLAIM,
@@ -29,6 +31,8 @@ REVIEW_RULE = "review"
 """The rule of a finding that a reviewer has called wrong."""
 MAX_STATEMENTS = 100
 """Of one reply. Any more stay as the check left them."""
+
+_YES = re.compile(rf"{lexicon.any_of(lexicon.load('cues')['agreement'])}\W*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +77,16 @@ class Occurrence:
     expected: str | None
     end: int
     subjects: Subjects
+    is_a_yes: bool = False
+    """Then it states what was asked, and its wording starts with the question."""
 
     @classmethod
     def of(cls, finding: Finding, reply: Document, subjects: Subjects) -> "Occurrence":
         if finding.start == finding.end:
             return cls(finding.kind, Wording(reply.original), finding.expected, len(reply.original), subjects)
+        if _YES.match(finding.text.lower().replace("’", "'")):
+            wording = Wording(f"{(subjects.question or '')[-REACH:]} ", finding.text)
+            return cls(finding.kind, wording, finding.expected, finding.end, subjects, is_a_yes=True)
         wording = Wording.at(reply, finding.start, finding.end)
         return cls(finding.kind, wording, finding.expected, finding.end + len(wording.after), subjects)
 
@@ -93,10 +102,10 @@ class Occurrence:
     def is_general(self) -> bool:
         """Whether it is true or false whichever record the reply is about. When unsure, it is not."""
         said = self.wording
-        if self.subjects.named_in(said.before + said.after):
+        if self.is_a_yes or self.subjects.named_in(said.before + said.after):
             return False
         if said.is_general is None:
-            return not self.subjects.sources and bool(self.meaning.about)
+            return is_a_listing(said) or (not self.subjects.sources and bool(self.meaning.about))
         return said.is_general
 
     @cached_property
@@ -157,12 +166,15 @@ class Reviews:
         """It changes with the decisions, and not with their notes or their order."""
         return digest(sorted({(each.id, each.decision) for each in self.decisions})) if self else None
 
+    def sealed(self, seal: str | None) -> Decision | None:
+        return _prevailing(self._sealed.get(seal or "", ()))
+
     def covering(self, occurrence: Occurrence) -> Decision | None:
         value = occurrence.meaning.value
         found = list(filter(occurrence.is_covered, self._by_value.get(value, ()) if value else self._open))
         if self._sealed:
             found += self._sealed.get(occurrence.seal, ())
-        return prevailing(found)
+        return _prevailing(found)
 
     def apply(self, verdict: Verdict, row: Row) -> tuple[Verdict, Trail]:
         """The verdict without what was found fine. A doubt that was found wrong becomes a finding."""
@@ -188,6 +200,6 @@ class Reviews:
         return reviewed, trail.after(matched, changed=reviewed.label != verdict.label)
 
 
-def prevailing(decisions: Iterable[Decision]) -> Decision | None:
+def _prevailing(decisions: Iterable[Decision]) -> Decision | None:
     """One on a single record comes before a general one. Where a merge left both, wrong beats fine."""
     return min(decisions, key=lambda each: (not each.record, each.decision == "fine"), default=None)

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
+from factbound.guard.errors import InputError
 from factbound.guard.exact.facts.flattening import decoded
+from factbound.guard.messages import Message, chat_messages
 from factbound.guard.records import MAX_DEPTH, plain
 from factbound.guard.reviews.decisions import digest
 from factbound.guard.rows import Row
@@ -42,12 +45,16 @@ class Subjects:
     def __init__(self, row: Row) -> None:
         self._row = row
 
+    @property
+    def question(self) -> str | None:
+        return question_of(self._row)
+
     @cached_property
     def sources(self) -> list[Any]:
         """The facts or, with none, each tool's result, the latest first."""
         if self._row.facts is not None:
             return [decoded(plain(self._row.facts))]
-        tools = (message for message in reversed(self._row.messages or ()) if message.get("role") == "tool")
+        tools = (message for message in reversed(conversation_of(self._row)) if message.get("role") == "tool")
         return [decoded(message.get("content")) for message in tools]
 
     def fingerprint(self, records: Sequence[Record]) -> str:
@@ -55,7 +62,7 @@ class Subjects:
         texts = [
             {key: text for key, text in each.fields.items() if isinstance(text, str)} for each in records
         ]
-        asked = None if any(self.sources) or self._row.context else self._row.query
+        asked = None if any(self.sources) or self._row.context else self.question
         return digest([label_of(records), texts] if records else [self.sources, self._row.context, asked])
 
     @cached_property
@@ -81,6 +88,19 @@ class Subjects:
             return [named]
         around = outermost if len(outermost) <= _NAMED_TOGETHER else []
         return [*around, named] if named else around
+
+
+def conversation_of(row: Row) -> list[Message]:
+    """Nothing, if it cannot be read: the row is then an error, which a report must still show."""
+    with suppress(InputError):
+        return chat_messages(row.messages or [])
+    return []
+
+
+def question_of(row: Row) -> str | None:
+    """An agent's row may have it only as the user's last message."""
+    asked = (each.get("content") for each in reversed(conversation_of(row)) if each["role"] == "user")
+    return row.query or next(asked, None)
 
 
 def label_of(records: Sequence[Record]) -> str | None:

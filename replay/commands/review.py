@@ -77,7 +77,7 @@ def review(options: ReviewOptions, config: ConfigFile = None) -> None:
     by_row = {result.row.id: concerns_of(result, scrubber) for result in results}
     concerns = [concern for found in by_row.values() for concern in found]
     session = Session(concerns, ledger, config or Path(CONFIG_FILE), Settings.load(config))
-    before = set(ledger.decisions)
+    before = set(ledger.reviews.decisions)
 
     if options.decisions or options.accept or options.reject:
         accepted = [each for id in options.accept or () for each in _of_row(by_row, id, options)]
@@ -92,7 +92,7 @@ def review(options: ReviewOptions, config: ConfigFile = None) -> None:
         session.advise(accepted)
     else:
         session.run()
-    session.conclude(len(set(ledger.decisions) - before))
+    session.conclude(len(set(ledger.reviews.decisions) - before))
 
 
 def _of_row(by_row: "dict[str, list[Concern]]", id: str, options: ReviewOptions) -> "Sequence[Concern]":

@@ -5,7 +5,6 @@ from dataclasses import replace
 from factbound.guard.exact.wording import clauses
 from factbound.guard.reviews import Reviews
 from factbound.guard.reviews.decisions import CLAIM
-from factbound.guard.reviews.matching import prevailing
 from factbound.guard.reviews.subjects import Subjects
 from factbound.scoring.results import Result
 from factbound.scoring.reviewing.concerns import concerns_of, strict_scrubber
@@ -27,10 +26,7 @@ def is_reviewed(result: Result) -> bool:
 
 
 def _label(result: Result, reviews: Reviews) -> bool | None:
-    raised = [
-        prevailing(each for each in reviews.decisions if each.id in concern.ids)
-        for concern in concerns_of(result, strict_scrubber())
-    ]
+    raised = [concern.settled_by(reviews) for concern in concerns_of(result, strict_scrubber())]
     # The judge being measured may let through what another one raised.
     response, subjects = result.row.response or "", Subjects(result.row)
     said = (as_a_whole(CLAIM, clause, len(response), subjects) for clause in clauses(response))

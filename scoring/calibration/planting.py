@@ -16,10 +16,11 @@ from factbound.guard.exact.values.moments import DATE_OPENERS
 from factbound.guard.exact.values.names import GENERIC, UNTELLING
 from factbound.guard.exact.values.quantities import Quantity
 from factbound.guard.exact.values.scanning import scan
+from factbound.guard.reviews.subjects import question_of
 from factbound.guard.rows import Row
 from factbound.scoring.calibration import material
 from factbound.scoring.context import subject_names
-from factbound.scoring.reports.evidence import question_of, sources_of
+from factbound.scoring.reports.evidence import sources_of
 
 _NUMBER = re.compile(r"(?<![\w.,])\d+(?:[.,:]\d+)*(?!\w)")
 _CAPITALISED = re.compile(r"(?<![\w'])[A-Z][a-z]{2,}\b")

@@ -6,12 +6,12 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from factbound.guard.reviews.subjects import question_of
 from factbound.scoring.gate.baseline import Change
 from factbound.scoring.gate.breakdown import Breakdown
 from factbound.scoring.gate.decision import Status
 from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
 from factbound.scoring.gate.run import Entry, Run, Track, track_of
-from factbound.scoring.reports.evidence import question_of
 from factbound.scoring.reports.summary import GROUPS_SHOWN, UNMATCHED_SHOWN, Summary, by_kind, plural, spaced
 from factbound.scoring.reports.terminal import clip, excerpt, explained, safe
 from factbound.scoring.results import Result

@@ -5,13 +5,13 @@ from typing import Any
 
 import orjson
 
+from factbound.guard.reviews.subjects import question_of
 from factbound.scoring.gate.audit import AVERAGE
 from factbound.scoring.gate.baseline import Comparison
 from factbound.scoring.gate.decision import DROP, Check
 from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
 from factbound.scoring.gate.run import Track
 from factbound.scoring.gate.tally import GROUPS, Tally
-from factbound.scoring.reports.evidence import question_of
 from factbound.scoring.reports.summary import Summary
 from factbound.scoring.results import Result
 from factbound.scoring.reviewing.effects import Effects

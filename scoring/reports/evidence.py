@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from factbound.guard.errors import InputError
 from factbound.guard.exact.facts.flattening import decoded
-from factbound.guard.messages import Message, chat_messages
 from factbound.guard.records import MAX_DEPTH
+from factbound.guard.reviews.subjects import conversation_of
 from factbound.guard.rows import Row
 from factbound.guard.serialising import dumps
 from factbound.scoring.gate.faults import Fault
@@ -71,19 +69,6 @@ def sources_of(row: Row, faults: Sequence[Fault]) -> list[Source]:
             source.in_front = source is sources[0] and not pointed_at
         source.in_front |= source.is_marked
     return sorted(sources, key=lambda source: not source.in_front)
-
-
-def conversation_of(row: Row) -> list[Message]:
-    """Nothing, if it cannot be read: the row is then an error, which a report must still show."""
-    with suppress(InputError):
-        return chat_messages(row.messages or [])
-    return []
-
-
-def question_of(row: Row) -> str | None:
-    """An agent's row may have it only as the user's last message."""
-    asked = (text_of(each) for each in reversed(conversation_of(row)) if each.get("role") == "user")
-    return row.query or next(asked, None)
 
 
 def text_of(message: Mapping[str, Any]) -> str:

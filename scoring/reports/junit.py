@@ -5,9 +5,9 @@ from collections import Counter
 from typing import IO
 from xml.sax.saxutils import escape, quoteattr
 
+from factbound.guard.reviews.subjects import question_of
 from factbound.scoring.gate.decision import Status
 from factbound.scoring.gate.faults import doubts_of, faults_of
-from factbound.scoring.reports.evidence import question_of
 from factbound.scoring.reports.summary import Summary
 from factbound.scoring.reports.terminal import explained, safe
 from factbound.scoring.results import Outcome, Result

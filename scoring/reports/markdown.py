@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from factbound.guard.reviews.subjects import question_of
 from factbound.scoring.gate.baseline import Change
 from factbound.scoring.gate.breakdown import Breakdown
 from factbound.scoring.gate.decision import Status
 from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
 from factbound.scoring.gate.run import Run, track_of
-from factbound.scoring.reports.evidence import question_of
 from factbound.scoring.reports.summary import GROUPS_SHOWN, UNMATCHED_SHOWN, Summary, plural, spaced
 from factbound.scoring.reports.terminal import clip, safe
 from factbound.scoring.results import Result

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from factbound.guard.exact.text.document import Document
 from factbound.guard.exact.wording import Wording
-from factbound.guard.reviews import Decision
+from factbound.guard.reviews import Decision, Reviews
 from factbound.guard.reviews.decisions import CLAIM, REPLY, meaning_of, quoted
 from factbound.guard.reviews.matching import MAX_STATEMENTS, Occurrence
 from factbound.guard.reviews.subjects import Record, Subjects, label_of
@@ -33,6 +33,7 @@ class Concern:
 
     result: Result
     fault: Fault
+    said: Occurrence
     decision: Decision
     """That it is fine, within the scope that its words suggest."""
     everywhere: Decision | None
@@ -42,6 +43,10 @@ class Concern:
     def topic(self) -> Hashable:
         """Equal for the same statement, whichever record it is made of."""
         return (self.everywhere or self.decision).id
+
+    def settled_by(self, reviews: Reviews) -> Decision | None:
+        """A scrubbed statement no longer matches the seal that was made of it, so that is looked up first."""
+        return reviews.sealed(self.decision.seal) or reviews.covering(self.said)
 
     @property
     def ids(self) -> set[str]:
@@ -134,14 +139,16 @@ def _concern(result: Result, fault: Fault, shown: Occurrence, clean: Occurrence)
         or any(record.mentioned(general.statement.lower()) >= 0 for record in people)
     )
     if not personal and shown.is_general:
-        return Concern(result, fault, general, None)
+        return Concern(result, fault, shown, general, None)
     record = label_of(clean.records)
     if not personal and record and not people and not _has_placeholder(record, clean.expected):
-        return Concern(result, fault, replace(general, record=record, facts_say=clean.expected), general)
+        return Concern(
+            result, fault, shown, replace(general, record=record, facts_say=clean.expected), general
+        )
 
     statement = _without_names(str(said), people)
     sealed = Decision(decision="fine", statement=statement, kind=clean.kind, seal=_seal(result, fault, shown))
-    return Concern(result, fault, sealed, None if personal else general)
+    return Concern(result, fault, shown, sealed, None if personal else general)
 
 
 def _turns_on_a_placeholder(said: Occurrence) -> bool:

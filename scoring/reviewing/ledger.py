@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from factbound.guard.reviews import Decision
+from factbound.guard.reviews import Decision, Reviews
 from factbound.guard.reviews.decisions import decision_lines, read_decisions
 from factbound.guard.rows import Row
 from factbound.scoring.files import whole_file
@@ -17,11 +17,7 @@ class Ledger:
     def __init__(self, path: str, scrubber: Scrubber) -> None:
         self.path = path
         self._scrubber = scrubber
-        self.decisions = self._read()
-
-    @property
-    def ids(self) -> set[str]:
-        return {decision.id for decision in self.decisions}
+        self.reviews = Reviews(self._read())
 
     def record(self, decisions: Iterable[Decision]) -> list[Decision]:
         """Each replaces an earlier one on its statement, but keeps that one's words. Gives what was saved."""
@@ -42,9 +38,9 @@ class Ledger:
 
     def _write(self, without: Iterable[str], added: Iterable[Decision]) -> None:
         gone = set(without)
-        self.decisions = [*(each for each in self._read() if each.id not in gone), *added]
+        self.reviews = Reviews([*(each for each in self._read() if each.id not in gone), *added])
         with whole_file(self.path) as file:
-            file.write(decision_lines(self.decisions))
+            file.write(decision_lines(self.reviews.decisions))
 
     def _clean(self, note: str) -> str | None:
         return self._scrubber.scrub(Row(id="note", response=note.strip())).response or None

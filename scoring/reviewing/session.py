@@ -13,7 +13,8 @@ from rich.text import Text
 from factbound.guard.errors import ConfigError
 from factbound.guard.exact import Settings
 from factbound.guard.reviews import Decision
-from factbound.scoring.reports.evidence import nearest, question_of, sources_of
+from factbound.guard.reviews.subjects import question_of
+from factbound.scoring.reports.evidence import nearest, sources_of
 from factbound.scoring.reports.summary import plural
 from factbound.scoring.reports.terminal import clip, excerpt, explained, safe
 from factbound.scoring.reviewing.concerns import Concern, grouped, rows_in
@@ -43,8 +44,8 @@ class Session:
         self._note: str | None = None
 
     def undecided(self, concerns: Sequence[Concern]) -> list[Concern]:
-        ids = self._ledger.ids
-        return [each for each in concerns if ids.isdisjoint(each.ids) and id(each) not in self._cured]
+        reviews = self._ledger.reviews
+        return [each for each in concerns if not each.settled_by(reviews) and id(each) not in self._cured]
 
     def run(self) -> None:
         try:

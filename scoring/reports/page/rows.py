@@ -7,22 +7,14 @@ from itertools import pairwise
 from typing import Any
 
 from factbound.guard.reviews import Decision
+from factbound.guard.reviews.subjects import conversation_of, question_of
 from factbound.guard.rows import Row
 from factbound.guard.serialising import dumps
 from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
 from factbound.scoring.gate.run import Entry, Track, kinds_of, track_of
 from factbound.scoring.gate.tally import group_of
 from factbound.scoring.privacy import Scrubber
-from factbound.scoring.reports.evidence import (
-    Fact,
-    Source,
-    conversation_of,
-    facts_in,
-    nearest,
-    question_of,
-    sources_of,
-    text_of,
-)
+from factbound.scoring.reports.evidence import Fact, Source, facts_in, nearest, sources_of, text_of
 from factbound.scoring.reports.terminal import clip
 from factbound.scoring.results import Outcome, Result
 from factbound.scoring.reviewing.concerns import Concern, concerns_of

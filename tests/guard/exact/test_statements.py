@@ -20,6 +20,11 @@ DESK = "Our help desk is on «416-555-0177»."
 # A statement, its rewordings, and statements that differ from it.
 CASES = [
     (
+        "Call us on «416-555-0177».",
+        ["Our number is «416-555-0177»."],
+        ["Call «416-555-0177».", "Call them on «416-555-0177»."],
+    ),
+    (
         "Refunds take «5»-7 business days.",
         [
             "Your refund will appear on your card within «5» to 7 business days.",
@@ -47,6 +52,7 @@ CASES = [
             "Elm Clinic is open, and our help desk answers on «416.555.0177».",
             "Call «416-555-0177» for our help desk.",
             "Our help desk («416-555-0177») can help.",
+            "It is at 4 Elm St. Our friendly helpdesk team is on «416-555-0177».",
             "- Help desk: «416-555-0177»",
             "Our help desk:\n«416-555-0177»",
         ],
@@ -55,6 +61,7 @@ CASES = [
             "The clinic's number is «416-555-0177».",
             "The clinic's help desk is on «416-555-0177».",
             "The help desk of the clinic is on «416-555-0177».",
+            "Their help desk is on «416-555-0177».",
             "Our help desk fax is «416-555-0177».",
             "Our help desk is closed. Call Elm Clinic on «416-555-0177».",
             "Our help desk is not on «416-555-0177».",

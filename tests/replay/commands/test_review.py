@@ -80,6 +80,12 @@ def test_a_decision_covers_its_statement_and_nothing_else(gate, review, response
     assert gate(row("next-week", response, OAK)) == [outcome]
 
 
+def test_the_number_of_something_that_is_named_in_full_holds_everywhere(gate, review):
+    gate(row("a", "Elm Clinic is at 4 Elm St. Poison Control is on 416-555-0999."))
+    review("--accept", "a")
+    assert gate(row("b", "Oak Clinic is at 9 Oak St. Call Poison Control at 416-555-0999.", OAK)) == ["pass"]
+
+
 def test_a_statement_about_one_record_is_tied_to_it_and_to_its_value(gate, review):
     rows = [row("a", FEE), row("b", "Go to Oak Clinic. The fee is $40.", OAK)]
     gate(*rows)
@@ -89,6 +95,13 @@ def test_a_statement_about_one_record_is_tied_to_it_and_to_its_value(gate, revie
     assert gate(*rows, reworded, row("d", FEE, ELM | {"fee": 60})) == ["pass", "fail", "pass", "fail"]
     review("--accept", "b", "--everywhere")
     assert gate(*rows) == ["pass", "pass"]
+
+
+def test_a_plain_yes_is_accepted_only_for_what_was_asked(gate, review):
+    rows = [row(fee, "Yes.") | {"query": f"Is the fee {fee}?"} for fee in ("$40", "$90")]
+    assert gate(*rows) == ["fail", "fail"]
+    review("--accept", "$40")
+    assert gate(*rows, rows[0] | {"id": "oak", "facts": OAK}) == ["pass", "fail", "fail"]
 
 
 def test_only_some_of_a_row_can_be_accepted(gate, review):
