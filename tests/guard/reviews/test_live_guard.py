@@ -53,4 +53,6 @@ def test_a_decision_made_on_scrubbed_results_holds_in_the_app(replay, said, rewo
     assert replay("review", "--input", "results.jsonl", "--accept", result["id"]).code == 0
 
     assert "Mia" not in Path("results.jsonl").read_text() + Path(REVIEWS_FILE).read_text()
+    audit = replay("audit", "--input", "traces", "--judge", "exact", "--day", result["time"][:10])
+    assert "Reviews changed 1 row: 1 cleared" in audit.text
     assert replaced([said, reworded, other]) == [False, False, True]
