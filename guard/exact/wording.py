@@ -39,11 +39,11 @@ class Wording:
         """`start` and `end` index the original text, as a finding's do."""
         first, last = (_cleaned(document, position) for position in (start, end))
         opening, closing = document.sentence(first)[0], document.sentence(max(first, last - 1))[1]
-        for stop in _STREET_END.finditer(document.text, opening, closing):
-            if stop.end() <= first:
-                opening = stop.end()
+        for street in _STREET_END.finditer(document.text, opening, closing):
+            if street.end() <= first:
+                opening = street.end()
             else:
-                closing = min(closing, max(stop.end(), last))
+                closing = min(closing, max(street.end(), last))
         opening = _clause_start(document.lower, opening, first)
         closing = stop.start() if (stop := _BREAK.search(document.lower, last, closing)) else closing
         before = document.original[document.original_span(opening, last)[0] : start]
