@@ -4,25 +4,26 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
-from enum import Enum
 from functools import cached_property
 from itertools import accumulate, combinations, permutations, product
+from typing import TypeVar
 
 from factbound.guard.exact import lexicon
+from factbound.guard.exact.binding import Subjects
 from factbound.guard.exact.claims.model import Claim
 from factbound.guard.exact.facts.model import Fact, Source
 from factbound.guard.exact.facts.table import Table
-from factbound.guard.exact.binding import Binding, Subjects
-from factbound.guard.exact.binding.model import is_whole_label
 from factbound.guard.exact.text.words import canonical_set, stem
 from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.moments import DAY, Clock, Date
-from factbound.guard.exact.values.quantities import BOUNDS, Quantity
+from factbound.guard.exact.values.quantities import BOUNDS, COUNT, Quantity
+
+V = TypeVar("V", bound=Value)
 
 _WORKING = frozenset(map(stem, canonical_set(lexicon.load("cues")["working"])))
-_MOST_OPERANDS = 14
+_MOST = 12
+"""How many operands of each sort are tried."""
 _DAY_SECONDS, _MONTH_SECONDS = 86400, 2629800
-_SMALL_CHANCE = 0.25
 _ANY_LEAP_YEAR = 2024
 
 
@@ -30,284 +31,265 @@ def speaks_of_working(claim: Claim) -> bool:
     """Whether its clause has a word such as "total", "left" or "cheaper"."""
     document = claim.document
     start, end = document.clause(claim.start)[0], document.clause(claim.end - 1)[1]
-    if len(document.words_in(start, claim.start)) < 2:
-        start = max(document.clause(start - 1)[0], document.line(claim.start).start) if start else 0
-    words = [
+    if start and len(document.words_in(start, claim.start)) < 2:
+        start = max(document.clause(start - 1)[0], document.line(claim.start).start)
+    words = {
         word for span in ((start, end), *document.headers(claim.start)) for word in document.words_in(*span)
-    ]
-    if getattr(claim.value, "hedge", None) in BOUNDS:
-        words = [word for word in words if word not in ("less", "more", "under", "over", "within")]
+    }
+    if isinstance(claim.value, Quantity) and claim.value.hedge in BOUNDS:
+        words -= {"less", "more", "under", "over", "within"}
     return not _WORKING.isdisjoint(map(stem, words)) or "=" in document.text[start:end]
 
 
-class Working(Enum):
-    NONE = "no step from known values gives it"
-    POSSIBLE = "a step gives it, but so many would that it may be chance"
-    FOLLOWED = "a step gives it"
-
-
 class Arithmetic:
-    """`settled` are the reply's claims that have support. Only they can be operands, so no two excuse each other."""
+    """Only a reply's `settled` claims can be operands, so that no two wrong amounts excuse each other."""
 
     def __init__(self, table: Table, subjects: Subjects, settled: list[Claim]) -> None:
         self._table, self._subjects, self._settled = table, subjects, settled
 
-    def working(self, claim: Claim, binding: Binding) -> Working:
-        """Where a field gives the very thing that is said, the reply has to speak of its working, and show it."""
-        value, is_working = claim.value, speaks_of_working(claim)
-        is_stated = binding.is_sure and binding.basis != "kind"
-        if not is_working and (
-            claim.holders or value.kind == "rating" or (is_stated and not _is_multiplied(claim))
-        ):
-            return Working.NONE
+    def signs(self, claim: Claim) -> list[str]:
+        """Whether one step gives the value, from what, and how easily that could be chance."""
+        value = claim.value
         if isinstance(value, Quantity):
-            is_signalled = is_working or value.step < 1 or _is_multiplied(claim) or not binding.is_sure
-            if _chance(value, self._amounts(claim, value, held=False)) is not None:
-                return Working.FOLLOWED if is_signalled else Working.POSSIBLE
-            if not is_signalled or (is_stated and is_whole_label(claim, binding.meant[0])):
-                return Working.NONE
-            chance = _chance(value, self._amounts(claim, value, held=True))
-            if chance is None:
-                return Working.NONE
-            return Working.FOLLOWED if chance < _SMALL_CHANCE and not is_stated else Working.POSSIBLE
+            for sign, results in (("shown", self._shown), ("unshown", self._unshown)):
+                if (chance := _chance(value, results(claim, value))) is not None:
+                    return [
+                        f"working_{sign}",
+                        "working_by_chance"
+                        if chance > 0.3
+                        else "working_exact"
+                        if chance < 0.08
+                        else "working_likely",
+                    ]
+            return []
         if isinstance(value, Date) and value.day:
             is_given = any(value.agrees(Date.of(day)) for day in self._days(claim))
         else:
             minutes = self._minutes(claim) if isinstance(value, Clock) else ()
             is_given = any(value.agrees(Clock(frozenset([minute % DAY]))) for minute in minutes)
-        return Working.FOLLOWED if is_given else Working.NONE
+        return ["working_unshown", "working_likely"] * is_given
 
-    def may_give(self, claim: Claim) -> bool:
-        """Whether it could be the result of working that the check cannot follow."""
-        value = claim.value
-        if not isinstance(value, Quantity | Date | Clock):
-            return False
-        if not isinstance(value, Quantity):
-            return speaks_of_working(claim) and bool(self._terms(claim))
-        known = [
-            other for other in self._values(claim, value.family, held=True) if isinstance(other, Quantity)
+    def _stated(self, claim: Claim, kind: type[V]) -> list[V]:
+        """The reply's nearest settled values, in its order."""
+        others = [
+            other for other in self._settled[-200:] if isinstance(other.value, kind) and other is not claim
         ]
-        operands = len(set(_alike(value, known)))
-        is_multiplied = (
-            value.dimension in ("money", "duration")
-            and operands
-            and any(
-                other.value.kind != value.kind and other.value.family == "quantity"
-                for other in self._stated(claim)
-            )
-        )
-        return speaks_of_working(claim) and (
-            operands > 1 or bool(is_multiplied) or value.dimension == "duration"
-        )
-
-    def _stated(self, claim: Claim) -> list[Claim]:
-        nearest = sorted(self._settled[-200:], key=lambda other: abs(other.index - claim.index))
-        return sorted(nearest[: 2 * _MOST_OPERANDS], key=lambda other: other.index)
+        nearest = sorted(others, key=lambda other: abs(other.index - claim.index))[: 2 * _MOST]
+        return [
+            other.value
+            for other in sorted(nearest, key=lambda other: other.index)
+            if isinstance(other.value, kind)
+        ]
 
     def _held(self, claim: Claim, family: str) -> list[Fact]:
         """The facts that it may draw on without saying them: those of named records, or all if they are few."""
-        named = list(self._subjects.mentions.values())[:_MOST_OPERANDS]
-        facts = [
+        named = list(self._subjects.mentions.values())[:_MOST]
+        facts = [fact for fact in self._table.shelf(family)[-300:] if fact.key.type != "name"]
+        is_few = len(facts) <= 4 * _MOST
+        return [
             fact
-            for fact in self._table.shelf(family)
-            if (claim.value.family != family or claim.value.rivals(fact.value))
-            and (fact.source is not Source.OTHERS or any(subject.covers(fact.record) for subject in named))
+            for fact in facts
+            if (is_few and fact.source not in (Source.OTHERS, Source.SYSTEM))
+            or (not fact.is_prose and not fact.record.parent and fact.source is not Source.OTHERS)
+            or (fact.is_prose and not fact.context.isdisjoint(claim.context))
+            or any(subject.covers(fact.record) for subject in named)
+        ][-4 * _MOST :]
+
+    def _known(self, claim: Claim, kind: type[V]) -> list[V]:
+        facts = (*self._held(claim, kind.family), *self._table.echoes[kind.family][-_MOST:])
+        return self._stated(claim, kind) + [fact.value for fact in facts if isinstance(fact.value, kind)]
+
+    def _factors(self, claim: Claim, value: Quantity, stated: list[Quantity]) -> set[float]:
+        """What the reply says that an amount can be multiplied by: "3 nights", "15% off", "a year"."""
+        near = [
+            other.value
+            for other in claim.reply[max(claim.index - 6, 0) : claim.index + 4]
+            if other is not claim
         ]
-        if len(facts) > _MOST_OPERANDS:
-            facts = [
-                fact
-                for fact in facts
-                if (not fact.is_prose and not fact.record.parent)
-                or any(subject.covers(fact.record) for subject in named)
-                or (fact.is_prose and len(fact.context & claim.context) > 1)
-            ]
-        return facts[-4 * _MOST_OPERANDS :]
+        factors = {
+            other.number
+            for other in (*stated, *near)
+            if isinstance(other, Quantity) and other.dimension not in (value.dimension, "percentage")
+        }
+        for share in {other.number / 100 for other in stated if other.dimension == "percentage"}:
+            factors |= {share, 1 + share, 1 - share}
+        said = set(claim.document.words_in(*claim.document.sentence(claim.start)))
+        factors.update(factor for word, factor in _FACTORS.items() if word in said)
+        return factors - {0, 1}
 
-    def _values(self, claim: Claim, family: str, *, held: bool) -> list[Value]:
-        values = [other.value for other in self._stated(claim) if other.value.family == family]
-        if held:
-            values += [
-                fact.value
-                for fact in (*self._held(claim, family), *self._table.echoes[family][-_MOST_OPERANDS:])
-            ]
-        return values
-
-    def _amounts(self, claim: Claim, value: Quantity, *, held: bool) -> Iterator[float]:
-        """What one step gives, from the reply's own amounts alone or from the facts' too."""
-        is_working = speaks_of_working(claim)
-        stated = [other.value for other in self._stated(claim) if isinstance(other.value, Quantity)]
-        shown = _alike(value, stated)
-        yield from _runs(shown)
-        yield from _spans(
-            value, self._values(claim, "date", held=held), self._values(claim, "time", held=held)
-        )
-        known = [other for other in self._values(claim, "quantity", held=held) if isinstance(other, Quantity)]
-        terms = list(dict.fromkeys(_alike(value, known)))[: 3 * _MOST_OPERANDS]
-        for a, b in combinations(terms, 2):
+    def _shown(self, claim: Claim, value: Quantity) -> Iterator[float]:
+        stated = self._stated(claim, Quantity)
+        terms = _alike(value, stated)[-_MOST:]
+        sums = list(_runs(terms))
+        yield from sums
+        for a, b in combinations(dict.fromkeys(terms), 2):
             yield from (a + b, a - b)
-        counts = {other.number for other in stated if other.dimension != value.dimension}
-        counts |= {
-            other.value.number
-            for other in claim.neighbours[max(claim.index - 6, 0) : claim.index + 4]
-            if _is_a_small_count(other.value)
-        }  # type: ignore[attr-defined]
-        if held:
-            yield from self._column_sums(value)
-            counts |= {other.number for other in self._counts(claim)}
-        if is_working or value.period:
-            counts |= {2, 12, *([52 / 12, 52, 26] if value.period else [])}
-        bases = list(dict.fromkeys([*terms, *_runs(shown)] if is_working else terms))[: 6 * _MOST_OPERANDS]
-        for a, count in product(bases, counts - {0, 1}):
-            yield from (a * count, a / count)
-        for a, share in product(
-            bases, {other.number / 100 for other in known if other.dimension == "percentage"}
-        ):
-            yield from (a * share, a * (1 + share), a * (1 - share))
-        if value.dimension == "percentage":
-            yield from _shares(known)
-        if is_working:
-            yield from (a * count + b for a, b in permutations(shown[-6:], 2) for count in counts)
+        factors = self._factors(claim, value, stated)
+        for a, factor in product({*terms, *sums[-_MOST:]}, factors):
+            yield from (a * factor, a / factor)
+        yield from (a * factor + b for a, b in permutations(terms[-4:], 2) for factor in factors)
+        yield from _ratios(value, permutations(stated[-_MOST:], 2))
+        yield from _spans(value, self._stated(claim, Date), self._stated(claim, Clock))
 
-    def _counts(self, claim: Claim) -> list[Quantity]:
-        """Numbers by which an amount may be multiplied: the user's, and the records' own counts and rates."""
-        values = [fact.value for fact in (*self._table.echoes["quantity"][-6:], *self._table.fields[-200:])]
-        dimension = getattr(claim.value, "dimension", None)
-        counts = [value for value in values if isinstance(value, Quantity) and value.dimension != dimension]
-        return [count for count in counts if count.number < 13 or len(counts) < _MOST_OPERANDS]
+    def _unshown(self, claim: Claim, value: Quantity) -> Iterator[float]:
+        """One step that draws on the facts: on two of one record or one column, or on one and a stated amount."""
+        stated = self._stated(claim, Quantity)
+        stated += [
+            fact.value
+            for fact in self._table.echoes["quantity"][-6:]
+            if isinstance(fact.value, Quantity) and (fact.value.dimension or value.kind != "distance")
+        ]
+        facts = [
+            (fact, fact.value) for fact in self._held(claim, "quantity") if isinstance(fact.value, Quantity)
+        ]
+        terms, shown = _alike(value, [held for _, held in facts]), set(_alike(value, stated)[-_MOST:])
+        for a, b in product(set(terms), shown):
+            yield from (a + b, a - b)
+        factors = self._factors(claim, value, stated)
+        for a, factor in product({*terms, *shown}, factors):
+            yield from (a * factor, a / factor)
+        pairs = [
+            (a, b)
+            for (one, a), (other, b) in permutations(facts, 2)
+            if one.key is other.key
+            or one.record in other.record.lineage
+            or other.record.parent is one.record.parent is None
+        ]
+        yield from _ratios(value, pairs)
+        for a, b in pairs:
+            both = _alike(value, [a, b])
+            if len(both) == 2:
+                yield from (both[0] + both[1], both[0] - both[1])
+        rates = {
+            held.number / 100 if held.dimension == "percentage" else held.number
+            for _, held in facts
+            if held.dimension != value.dimension or not held.dimension
+        }
+        for a, rate in product(
+            {*terms, *shown} if len(terms) < _MOST else shown, list(rates - {0, 1})[:_MOST]
+        ):
+            yield from (a * rate, a / rate)
+        yield from (sum(_alike(value, column)) for column in self._columns)
+        yield from (
+            sum(_alike(value, column)) / len(column)
+            for column in self._columns
+            if value.step < 1 or value.hedge
+        )
+        yield from _spans(value, self._known(claim, Date), self._known(claim, Clock))
 
     @cached_property
-    def _columns(self) -> list[list[Fact]]:
-        columns: dict[object, list[Fact]] = defaultdict(list)
-        for fact in self._table.fields:
-            if isinstance(fact.value, Quantity):
-                group = fact.record.peers if fact.record.index is not None else fact.record
-                name = fact.key if fact.record.index is not None else fact.key.path[:-1]
-                columns[group, name, fact.value.dimension, fact.value.number == fact.raw].append(fact)
+    def _columns(self) -> list[list[Quantity]]:
+        """One field over a whole list, or the fields of one object."""
+        columns: dict[object, list[Quantity]] = defaultdict(list)
+        for fact in self._table.fields[-2000:]:
+            if isinstance(fact.value, Quantity) and fact.key.type != "length":
+                place = (
+                    (fact.record.peers, fact.key)
+                    if fact.record.index is not None
+                    else (fact.record, fact.key.path[:-1])
+                )
+                columns[place, fact.value.dimension, fact.is_primary].append(fact.value)
         return [column for column in columns.values() if len(column) > 1]
 
-    def _column_sums(self, value: Quantity) -> Iterator[float]:
-        """One field over a whole list, or the fields of one object."""
-        for column in self._columns:
-            if numbers := _alike(value, [fact.value for fact in column]):  # type: ignore[misc]
-                yield sum(numbers)
-                if value.step < 1 or value.hedge:
-                    yield sum(numbers) / len(numbers)
-
-    def _terms(self, claim: Claim) -> set[float]:
+    def _terms(self, claim: Claim) -> list[float]:
         """Lengths of time, in seconds."""
-        quantities = [other.value for other in self._stated(claim)]
-        quantities += [
-            fact.value for fact in (*self._table.shelf("quantity")[:300], *self._table.echoes["quantity"])
-        ]
-        return {
-            other.number * other.size
-            for other in quantities
-            if isinstance(other, Quantity) and other.dimension == "duration" and other.unit
-        }
+        known = (
+            other for other in self._known(claim, Quantity) if other.dimension == "duration" and other.unit
+        )
+        return list(dict.fromkeys(other.number * other.size for other in known))
 
     def _days(self, claim: Claim) -> Iterator[date]:
-        if any(
-            isinstance(other.value, Clock) and 0 < claim.start - other.end < 12
-            for other in self._stated(claim)
-        ):
-            yield from (
-                day + timedelta(1) for day in _whole_days(self._values(claim, "date", held=False))
-            )  # past midnight
-        if not speaks_of_working(claim):
-            return
-        terms = sorted(term for term in self._terms(claim) if _DAY_SECONDS <= term < 1e9)[
-            : 2 * _MOST_OPERANDS
-        ]
-        for start, term in product(_whole_days(self._values(claim, "date", held=True)), terms):
+        if any(isinstance(other.value, Clock) and 0 < claim.start - other.end < 12 for other in claim.beside):
+            yield from (day + timedelta(1) for day in _whole_days(self._stated(claim, Date)))  # past midnight
+        terms = [term for term in self._terms(claim) if _DAY_SECONDS <= term < 1e9][:_MOST]
+        for start, term, sign in product(_whole_days(self._known(claim, Date)), terms, (1, -1)):
             months = term / _MONTH_SECONDS
-            for sign in (1, -1):
-                if months % 1:
-                    yield start + timedelta(sign * round(term / _DAY_SECONDS))
-                else:
-                    year, month = divmod(start.year * 12 + start.month - 1 + sign * int(months), 12)
-                    end = date(year, month + 1, 1) + timedelta(start.day - 1)
-                    yield from (end, end - timedelta(1))
+            if months % 1:
+                yield start + timedelta(sign * round(term / _DAY_SECONDS))
+            else:
+                year, month = divmod(start.year * 12 + start.month - 1 + sign * int(months), 12)
+                end = date(year, month + 1, 1) + timedelta(start.day - 1)
+                yield from (end, end - timedelta(1))
 
     def _minutes(self, claim: Claim) -> Iterator[int]:
-        terms = [round(term / 60) for term in self._terms(claim) if 60 <= term < _DAY_SECONDS]
-        if speaks_of_working(claim) or any(other.value.kind == "duration" for other in self._stated(claim)):
-            for minute, term in product(
-                _minutes_of(self._values(claim, "time", held=True)), terms[:_MOST_OPERANDS]
-            ):
-                yield from (minute + term, minute - term)
+        terms = [round(term / 60) for term in self._terms(claim) if 60 <= term < 3 * _DAY_SECONDS]
+        for minute, term in product(_minutes_of(self._known(claim, Clock)), terms[:_MOST]):
+            yield from (minute + term, minute - term)
 
 
-def _is_multiplied(claim: Claim) -> bool:
-    """Whether its sentence has a count or a share to multiply by."""
-    value = claim.value
-    if not isinstance(value, Quantity) or value.dimension in (None, "duration"):
-        return False
-    return any(_is_a_small_count(other.value) or other.value.kind == "percentage" for other in claim.beside)
-
-
-def _is_a_small_count(value: Value) -> bool:
-    return isinstance(value, Quantity) and value.dimension in (None, "duration") and value.number < 32
+_FACTORS = {
+    "both": 2,
+    "double": 2,
+    "twice": 2,
+    "half": 2,
+    "year": 12,
+    "annual": 12,
+    "month": 12,
+    "week": 52 / 12,
+    "day": 24,
+}
 
 
 def _chance(value: Quantity, results: Iterable[float]) -> float | None:
     """None if no result fits. Otherwise the share of amounts as round, and about as large, that some result fits."""
-    low, high, number = value.low, value.high, abs(value.number)
+    low, high, number = abs(value.low), abs(value.high), abs(value.number)
     if value.hedge in BOUNDS:
         low, high = max(low, number * 0.75), min(high, number * 1.25)
     elif not value.hedge and value.dimension == "money" and value.step < 1:
         low, high = low - 0.006, high + 0.006
+    elif not value.hedge and not value.dimension:
+        low, high = number - value.step / 100, number + value.step / 100
     near = [size for size in map(abs, results) if number * 0.5 <= size <= number * 1.5]
     if not any(low <= size <= high for size in near):
         return None
-    width = max(high - low, value.step)
-    grain = next(size for size in (10, 5, 1, width) if size == width or (size > width and number % size == 0))
+    width = high - low
+    grain = next(
+        (size for size in (100, 10, 5, 1) if size > width and number % size == 0 and number > 4 * size),
+        max(width, value.step),
+    )
     fitted = {round(size / grain) for size in near if abs(size - round(size / grain) * grain) <= width / 2}
-    return (len(fitted) - 1) * grain / max(number, grain)
+    return len(fitted) * grain / max(number, grain)
 
 
 def _alike(value: Quantity, others: Sequence[Quantity]) -> list[float]:
     """Those of its dimension, in its unit."""
-    numbers = (
-        abs(value.in_own_unit(other))
-        for other in others
-        if other.dimension == value.dimension
-        or not other.dimension
-        or (not value.dimension and other.dimension == "count")
-    )
+    kinds = (value.dimension, None) if value.dimension else (None, COUNT)
+    numbers = (abs(value.in_own_unit(other)) for other in others if other.dimension in kinds)
     return [number for number in numbers if number and not math.isnan(number)]
 
 
-def _runs(shown: list[float]) -> Iterator[float]:
+def _runs(terms: list[float]) -> Iterator[float]:
     """The sums of amounts that follow one another, as in a bill, with at most one of them taken off."""
-    shown = shown[-_MOST_OPERANDS:]
-    for first in range(len(shown)):
-        for count, total in enumerate(accumulate(shown[first:]), 1):
+    for first in range(len(terms)):
+        for count, total in enumerate(accumulate(terms[first:]), 1):
             if count > 1:
                 yield total
             if 2 < count < 6:
-                yield from (total - 2 * term for term in shown[first : first + count])
+                yield from (total - 2 * term for term in terms[first : first + count])
 
 
-def _shares(known: list[Quantity]) -> Iterator[float]:
-    yield from (100 - other.number for other in known if other.dimension == "percentage")
-    for a, b in permutations(known[:_MOST_OPERANDS], 2):
-        if a.dimension == b.dimension != "percentage" and b.number and a.number:
-            share = 100 * abs(b.in_own_unit(a) / b.number)
-            yield from (share, share - 100)
+def _ratios(value: Quantity, pairs: Iterable[tuple[Quantity, Quantity]]) -> Iterator[float]:
+    """One amount as a percentage of another, or as so many times it."""
+    for a, b in pairs if value.dimension in ("percentage", None, "duration") else ():
+        if a.dimension == value.dimension == "percentage":
+            yield 100 - a.number
+        elif a.dimension == b.dimension and b.number:
+            ratio = abs(b.in_own_unit(a) / b.number)
+            yield from (100 * ratio, 100 * ratio - 100) if value.dimension == "percentage" else (ratio,)
 
 
-def _whole_days(dates: Sequence[Value]) -> list[date]:
-    years = [other.year for other in dates if isinstance(other, Date) and other.year]
-    days = (other.whole(years[0] if years else _ANY_LEAP_YEAR) for other in dates if isinstance(other, Date))
-    return [day for day in dict.fromkeys(days) if day and 1000 < day.year < 3000][:_MOST_OPERANDS]
+def _whole_days(dates: Sequence[Date]) -> list[date]:
+    year = next((other.year for other in dates if other.year), _ANY_LEAP_YEAR)
+    return [
+        day for day in dict.fromkeys(other.whole(year) for other in dates) if day and 1000 < day.year < 3000
+    ][:_MOST]
 
 
-def _minutes_of(clocks: Sequence[Value]) -> list[int]:
-    minutes = (minute for clock in clocks if isinstance(clock, Clock) for minute in clock.minutes)
-    return list(dict.fromkeys(minutes))[:_MOST_OPERANDS]
+def _minutes_of(clocks: Sequence[Clock]) -> list[int]:
+    return list(dict.fromkeys(minute for clock in clocks for minute in clock.minutes))[:_MOST]
 
 
-def _spans(value: Quantity, dates: Sequence[Value], clocks: Sequence[Value]) -> Iterator[float]:
+def _spans(value: Quantity, dates: Sequence[Date], clocks: Sequence[Clock]) -> Iterator[float]:
     """The time between two moments."""
     if value.dimension != "duration":
         return

@@ -5,29 +5,26 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from factbound.guard.exact import lexicon
-from factbound.guard.exact.arithmetic import Arithmetic, Working
-from factbound.guard.exact.binding import UNBOUND, Binder, Binding
+from factbound.guard.exact.arithmetic import Arithmetic
+from factbound.guard.exact.binding import UNBOUND, Binder, Binding, Subjects
 from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.facts.showing import shown
 from factbound.guard.exact.facts.table import Table
-from factbound.guard.exact.repeating import CHANGE, echoes_of, is_adopted, is_written
+from factbound.guard.exact.repeating import echoes_of, is_written
+from factbound.guard.exact.signs import SURE, SUSPECT, likelihood, signs_of, signs_of_an_echo
 from factbound.guard.exact.statements import is_allowed
-from factbound.guard.exact.binding import Subjects
 from factbound.guard.exact.text.document import Document
 from factbound.guard.exact.text.mood import Mood
-from factbound.guard.exact.text.words import COMMON, concept_set
+from factbound.guard.exact.text.words import COMMON
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Link, Phone
 from factbound.guard.exact.values.names import GENERIC, VENUES, Name
 from factbound.guard.exact.values.qualities import Deed, Flag
 from factbound.guard.exact.values.quantities import Quantity
 
-MAX_UNSUPPORTED = 200
+MAX_IN_QUESTION = 120
 """Past this many claims that are not plainly held, the rest of the reply is one doubt."""
-
-_TRAVEL = concept_set(lexicon.load("cues")["travel"])
 
 
 class Outcome(Enum):
@@ -44,6 +41,8 @@ class Ruling:
     fact: Fact | None
     """The fact that supports it, or the one field that it is about."""
     rule: str
+    signs: Sequence[str] = ()
+    """What was weighed, if anything had to be."""
 
 
 class Decider:
@@ -57,6 +56,8 @@ class Decider:
         self._subjects = Subjects(document, table, claims)
         self._binder = Binder(table, self._subjects)
         self._settled: list[Claim] = []
+        self.weighed: list[tuple[Claim, list[str]]] = []
+        """Each claim whose signs were weighed, for fitting the weights."""
 
     @cached_property
     def _arithmetic(self) -> Arithmetic:
@@ -64,30 +65,28 @@ class Decider:
 
     def rulings(self) -> list[Ruling]:
         """In the reply's order. What is plainly held is ruled on first, since arithmetic draws on it."""
-        rulings, pending = [], []
+        rulings, in_question = [], []
         for claim in self._claims:
             binding = UNBOUND if claim.mood is Mood.DENIED else self._binder.bind(claim)
-            if claim.holders and not binding.meant and claim.mood is not Mood.DENIED:
+            if claim.holders:
                 self._settled.append(claim)
+            if claim.holders and not binding.meant and claim.mood is not Mood.DENIED:
                 if claim.mood is not Mood.OPEN:
                     rulings.append(Ruling(claim, Outcome.SUPPORTED, claim.holders[-1], "held"))
-            elif len(pending) < MAX_UNSUPPORTED:
-                pending.append((claim, binding))
+            elif len(in_question) < MAX_IN_QUESTION:
+                in_question.append((claim, binding))
             else:
                 rulings.append(Ruling(claim, Outcome.DOUBTFUL, None, "too_many"))
                 break
-        if not pending:
+        if not in_question:
             return rulings
-        self._settled += [
+        amounts = (
             claim
-            for claim, _ in pending
-            if isinstance(claim.value, Quantity) and echoes_of(claim, self._table)
-        ]
-        for claim, binding in pending:
-            if ruling := self._decide(claim, binding):
-                rulings.append(ruling)
-                if ruling.rule in ("worked_out", "may_be_worked_out"):
-                    self._settled.append(claim)
+            for claim, _ in in_question
+            if not claim.holders and claim.value.family in ("quantity", "date", "time")
+        )
+        self._settled += [claim for claim in amounts if echoes_of(claim, self._table)]
+        rulings += filter(None, (self._decide(claim, binding) for claim, binding in in_question))
         return sorted(rulings, key=lambda ruling: ruling.claim.start)
 
     def _decide(self, claim: Claim, binding: Binding) -> Ruling | None:
@@ -97,68 +96,73 @@ class Decider:
             return Ruling(claim, Outcome.CONTRADICTED, truth, "denied") if truth else None
         if not _asserts(claim, binding):
             return None
-        if support := self._other_support(claim, binding):
+        if support := self._standing(claim, binding):
             return Ruling(claim, Outcome.SUPPORTED, None, support)
-        working = self._arithmetic.working(claim, binding)
-        if working is Working.FOLLOWED:
-            return Ruling(claim, Outcome.SUPPORTED, None, "worked_out")
-        if doubt := self._reason_to_doubt(claim, binding, working):
+        chance, support = self._weigh(claim, binding)
+        if chance < SUSPECT and support:
+            return Ruling(claim, Outcome.SUPPORTED, binding.holder, support)
+        if chance < SUSPECT and _may_be_no_claim(claim):
+            return None
+        if doubt := self._reason_to_doubt(claim, binding):
             return Ruling(claim, Outcome.DOUBTFUL, _the_field(binding), doubt)
-        if binding.is_sure:
+        if chance >= SURE and binding.meant:
             return Ruling(claim, Outcome.CONTRADICTED, _the_field(binding), binding.basis)
-        if not claim.holders and self._cannot_be_known(claim):
+        if not claim.holders and (chance >= SURE or not support) and self._cannot_be_known(claim, chance):
             return Ruling(claim, Outcome.INVENTED, None, "invented")
-        if binding.meant:
-            return Ruling(claim, Outcome.DOUBTFUL, _the_field(binding), f"unsure_{binding.basis}")
-        return None if claim.weight is Weight.TENTATIVE else Ruling(claim, Outcome.DOUBTFUL, None, "unheld")
+        return Ruling(
+            claim,
+            Outcome.DOUBTFUL,
+            _the_field(binding),
+            f"unsure_{binding.basis}" if binding.meant else "unheld",
+        )
 
-    def _other_support(self, claim: Claim, binding: Binding) -> str | None:
-        """Why it stands although no field that it could be about agrees."""
+    def _standing(self, claim: Claim, binding: Binding) -> str | None:
+        """Why it stands whatever it is about."""
         table, value = self._table, claim.value
         if isinstance(value, Phone | Link) and value.is_public:
             return "public"
         if table.settings.allowed and is_allowed(claim, table.settings):
             return "allowed"
-        if not claim.holders and is_written(claim, binding, table):
-            return "written"
-        if not self._is_the_users and echoes_of(claim, table) and not is_adopted(claim, binding, table):
-            return "repeated"
-        return None
+        return "written" if not claim.holders and is_written(claim, binding, table) else None
 
-    def _reason_to_doubt(self, claim: Claim, binding: Binding, working: Working) -> str | None:
-        """Why even a sure binding, or a value that no source holds, would not make a finding."""
+    def _weigh(self, claim: Claim, binding: Binding) -> tuple[float, str | None]:
+        """How likely it is to be wrong, and what supports it if it is not."""
+        table, value = self._table, claim.value
+        echoes = [] if self._is_the_users else echoes_of(claim, table)
+        is_a_slip = (
+            value.is_identifier
+            and not claim.holders
+            and (claim.weight is not Weight.TENTATIVE or not binding.meant)
+        )
+        if isinstance(value, Deed) or (is_a_slip and not echoes) or (value.family == "hours" and not echoes):
+            return (1.0 if binding.is_sure else SUSPECT if binding.meant else 0.0), None
+        working = self._arithmetic.signs(claim)
+        if working and not claim.holders:
+            self._settled.append(claim)
+        signs = signs_of(claim, binding, table, self._subjects.of(claim)) + working
+        signs += signs_of_an_echo(claim, echoes, table) if echoes else ()
+        self.weighed.append((claim, signs))
+        support = "held" if claim.holders else "repeated" if echoes else "worked_out" if working else None
+        return likelihood(claim, signs), support
+
+    def _reason_to_doubt(self, claim: Claim, binding: Binding) -> str | None:
+        """Why no weight of signs would make it a finding."""
         value, table = claim.value, self._table
         if isinstance(value, Phone) and value.may_be_public:
             return "maybe_public"
-        if value.is_identifier or isinstance(value, Name):
-            return None
-        if self._document.is_foreign and value.kind != "distance":
+        if not value.is_identifier and value.kind != "distance" and self._document.is_foreign:
             return "foreign"
-        if any(value.may_be(fact.value) for fact in table.shelf(value.family)[:500]):
-            return "other_reading"
         if (
             isinstance(value, Flag)
             and binding.meant[0].raw is None
             and (not value.truth or table.writes(claim.words))
         ):
             return "unknown_field"
-        if claim.mood is not Mood.ASSERTED and not _is_taken_for_granted(claim, binding, table):
-            return "advice"
-        if (
-            value.is_quality
-            and not isinstance(value, Deed)
-            and len(table.said) > 1
-            and not CHANGE.isdisjoint(claim.labels)
-        ):
-            return "change"
-        if working is Working.POSSIBLE:
-            return "may_be_worked_out"
-        is_loose = binding.basis in ("", "kind") or (binding.basis == "record" and not claim.holders)
-        if is_loose and claim.weight is not Weight.TENTATIVE and self._arithmetic.may_give(claim):
-            return "arithmetic"
+        if value.family == "hours" and any(value.may_be(fact.value) for fact in binding.meant):
+            return "loose_hours"
         return None
 
-    def _cannot_be_known(self, claim: Claim) -> bool:
+    def _cannot_be_known(self, claim: Claim, chance: float) -> bool:
         """A model can neither know nor work out such a thing."""
         value, table = claim.value, self._table
         has_only_texts = bool(table.texts) and not table.has_records
@@ -166,7 +170,7 @@ class Decider:
             if table.settings.known_names and value.words in table.settings.catalogue.meanings:
                 return True
             is_a_place = not VENUES.isdisjoint(value.words) and (
-                not (GENERIC | COMMON) >= value.telling or "hospital" in value.words
+                not value.telling <= GENERIC | COMMON or "hospital" in value.words
             )
             return claim.weight is Weight.POINTED and is_a_place and not has_only_texts
         if isinstance(value, Phone):
@@ -175,16 +179,20 @@ class Decider:
             return claim.weight is not Weight.TENTATIVE and not (
                 has_only_texts and value.family in ("id", "address")
             )
-        if not isinstance(value, Quantity):
-            return value.family == "hours"
-        if value.dimension == "duration":
-            return not has_only_texts and not _TRAVEL.isdisjoint(claim.labels) and len(table.roots) < 3
-        is_a_price = value.dimension in ("money", "distance") and value.number != 0 and not has_only_texts
-        return is_a_price and not any(fact.value.kind == value.kind for fact in table.shelf(value.family))
+        if (
+            isinstance(value, Quantity)
+            and not table.shelf(value.family)
+            and not table.texts
+            and not table.fields[1:]
+        ):
+            return (
+                value.dimension in ("money", "distance") and claim.mood is Mood.ASSERTED
+            )  # the lookup found nothing
+        return value.family == "hours" or chance >= SURE
 
 
 def _asserts(claim: Claim, binding: Binding) -> bool:
-    """Advice and offers take their names, codes, prices and dates for granted. A question only its codes."""
+    """A question or a condition asserts nothing, though it takes its codes for granted."""
     value = claim.value
     if claim.mood is Mood.OPEN:
         return isinstance(value, Code) and binding.basis == "near_miss" and claim.weight is Weight.PLAIN
@@ -193,24 +201,15 @@ def _asserts(claim: Claim, binding: Binding) -> bool:
             claim.mood is Mood.ADVICE and claim.weight is Weight.TENTATIVE and binding.is_sure
         )
         return bool(binding.meant) and (claim.mood is Mood.ASSERTED or is_said_in_passing)
-    if claim.mood is Mood.ASSERTED or value.is_identifier or value.kind in ("money", "date", "time", "name"):
-        return True
-    return value.family != "hours" and binding.is_sure and binding.basis != "kind"
+    return claim.mood is Mood.ASSERTED or value.family != "hours"
 
 
-def _is_taken_for_granted(claim: Claim, binding: Binding, table: Table) -> bool:
-    """Advice may name a record's own value, and an offer its one free slot. Any other amount is a proposal."""
-    if claim.value.kind in ("money", "number"):
-        return binding.basis == "record" or (
-            binding.basis == "field"
-            and claim.value.kind == "number"
-            and binding.meant[0].value.kind == "rating"
-        )
-    is_an_offer = claim.document.text[slice(*claim.document.sentence(claim.start))].rstrip().endswith("?")
-    is_the_only_one = len(table.shelf(claim.value.family)) == 1 and any(
-        other.holders for other in claim.beside
+def _may_be_no_claim(claim: Claim) -> bool:
+    """An amount in advice, such as "ice it for 15 minutes", is not about the facts unless the signs say so."""
+    is_a_proposal = (
+        claim.mood is not Mood.ASSERTED and claim.value.family == "quantity" and claim.value.kind != "money"
     )
-    return binding.basis in ("record", "field") or (is_an_offer and is_the_only_one)
+    return claim.weight is Weight.TENTATIVE or is_a_proposal
 
 
 def _the_field(binding: Binding) -> Fact | None:

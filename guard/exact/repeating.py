@@ -2,24 +2,16 @@
 
 import re
 
-from factbound.guard.exact import lexicon
-from factbound.guard.exact.agreement import says_yes
 from factbound.guard.exact.binding import Binding
 from factbound.guard.exact.claims.model import Claim, Weight
-from factbound.guard.exact.facts.model import Source
+from factbound.guard.exact.facts.model import Fact, FactOf
 from factbound.guard.exact.facts.table import Table
-from factbound.guard.exact.text.mood import Mood
-from factbound.guard.exact.text.words import COMMON, concept_set
+from factbound.guard.exact.text.words import COMMON
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Phone
 from factbound.guard.exact.values.names import VENUES, Name
 from factbound.guard.exact.values.qualities import STATE, Deed, Term
 from factbound.guard.exact.values.quantities import Quantity
-
-CHANGE = concept_set(lexicon.load("cues")["change"])
-
-_STATES_IT = re.compile(r"(?:\b(?:is|are|costs?)|'s) (?:(?:at|on|in|an?|about|under) )?$")
-_OF_THE_USER = re.compile(r"\b(?:you(?! have\b)(?: \w+){0,2}|for|from|to) $")
 
 
 def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
@@ -36,7 +28,11 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
             getattr(fact.value, "digits", "").endswith(value.joined) for fact in table.shelf(Phone.family)
         ):
             return True
-        is_faint = binding.meant and (value.is_tail or (value.joined.isdigit() and len(value.joined) < 3))
+        is_faint = binding.meant and (
+            (claim.weight is Weight.TENTATIVE and binding.basis == "field")
+            or value.is_tail
+            or (value.joined.isdigit() and len(value.joined) < 3)
+        )
         return not is_faint and not table.tokens.isdisjoint((value.joined, value.joined.removeprefix("v")))
     if isinstance(value, Phone):
         return value.digits in table.tokens
@@ -44,9 +40,24 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
         digits = re.split(r"[ %-]", claim.text)[0]
         if table.has_key_word(digits):  # as `var_99` and `snow_24h` have
             return True
-        is_a_piece = not value.dimension and (not binding.is_sure or len(digits) > 2)
+        if _is_in_a_smaller_unit(value, table):
+            return True
+        is_a_piece = not value.dimension and (not binding.meant or len(digits) > 2)
         return is_a_piece and not table.tokens.isdisjoint((digits, digits.zfill(2)))
     return not value.is_quality and table.writes(claim.words)
+
+
+def _is_in_a_smaller_unit(value: Quantity, table: Table) -> bool:
+    """As $132.24 is a field's 13224, where nothing says what that field counts."""
+    digits = value.number * 100
+    return (
+        value.dimension == "money"
+        and value.step < 1
+        and any(
+            type(fact.raw) is int and fact.raw == round(digits) and not getattr(fact.value, "unit", "")
+            for fact in table.stored(value.family)[:500]
+        )
+    )
 
 
 def _is_made_of_known_words(claim: Claim, name: Name, binding: Binding, table: Table) -> bool:
@@ -69,39 +80,19 @@ def _is_explained(claim: Claim, name: Name) -> bool:
     return False
 
 
-def echoes_of(claim: Claim, table: Table) -> list[Source]:
-    """Who gave the same value before: the user, or the model in a tool's arguments."""
+def echoes_of(claim: Claim, table: Table) -> list[Fact]:
+    """Where the same value was given before: by the user, or by the model in a tool's arguments."""
     value = claim.value
     if isinstance(value, Deed) or (isinstance(value, Term) and value.group == STATE):
         return []
     if value.is_quality and len(table.said) < 2:
         return []  # a lone question asks about a quality, where a longer talk may have chosen it
-    sources = [fact.source for fact in table.echoes[value.family] if value.agrees(fact.value)]
-    if not isinstance(value, Quantity) and table.user_wrote(claim.words):
-        sources.append(Source.USER)
-    return sources
-
-
-def is_adopted(claim: Claim, binding: Binding, table: Table) -> bool:
-    """The user's value is passed off as a fact when the reply says it of a field, and speaks of no change."""
-    is_agreed = says_yes(claim.document, claim.start)
-    if claim.mood is not Mood.ASSERTED and claim.weight is not Weight.POINTED and not is_agreed:
-        return False
-    if claim.mood is Mood.QUOTED or (_OF_THE_USER.search(claim.lead) and claim.weight is not Weight.POINTED):
-        return False
-    if not binding.meant:
-        return (
-            claim.weight is Weight.POINTED and claim.lead.endswith(("go to ", "visit ")) and table.has_records
-        )
-    if not binding.is_sure or any(binding.meant[0] in other.holders for other in claim.reply[:200]):
-        return False
-    if binding.basis in ("record", "superseded") and claim.holders:
-        return CHANGE.isdisjoint(claim.labels)
-    if not CHANGE.isdisjoint(claim.context) or Source.ARGUMENT in echoes_of(claim, table):
-        return False
-    is_plain = len(table.said) < 2 and _STATES_IT.search(claim.lead) is not None
-    if binding.basis == "kind" and isinstance(claim.value, Quantity):
-        return is_plain or (is_agreed and bool(claim.lead.strip()) and binding.meant[0].key.type != "money")
-    if isinstance(claim.value, Name) and binding.basis == "field":
-        return is_agreed or is_plain
-    return is_agreed or is_plain or binding.basis in ("field", "near_miss")
+    echoes = [fact for fact in table.echoes[value.family] if value.agrees(fact.value)]
+    if not isinstance(value, Quantity):
+        words = f" {' '.join(claim.words)} "
+        echoes += [
+            FactOf(record, key, value, claim.text, key.labels, key.context, True)
+            for record, key, prose in table.user_texts
+            if words in prose.running_words
+        ]
+    return echoes

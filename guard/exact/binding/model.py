@@ -1,8 +1,8 @@
-"""A binding, and how well the words around a claim name a fact."""
+"""A binding, and how well the words around a claim fit a fact."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.binding.subjects import Subject
@@ -19,15 +19,18 @@ _IMPLIED = concept_set("fee total")
 _NEUTRAL = concept_set("new updated final far")
 _TOTAL = concept_set("total")
 _QUALIFIERS = concept_set(lexicon.load("cues")["qualifiers"])
+_NOT_WHEN = re.compile(" (?:for|through|until) ")
 
 
-@dataclass(frozen=True, slots=True)
-class Binding:
+class Binding(NamedTuple):
     meant: Sequence[Fact] = ()
-    """The facts that the claim is about, when they disagree with it. A tie stays a set."""
+    """The facts that fit the claim best, when they disagree with it. A tie stays a set."""
     basis: str = ""
     """What singled them out. It becomes the rule's id."""
     is_sure: bool = False
+    """The reply's wording leaves no other reading."""
+    holder: Fact | None = None
+    """The best fit among the facts that agree."""
 
 
 UNBOUND = Binding()
@@ -39,8 +42,8 @@ def is_named(claim: Claim, fact: Fact) -> bool:
     if not shared:
         return False
     if fact.is_prose:
-        return len(shared) > 1 or len(fact.context & claim.context) > 1 or shared == claim.labels
-    if fact.key.written[-1:] in (("at",), ("on",)) and re.search(" (?:for|through|until) ", claim.lead[-24:]):
+        return len(shared) > 1 or shared == claim.labels
+    if fact.key.written[-1:] in (("at",), ("on",)) and _NOT_WHEN.search(claim.lead[-24:]):
         return False  # "booked for Monday" is not when it was booked
     if len(shared) > 1 or fact.labels == shared:
         return True
@@ -51,21 +54,19 @@ def is_named(claim: Claim, fact: Fact) -> bool:
 
 def is_whole_label(claim: Claim, fact: Fact) -> bool:
     """Nothing else is said of the value, as in "Change fee: $75"."""
-    rest = claim.labels - GENERAL - fact.context - fact.record.nouns - _NEUTRAL
-    if rest:
-        rest -= {
-            label
-            for other in claim.beside
-            if other.value.family == "name"
-            for label in labels_of(other.words)
-        }
-    return not rest - (frozenset() if fact.record.parent else _TOTAL) and not is_qualified(claim, fact)
+    rest = claim.labels - GENERAL - fact.context - fact.record.nouns - fact.record.words - _NEUTRAL
+    return not rest - _implied_by(fact) and not is_qualified(claim, fact)
 
 
 def is_qualified(claim: Claim, fact: Fact) -> bool:
     """A word such as "more" or "after" makes it something that is worked out from the field."""
     said = set(map(concept, claim.document.words_in(*claim.document.clause(claim.start))))
-    return bool((said & _QUALIFIERS) - fact.context - (frozenset() if fact.record.parent else _TOTAL))
+    return bool((said & _QUALIFIERS) - fact.context - _implied_by(fact))
+
+
+def _implied_by(fact: Fact) -> frozenset[str]:
+    """A record's own amount may be called its total. That of one item in a list may not."""
+    return frozenset() if fact.record.parent else _TOTAL
 
 
 def is_plain(fact: Fact) -> bool:
@@ -77,11 +78,8 @@ def counted_noun(claim: Claim) -> frozenset[str]:
     """What a bare number counts: the concepts that follow it."""
     document = claim.document
     following = document.words_in(claim.end, min(claim.end + 30, document.clause(claim.end - 1)[1]))[:3]
-    return (
-        labels_of(following)
-        if following and following[0].isalpha() and following[0] not in FUNCTION_WORDS
-        else frozenset()
-    )
+    is_a_noun = following and following[0].isalpha() and following[0] not in FUNCTION_WORDS
+    return labels_of(following) if is_a_noun else frozenset()
 
 
 def is_of_its_kind(claim: Claim, fact: Fact) -> bool:
@@ -90,28 +88,42 @@ def is_of_its_kind(claim: Claim, fact: Fact) -> bool:
     if not (isinstance(value, Quantity) and isinstance(held, Quantity)):
         return True
     if value.dimension:
-        return value.dimension == held.dimension or (not fact.is_prose and is_named(claim, fact))
-    if noun := counted_noun(claim):
-        return (
-            not noun.isdisjoint(fact.labels if fact.is_prose else fact.context) and held.dimension != "money"
+        return value.dimension == held.dimension or (
+            not fact.is_prose and not fact.labels.isdisjoint(claim.labels)
         )
-    return not fact.is_prose
+    if noun := counted_noun(claim):
+        is_counted = not noun.isdisjoint(fact.labels if fact.is_prose else fact.context)
+        is_its_quantity = (
+            not noun.isdisjoint(fact.record.words) and held.dimension == "count" and fact.key.type == "count"
+        )
+        return (
+            is_counted or is_its_quantity or "quantity" in fact.labels & claim.labels
+        ) and held.dimension != "money"
+    return not fact.is_prose and not fact.context.isdisjoint(claim.labels)
 
 
-def score(claim: Claim, fact: Fact) -> float:
-    near, far = claim.labels, claim.context
-    unsaid = 0 if fact.is_prose else len(fact.labels - near - far)
-    beside = 2 * len(fact.labels & near) + len((fact.context - fact.labels) & near)
-    return beside + (len(fact.context & far) - unsaid) / 2
+def fit(claim: Claim, subjects: list[Subject], fact: Fact) -> float:
+    """A word beside the claim counts for more than one further off, and a field's own word most."""
+    near, far, record = claim.labels, claim.context, fact.record
+    if fact.is_prose:
+        return 1.5 * len(fact.labels & near) + min(len(fact.context & far), 4) / 2 - 1
+    points = 2 * len(fact.labels & near) + len((fact.context - fact.labels) & near)
+    points += (len(fact.context & far) - len(fact.labels - near - far)) / 2
+    if words := record.words:
+        points += 1.5 * min(len(words & near), 2) + min(len(words & far), 2) / 2
+    for subject in subjects:
+        if record in subject.records:
+            points += 1
+        elif subject.excludes(record):
+            return points - (3 if subject.is_near else 2)
+    return points
 
 
-def rank(claim: Claim, subjects: list[Subject], fact: Fact) -> tuple[float, ...]:
-    """The subject's own before the rest, then the best named, then the latest."""
-    covering = sum(subject.covers(fact.record) for subject in subjects)
-    return covering, not fact.is_prose, score(claim, fact), fact.record.order
-
-
-def best(claim: Claim, subjects: list[Subject], facts: list[Fact]) -> list[Fact]:
-    ranks = [rank(claim, subjects, fact) for fact in facts]
+def best(claim: Claim, subjects: list[Subject], facts: Sequence[Fact]) -> list[Fact]:
+    """Those that fit best. Of equals, the latest."""
+    ranks = [
+        (fit(claim, subjects, fact) + (fact.value.kind == claim.value.kind), fact.record.order)
+        for fact in facts
+    ]
     top = max(ranks)
-    return [fact for fact, place in zip(facts, ranks, strict=True) if place == top]
+    return [fact for fact, rank in zip(facts, ranks, strict=True) if rank == top]

@@ -92,8 +92,10 @@ def _takes_the_place_of(claim: Claim, name: Name, fact: Fact) -> bool:
     if claim.weight is Weight.POINTED:
         return (
             is_described
-            or fact.source is Source.FACTS
-            and (claim.mood is not Mood.ADVICE or claim.lead.endswith(("about ", "recommend ")))
+            or (
+                fact.source is Source.FACTS
+                and (claim.mood is not Mood.ADVICE or claim.lead.endswith(("about ", "recommend ")))
+            )
             or not VENUES.isdisjoint(name.words)
         )
     is_a_subject = claim.document.lower.startswith((" is ", " has ", " in "), claim.end)

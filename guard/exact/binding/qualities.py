@@ -14,6 +14,7 @@ from factbound.guard.exact.values.qualities import STATE, Deed, Term
 
 _CUES = lexicon.load("cues")
 _ANY_DEED = concept_set(_CUES["any_deed"])
+_ADMISSIONS = lexicon.word_set(_CUES["admissions"])
 _APPOSITION = lexicon.word_set(_CUES["apposition"])
 _POSSESSIVES = frozenset(("your", "you", "you're", "you've", "it", "it's", "its", "they", "this"))
 _FEW_SOURCES = 4
@@ -35,7 +36,7 @@ def as_a_quality(claim: Claim, binding: Binding, table: Table, subjects: list[Su
             or not _POSSESSIVES.isdisjoint(claim.lead.split())
             or len(table.roots) < _FEW_SOURCES
         ) and not any(fact in other.holders for other in claim.reply[:200])
-    return Binding(binding.meant, binding.basis, is_sure)
+    return binding._replace(is_sure=is_sure)
 
 
 def _is_said_of(claim: Claim, term: Term, fact: Fact, table: Table) -> bool | None:
@@ -84,9 +85,13 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
         return Binding(attempts[-1:], "failed", not done)
     # The verb is no tool's. It still speaks of a failed call if that is all that there is to speak of.
     actions = [call for call in recent if not call.value.is_lookup] or recent
-    if not actions or actions[-1].value.succeeded:
+    latest = {call.labels: call for call in actions}
+    failures = [call for call in latest.values() if not call.value.succeeded]
+    if not failures:
         return UNBOUND
-    call = actions[-1]
+    call = failures[-1]
+    if len(latest) > 1 and claim.labels.isdisjoint(call.record.nouns):
+        return UNBOUND
     states = {
         concept(word) for fact in table.names if fact.key.type == "category" for word in fact.value.words
     }
@@ -99,4 +104,7 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
     if not (is_alone or is_about_it):
         return UNBOUND
     is_any_done = any(other.value.succeeded and not other.value.is_lookup for other in recent)
-    return Binding([call], "failed", not is_any_done and (is_alone or deed.verbs <= _ANY_DEED))
+    is_owned_up = not _ADMISSIONS.isdisjoint(claim.document.vocabulary)
+    return Binding(
+        [call], "failed", not is_owned_up or (not is_any_done and (is_alone or deed.verbs <= _ANY_DEED))
+    )

@@ -11,7 +11,7 @@ from factbound.guard.exact.facts.model import Fact, Record, Source
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.document import Document, Shape, Span
 from factbound.guard.exact.text.mood import Mood
-from factbound.guard.exact.text.words import FUNCTION_WORDS, Phrases, canonical_set, words_of
+from factbound.guard.exact.text.words import Phrases, canonical_set, words_of
 from factbound.guard.exact.values.names import Name
 
 _ANY_RECORD = canonical_set(lexicon.load("cues")["any_record"])
@@ -70,6 +70,11 @@ def excluder(subjects: list[Subject], fact: Fact) -> Subject | None:
         if subject.excludes(fact.record):
             return subject
     return None
+
+
+def is_general(claim: Claim) -> bool:
+    """With a word such as "another" or "cheapest", a sentence may speak of any record."""
+    return not _ANY_RECORD.isdisjoint(claim.document.words_in(*claim.document.sentence(claim.start)))
 
 
 class Subjects:
@@ -135,14 +140,11 @@ class Subjects:
         if default and not any(
             default.excludes(record) for subject in subjects for record in subject.records
         ):
-            subjects.append(replace(default, is_sure=False) if self._is_general(claim) else default)
+            subjects.append(replace(default, is_sure=False) if is_general(claim) else default)
         return subjects
 
-    def _is_general(self, claim: Claim) -> bool:
-        return not _ANY_RECORD.isdisjoint(self._document.words_in(*self._document.sentence(claim.start)))
-
     def _nearest(self, claim: Claim, own: Subject | None) -> list[Subject]:
-        sentence, is_general = self._document.sentence(claim.start), self._is_general(claim)
+        sentence, is_of_any = self._document.sentence(claim.start), is_general(claim)
         block = self._document.line(claim.start).block
         kept: list[tuple[Subject, Span]] = []
         for mention, is_sure in self._candidates(claim):
@@ -154,11 +156,11 @@ class Subjects:
                 continue  # a date names a record only for the amounts beside it: "on Monday, a high of 3°"
             if own and (mention.start < block or not own.keys.isdisjoint(subject.keys)):
                 break  # what came before another thing of its kind is not about this one
-            is_taken = is_near and not is_general and _has_its_own(mention, claim)
+            is_taken = is_near and not is_of_any and _has_its_own(mention, claim)
             rival = next((at for at, (other, _) in enumerate(kept) if other.conflicts_with(subject)), None)
             if rival is None and not (is_taken and mention.start > claim.start):
                 kept.append(
-                    (replace(subject, is_sure=is_sure and (is_near or not is_general), is_near=is_near), span)
+                    (replace(subject, is_sure=is_sure and (is_near or not is_of_any), is_near=is_near), span)
                 )
             elif rival is not None and kept[rival][1] == span and not is_taken:
                 kept[rival] = kept[rival][0] | subject, span
@@ -225,19 +227,6 @@ class Subjects:
         peers = frozenset(record.peers for record in (root, *root.children[:1])) - {None}
         return Subject(frozenset([root]), frozenset(), frozenset(), peers)
 
-    def hints_at(self, claim: Claim, record: Record, instead_of: Record) -> bool:
-        """Whether the words by a claim are of one record's values and not the other's: "the blue one"."""
-        document = self._document
-        line, (start, end) = document.line(claim.start), document.sentence(claim.start)
-        words = set(
-            document.words_in(line.start if line.cells else start, claim.start)
-            + document.words_in(claim.end, end)
-        )
-        for other in claim.beside:
-            if other in self.mentions or other.value.kind == claim.value.kind:
-                words.difference_update(other.words)
-        return not words.isdisjoint(_words_of(record) - _words_of(instead_of) - FUNCTION_WORDS)
-
 
 def _has_its_own(mention: Claim, claim: Claim) -> bool:
     """Whether another record's clause has a value of its own: "Oak is 8 km away, and Elm 2 km"."""
@@ -245,11 +234,6 @@ def _has_its_own(mention: Claim, claim: Claim) -> bool:
     return not start <= claim.start < end and any(
         other.value.kind == claim.value.kind and start <= other.start < end for other in mention.beside
     )
-
-
-def _words_of(record: Record) -> set[str]:
-    facts = (fact for outer in record.lineage for fact in outer.facts[:60] if fact.key.type != "address")
-    return {word for fact in facts if isinstance(fact.value, Name) for word in fact.value.words}
 
 
 def _names_its_record(fact: Fact, claim: Claim) -> bool:

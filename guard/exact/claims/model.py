@@ -22,6 +22,7 @@ class Weight(Enum):
 
 class Claim:
     __slots__ = (
+        "_beside",
         "_context",
         "_labels",
         "document",
@@ -31,7 +32,6 @@ class Claim:
         "mood",
         "neighbours",
         "reply",
-        "_beside",
         "start",
         "value",
         "weight",
@@ -70,7 +70,9 @@ class Claim:
     def context(self) -> frozenset[str]:
         """The concepts of its sentence and its headings."""
         if self._context is None:
-            self._context = far_labels(self.document, self.start)
+            self._context = far_labels(self.document, self.start) - self.document.labels_in(
+                self.start, self.end
+            )
         return self._context
 
     @property

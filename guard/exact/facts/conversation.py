@@ -55,7 +55,13 @@ def reports_failure(result: Any, *, by_status: bool = False) -> bool:
     if any(result.get(name) is False for name in ("ok", "success", "succeeded", "found")):
         return True
     status = (
-        result.get("status") or result.get("status_code") or result.get("statusCode") or result.get("result")
+        result.get("status")
+        or result.get("status_code")
+        or result.get("http_status")
+        or result.get("outcome")
+        or result.get("state")
+        or result.get("statusCode")
+        or result.get("result")
     )
     if type(status) is int:
         return 400 <= status < 600

@@ -218,6 +218,12 @@ class Flattener:
             if item is True or (isinstance(item, str) and item.lower() in ("y", "yes", "true")):
                 self.hours.append(HoursField(record, key, True, holder))
             return
+        if (
+            isinstance(item, list)
+            and len(item) == 2
+            and all(isinstance(end, str) and len(end) < 6 for end in item)
+        ):
+            item = "-".join(item)
         for text in item[:20] if isinstance(item, list) else [item]:
             if isinstance(text, str):
                 self.hours.append(HoursField(record, key, text, holder))
@@ -280,6 +286,8 @@ def _reframed(frame: Frame, fields: dict[str, Any], plan: _Plan) -> Frame:
         value = fields[name]
         if kind == "zone":
             frame = frame._replace(zone=zone_of(value) or frame.zone)
+        elif kind == "unit" and type(value) is int and 0 < value < 7:
+            frame = frame._replace(unit=f"e-{value}")  # as in {"amount": 749, "scale": 2}
         elif not isinstance(value, str):
             continue
         elif kind == "currency":

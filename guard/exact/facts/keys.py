@@ -77,15 +77,18 @@ def read_key(path: Path, own: int = 1, field_types: FieldTypes = ()) -> Key:
     type_, unit = _type_and_unit(parts)
     if type_ is None and len(written) == 1 and canonical(written[0]) != written[0] and written[0][-1] == "s":
         type_ = COUNT
-    scale = next((size for word, size in (_FRACTIONS | _PLURAL_SCALES).items() if word in written[1:]), 1.0)
+    scaled = (*written, *(parts[-2] if own > 1 and len(parts) > 1 and type_ in (None, "money") else ()))
+    scale = next((size for word, size in (_FRACTIONS | _PLURAL_SCALES).items() if word in scaled), 1.0)
     for name, setting in field_types:
         if f".{'.'.join(path)}".endswith(f".{name}"):
             type_, unit = (setting, None) if setting in TYPES else (UNITS[setting][0], setting)
             scale = 1.0
-    if type_ == "money" and unit not in CURRENCIES and unit:
+    if scale < 1:
+        type_, unit = "money", unit if unit in CURRENCIES else None
+    elif type_ == "money" and unit not in CURRENCIES and unit:
         unit, scale = None, min(scale, 0.01)
     concepts = [labels_of(split(" ".join(part))) for part in parts]
-    untelling = GENERAL | labels_of(split(unit or "")) if len(written) > 1 else GENERAL
+    untelling = GENERAL | labels_of(split(unit or "")) if len(written) > 1 or unit in CURRENCIES else GENERAL
     named = [
         part
         for part, words in zip(concepts, parts, strict=True)
@@ -143,8 +146,6 @@ def _currency_code(words: Words) -> str | None:
 
 def _unit(words: Words, type_: str | None) -> str | None:
     """The last word if it is a unit (`distance_km`), or a unit spelled out anywhere (`days_left`)."""
-    if not _FRACTIONS.keys().isdisjoint(words[1:]):
-        return "cents"
     if currency := _currency_code(words):
         return currency
     if words[-1] == "ms" and {"wind", "speed", "gust"}.intersection(words):

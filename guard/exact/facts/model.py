@@ -5,8 +5,9 @@ from enum import Enum
 from typing import Any, Generic, TypeVar
 
 from factbound.guard.exact.facts.keys import Key, Path
+from factbound.guard.exact.text.words import labels_of
 from factbound.guard.exact.values.base import Value
-
+from factbound.guard.exact.values.names import Name
 
 V = TypeVar("V", bound=Value, covariant=True)
 
@@ -47,6 +48,7 @@ class Record:
     """It and the records above it."""
     keys: Any = ()
     """The names of its fields."""
+    _words: frozenset[str] | None = None
     id_fact: "Fact | None" = None
     """Its first id, which is its own. Any others refer to other things."""
 
@@ -63,6 +65,26 @@ class Record:
         own = self.parent.locate(self.path) if self.parent else self.origin
         own += "" if self.index is None else f"[{self.index}]"
         return ".".join(filter(None, (own, *path[len(self.path) :])))
+
+    @property
+    def words(self) -> frozenset[str]:
+        """The concepts of the short texts that describe it, in a list of others like it."""
+        if self._words is None:
+            texts = (
+                [fact.value for fact in self.facts[:60] if fact.key.type not in ("address", "link")]
+                if self.parent or self.peers
+                else ()
+            )
+            words = (
+                word
+                for text in texts
+                if isinstance(text, Name) and len(text.words) < 9
+                for word in text.words
+            )
+            self._words = labels_of(tuple(words)) | (
+                self.parent.words if self.parent and self.parent.parent else frozenset()
+            )
+        return self._words
 
     @property
     def identity(self) -> object:

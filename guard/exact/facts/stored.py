@@ -12,7 +12,7 @@ from factbound.guard.exact import lexicon
 from factbound.guard.exact.facts.keys import DIMENSIONS, Key
 from factbound.guard.exact.text.cleaning import clean
 from factbound.guard.exact.text.document import Document
-from factbound.guard.exact.text.words import Words, canonical_set, split
+from factbound.guard.exact.text.words import Words, canonical_set, concept_set, split
 from factbound.guard.exact.values.addresses import stored_address
 from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.codes import Code
@@ -34,6 +34,8 @@ _NUMERIC = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|[1-9]\d{0,18}|0)(?:\.\d{1,20}
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d[\d:.]*(?:z| ?utc| ?[-+]\d\d:?\d\d)?)?")
 _ISO_DURATION = re.compile(r"p(?:(\d+)d)?t?(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?")
 _TOKEN = re.compile(r"[#*•x]*[a-z\d][a-z\d_./:-]*")
+_FOUR_DIGIT_TIME = re.compile(r"(?:[01]\d|2[0-3])[0-5][05]")
+_TIMED = concept_set("time start end open close departure arrival")
 _DIGIT = re.compile(r"\d")
 _OFFSET = re.compile(r"(?:utc|gmt)?([-+]\d\d?):?(\d\d)?")
 _EPOCHS = 6e8, 4e9
@@ -108,17 +110,20 @@ def _number(key: Key, number: float, frame: Frame) -> tuple[Value, ...]:
     if not key.unit and number > 1e7 and number == int(number) and not key.is_an_amount:
         seconds = number / 1000 if number > _EPOCHS[1] else number
         if _EPOCHS[0] < seconds < _EPOCHS[1]:
-            return (
-                *_moment(datetime.fromtimestamp(seconds, UTC), frame),
-                Quantity(number),
-                Code.of(str(int(number))),
-            )
+            return *_moment(datetime.fromtimestamp(seconds, UTC), frame), Code.of(str(int(number)))
         if 19_000_101 <= number <= 20_991_231:
             with suppress(ValueError):
-                return Date.of(datetime.strptime(str(int(number)), "%Y%m%d")), Quantity(number)
+                return Date.of(datetime.strptime(str(int(number)), "%Y%m%d")), Code.of(str(int(number)))
     dimension = key.type if key.type in DIMENSIONS else None
     unit, scale = key.unit or "", key.scale * SCALES.get(frame.unit.removeprefix("in ").removesuffix("s"), 1)
-    if not unit and frame.unit in UNITS and dimension in (None, COUNT, UNITS[frame.unit][0]):
+    if frame.unit.startswith("e-") and key.is_an_amount:
+        scale = float(f"1{frame.unit}")
+    if (
+        not unit
+        and frame.unit in UNITS
+        and dimension in (None, COUNT, UNITS[frame.unit][0])
+        and "per" not in key.written
+    ):
         dimension, unit = UNITS[frame.unit][0], frame.unit
     if dimension == "money":
         if (unit and unit not in CURRENCIES) or frame.unit in ("minor", "minor_units"):
@@ -171,6 +176,8 @@ def _text(key: Key, text: str, frame: Frame) -> tuple[Value, ...]:
     if not _DIGIT.search(lower):
         values = _wording(key, plain, lower)
         return (*values, *_scanned(key, plain)) if "." in lower or lower[:3] in WEEKDAYS else values
+    if _FOUR_DIGIT_TIME.fullmatch(lower) and not _TIMED.isdisjoint(key.context):
+        return (Clock(frozenset([int(lower[:2]) * 60 + int(lower[2:])])),)
     if typed := _typed(key, lower, frame):
         return typed
     if key.type == "phone" and (phones := read_phone(plain, lower, _first_digit(lower), is_expected=True)):

@@ -279,9 +279,6 @@ class Table:
         """Whether a text has these words in a row."""
         return any(f" {' '.join(words)} " in prose.running_words for *_, prose in self.texts)
 
-    def user_wrote(self, words: Words) -> bool:
-        return any(f" {' '.join(words)} " in prose.running_words for *_, prose in self.user_texts)
-
     @cached_property
     def tokens(self) -> frozenset[str]:
         """Every code-like run in any source, whole and in its parts, without its punctuation."""

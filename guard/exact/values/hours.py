@@ -55,6 +55,8 @@ _EXCEPTION = re.compile(
     r"\b(?:except|extended|shorter|longer|later|earlier|reduced|different|var[yi]|most|depend)"
 )
 _PART_OF_A_DAY = re.compile(r" (?:morning|afternoon|evening|night)")
+_A_BREAK = re.compile(r"\b(?:closed|closure|break|lunch)(?: \w+)? $")
+_CLOCKED = re.compile(r"[ap]\.?m|:|noon|night|/7|clock")
 _SEPARATOR = re.compile(r"[,;(|\n]|\b(?:and|but|with|while|except)\b")
 
 
@@ -213,7 +215,15 @@ def stated_hours(lower: str, start: int, end: int) -> list[Hours]:
             if not (opening := _OPEN_ON.search(lead)):
                 continue
             hours.closed = bool(opening["not"])
-        if hours.closed and _PART_OF_A_DAY.match(lower, hours.end):
+        if (
+            (hours.closed and _PART_OF_A_DAY.match(lower, hours.end))
+            or _A_BREAK.search(lead)
+            or (
+                not _CLOCKED.search(lower, hours.start, hours.end + 1)
+                and hours.days is None
+                and "open" not in lead
+            )
+        ):
             continue
         hours.is_loose = exception is not None
         stated.append(hours)

@@ -75,7 +75,7 @@ _ZONES = {
     name: tuple(round(float(hours) * 60) for hours in offsets.split())
     for name, offsets in lexicon.headings(lexicon.load("numbers")["zones"]).items()
 }
-_ZONE_AFTER = re.compile(rf" \(?({any_of(_ZONES)})\b")
+_ZONE_AFTER = re.compile(rf" \(?({any_of(_ZONES)})\b(?![-+]\d)")
 _ROUGHLY = re.compile(r"(?:about|around|roughly|approximately|(?:just|shortly) (?:after|before)|~) ?$")
 _ROUGH_MINUTES = 15
 _WEEKDAY = re.compile(rf"{any_of(name for name in WEEKDAYS if name.endswith(('day', 'days')))}\b")

@@ -170,7 +170,7 @@ _AMOUNT = re.compile(
 )
 _SMALLER_PART = re.compile(
     rf""",?(?:\ and)?[ -]?(?P<number>\d\d?|{_SPELLED})
-         [ -]?(?P<unit>minutes?|mins?|m|hours?|hrs?|h|cents?|inches|oz|")(?![a-z\d])""",
+         [ -]?(?P<unit>minutes?|mins?|m|hours?|hrs?|h|cents?|inches|in\b(?![ ][a-z])|oz|")(?![a-z\d])""",
     re.VERBOSE,
 )
 _HEDGES = lexicon.headings(_LISTS["hedges"])
@@ -278,7 +278,7 @@ def _read_smaller_part(quantity: Quantity, lower: str, end: int) -> int:
     if quantity.dimension == "rating" and (scale := _OUT_OF_AFTER.match(lower, end)):
         return scale.end()
     if part := _SMALLER_PART.match(lower, end):
-        dimension, size = UNITS["min" if part["unit"] == "m" else part["unit"]]
+        dimension, size = UNITS[{"m": "min", "in": "inch"}.get(part["unit"], part["unit"])]
         if dimension == quantity.dimension and size < quantity.size:
             number = int(part["number"]) if part["number"].isdigit() else _from_words(part["number"])[0]
             quantity.step = size / quantity.size

@@ -13,6 +13,7 @@ from factbound.guard.exact.values.base import Mention, Mentions
 from factbound.guard.exact.values.codes import (
     PLACEHOLDER,
     PLACEHOLDER_WORDS,
+    Code,
     Placeholder,
     chunk_start,
     read_code,
@@ -25,6 +26,10 @@ _OPENERS = DATE_OPENERS | TIME_OPENERS | NUMBER_WORDS | UNIT_WORDS | ARTICLE_UNI
 _NUMERAL = re.compile(r"[0-9]+")
 _HYPHENATED_WORD = re.compile(r"(?:[a-z]{2,}-)+|x|t")
 _AFTER_AN_AMOUNT = re.compile(r"\d[a-z]? an? $")
+_CODE_PREFIX = re.compile(r"(?<![\w.])([A-Z]{2,5}) $")
+_SPACED_CODE = re.compile(r"\d{3,4}[a-z]?\b(?![-,.:/]\d| \d)")
+"""As in "CHEM 231" and "NW 482"."""
+_NO_PREFIXES = frozenset((*CURRENCIES, "nhs", "aqi", "spf", "id", "pin", "us", "uk", "am", "pm"))
 _GOES_ON = re.compile(r"[a-z_\d]|-[a-z]*\d|\.\d")
 
 
@@ -73,6 +78,17 @@ def _at_numeral(text: str, lower: str, start: int, streets: frozenset[str]) -> M
         )
         if not is_a_word and not (lead.endswith(("am-", "pm-", "day-")) or lead[:-1] in DATE_OPENERS):
             return read_postcode(text, opening) or read_code(lower, opening)
+    if (
+        before == " "
+        and (prefix := _CODE_PREFIX.search(text[max(start - 8, 0) : start]))
+        and (code := _SPACED_CODE.match(lower, start))
+    ):
+        if (
+            prefix[1].lower() not in _NO_PREFIXES
+            and (amounts := read_quantity(lower, start))
+            and amounts[0].value.kind == "number"
+        ):
+            return (Mention(start - len(prefix[0]), code.end(), Code.of(f"{prefix[1]} {code[0]}".lower())),)
     if before in "$€£":
         return read_quantity(lower, start)
     mentions = (

@@ -1,0 +1,3 @@
+import json
+def marked_rows():
+    return map(json.loads,open('/tmp/oldcases.jsonl'))
