@@ -138,7 +138,9 @@ def _examine(document: Document, table: Table, required: Sequence[str]) -> Exami
 def _marked(document: Document, ruling: Ruling, span: tuple[int, int] | None = None) -> tuple[Finding, bool]:
     """A ruling as the user sees it, and whether it is sure."""
     claim, fact = ruling.claim, ruling.fact
-    start, end = document.original_span(*(span or (claim.start, claim.end)))
+    start, end = document.original_span(
+        *(span or (claim.start, claim.end + getattr(claim.value, "answer", 0)))
+    )
     kind = claim.value.kind
     if kind == "number" and fact is not None:
         kind = "count" if fact.value.kind == "number" else fact.value.kind

@@ -24,39 +24,62 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
             or _is_made_of_known_words(claim, value, binding, table)
         )
     if isinstance(value, Code):
-        if value.is_tail and any(
-            getattr(fact.value, "digits", "").endswith(value.joined) for fact in table.shelf(Phone.family)
-        ):
-            return True
-        is_faint = binding.meant and (
-            (claim.weight is Weight.TENTATIVE and binding.basis == "field")
-            or value.is_tail
-            or (value.joined.isdigit() and len(value.joined) < 3)
-        )
-        return not is_faint and not table.tokens.isdisjoint((value.joined, value.joined.removeprefix("v")))
+        return _is_a_written_code(claim, value, binding, table)
     if isinstance(value, Phone):
         return value.digits in table.tokens
     if isinstance(value, Quantity):
         digits = re.split(r"[ %-]", claim.text)[0]
-        if table.has_key_word(digits):  # as `var_99` and `snow_24h` have
-            return True
-        if _is_in_a_smaller_unit(value, table):
-            return True
-        is_a_piece = not value.dimension and (not binding.meant or len(digits) > 2)
-        return is_a_piece and not table.tokens.isdisjoint((digits, digits.zfill(2)))
+        if table.has_key_word(digits) or _is_in_a_smaller_unit(claim, value, table):
+            return True  # as `var_99` and `snow_24h` have
+        if value.dimension or (binding.meant and binding.basis == "field"):
+            return not table.tokens.isdisjoint([claim.text.lower()])
+        hours = {
+            minute // 60 % 12
+            for fact in table.shelf("time")[:50]
+            for minute in getattr(fact.value, "minutes", ())
+        }
+        is_an_hour = (
+            value.number % 12 in hours
+            and value.number < 13
+            and claim.lead.endswith((" at ", " from ", " by ", " after ", "-", " to "))
+        )
+        return is_an_hour or (
+            not table.tokens.isdisjoint((digits, digits.zfill(2))) and (not binding.meant or len(digits) > 2)
+        )
     return not value.is_quality and table.writes(claim.words)
 
 
-def _is_in_a_smaller_unit(value: Quantity, table: Table) -> bool:
-    """As $132.24 is a field's 13224, where nothing says what that field counts."""
-    digits = value.number * 100
-    return (
-        value.dimension == "money"
-        and value.step < 1
-        and any(
-            type(fact.raw) is int and fact.raw == round(digits) and not getattr(fact.value, "unit", "")
-            for fact in table.stored(value.family)[:500]
-        )
+def _is_a_written_code(claim: Claim, code: Code, binding: Binding, table: Table) -> bool:
+    if code.is_tail:
+        numbers = (*table.shelf(Phone.family), *table.echoes[Phone.family])
+        if any(getattr(fact.value, "digits", "").endswith(code.joined) for fact in numbers):
+            return True
+        return not binding.is_sure and any(token.endswith(code.joined) for token in table.tokens)
+    if claim.weight is Weight.TENTATIVE and binding.basis == "field":
+        return False
+    parts = re.split("[ -]", claim.text.lower())  # a record may hold them apart, as "CS" and "344"
+    is_in_parts = len(parts) > 1 and all(
+        part in table.tokens or (part.isalpha() and " " in claim.text and table.knows(part)) for part in parts
+    )
+    return is_in_parts or not table.tokens.isdisjoint((code.joined, code.joined.removeprefix("v")))
+
+
+def _is_in_a_smaller_unit(claim: Claim, value: Quantity, table: Table) -> bool:
+    """As $132.24 is a field's 13224, where nothing says what that field counts. Whole dollars need such company."""
+    if value.dimension != "money":
+        return False
+    stored = {
+        fact.raw
+        for fact in table.stored(value.family)[:500]
+        if type(fact.raw) is int and not getattr(fact.value, "unit", "")
+    }
+    amounts = [
+        other.value
+        for other in claim.reply[:50]
+        if isinstance(other.value, Quantity) and other.value.dimension == "money"
+    ]
+    return round(value.number * 100) in stored and any(
+        other.step < 1 and round(other.number * 100) in stored for other in amounts
     )
 
 

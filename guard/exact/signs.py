@@ -27,6 +27,7 @@ from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.mood import Mood
 from factbound.guard.exact.text.words import COMMON, concept, concept_set
 from factbound.guard.exact.values.moments import DAY, Clock, Date
+from factbound.guard.exact.values.qualities import STATE
 from factbound.guard.exact.values.quantities import Quantity
 
 Signs = Iterator[tuple[str, object]]
@@ -147,6 +148,8 @@ def _of_the_rival(claim: Claim, binding: Binding, table: Table, subjects: list[S
     yield "rival_of_the_subject", own
     yield "rival_of_a_near_subject", any(subject.is_near for subject in own)
     yield "rival_described", not rival.record.words.isdisjoint(claim.labels)
+    yield "rival_asked_about", not rival.context.isdisjoint(claim.asked)
+    yield "rival_in_company", claim.company.get(rival.record, 0) >= 1
     yield "rival_fits_at_all", points > 0
     yield "rival_fits_well", points >= 2.5
     yield "rival_fits_very_well", points >= 4.5
@@ -169,6 +172,9 @@ def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subje
     yield "holder_named", not claim.labels.isdisjoint(holder.labels - rival.labels)
     yield "holder_named_further_off", not claim.context.isdisjoint(holder.labels - rival.context)
     yield "holder_described", not claim.context.isdisjoint(holder.record.words - rival.record.words)
+    yield "holder_in_company", claim.company.get(holder.record, 0) > claim.company.get(rival.record, 0) - 0.5
+    yield "holder_unnamed", holder.labels and holder.labels.isdisjoint(claim.context | claim.asked)
+    yield "holder_earlier", holder.record.order < rival.record.order
     yield "holder_in_prose", holder.is_prose
     yield (
         "holder_of_another_kind",
@@ -176,6 +182,7 @@ def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subje
     )
     yield "holder_a_length", holder.key.type == "length"
     yield "holder_one_of_several", len(claim.holders) > 2
+    yield "holder_behind", lead >= 1.25
     yield "holder_far_behind", lead >= 2.5
     yield "holder_very_far_behind", lead >= 4
 
@@ -183,6 +190,8 @@ def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subje
 def _of_the_difference(claim: Claim, rival: Fact) -> Signs:
     """A wrong copy of a field is like the field. A value that is bound by mistake seldom is."""
     value, held = claim.value, rival.value
+    yield "rival_rules_it_out", value.is_quality and value.resembles(held)
+    yield "rival_a_state", getattr(value, "group", None) == STATE
     if isinstance(value, Quantity) and isinstance(held, Quantity):
         own, other = abs(value.number), abs(value.in_own_unit(held))
         yield "same_number_in_another_unit", own == abs(held.number)

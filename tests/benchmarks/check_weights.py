@@ -41,7 +41,7 @@ def examples(row):
     decider.rulings()
     spans = [] if row["grounded"] else fault_spans(row)
     for claim, observed in decider.weighed:
-        start, end = document.original_span(claim.start, claim.end)
+        start, end = document.original_span(claim.start, claim.end + getattr(claim.value, "answer", 0))
         if row["grounded"] or any(
             start < last and end > first and last - first < 4 * (end - start) + 30 for first, last in spans
         ):

@@ -83,14 +83,18 @@ class Binder:
         """A value that some fact holds is in question only if another fact has a better right to the words."""
         table, value, holders = self._table, claim.value, claim.holders
         is_a_word = isinstance(value, Name | Code)
-        if is_a_word and claim in self._subjects.mentions and not subjects and not IS.search(claim.lead):
-            return UNBOUND  # it names its own record
+        if is_a_word and not subjects and not IS.search(claim.lead) and any(map(_is_its_own_name, holders)):
+            return UNBOUND
         rivals = table.like(value.family, holders)
-        if value.family == "hours":
+        if value.family == "hours" or value.is_quality or (value.is_identifier and not is_a_word):
             rivals = table.shelf(value.family)
-        elif not value.is_quality and (not is_a_word or IS.search(claim.lead)):
+        elif not is_a_word or IS.search(claim.lead) or len(claim.labels) < 4:
             rivals += table.labelled(value.family, claim.labels)
-        if subjects and value.family == "quantity":
+        if value.family in ("date", "time") or (
+            value.family == "quantity" and len(table.shelf(value.family)) < 30
+        ):
+            rivals = table.shelf(value.family)
+        elif subjects and value.family == "quantity":
             rivals += [
                 fact
                 for record in subjects[0].records
@@ -103,6 +107,7 @@ class Binder:
             for fact in rivals[-_MOST_RIVALS:]
             if (fact.record, fact.key) not in fields
             and fact.is_primary
+            and fact.key.type != "length"
             and fact not in holders
             and (isinstance(value, Name) or value.rivals(fact.value))
             and is_of_its_kind(claim, fact)
@@ -118,7 +123,7 @@ class Binder:
             and _PAST.isdisjoint(claim.sentence_words if value.is_quality else claim.lead.split())
         ):
             return Binding(meant, "superseded", True, holder)
-        if lead < 1 or (
+        if lead < 0.5 or (
             is_a_word and rival.own_path != holder.own_path and rival.key.type != holder.key.type
         ):
             return UNBOUND
@@ -133,9 +138,16 @@ class Binder:
         return Binding(meant, "field", is_named(claim, rival) and not is_named(claim, holder), holder)
 
 
+def _is_its_own_name(fact: Fact) -> bool:
+    return fact is fact.record.id_fact or (
+        fact.key.type == "name" and not fact.key.labels and len(fact.own_path) == 1
+    )
+
+
 def _unheld(claim: Claim, subjects: list[Subject], rivals: list[Fact]) -> Binding:
     value = claim.value
-    if slips := [fact for fact in rivals if value.resembles(fact.value)]:
+    slips = [fact for fact in rivals if value.resembles(fact.value)]
+    if slips and not value.is_quality:
         return Binding(best(claim, subjects, slips[-_MOST_RIVALS:]), "near_miss", True)
     rivals = [fact for fact in rivals if not excluder(subjects, fact) and is_of_its_kind(claim, fact)]
     if isinstance(value, Code):

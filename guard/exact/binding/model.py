@@ -8,7 +8,7 @@ from factbound.guard.exact import lexicon
 from factbound.guard.exact.binding.subjects import Subject
 from factbound.guard.exact.claims.model import Claim
 from factbound.guard.exact.facts.keys import GENERAL
-from factbound.guard.exact.facts.model import Fact
+from factbound.guard.exact.facts.model import Fact, Source
 from factbound.guard.exact.text.words import FUNCTION_WORDS, concept, concept_set, labels_of
 from factbound.guard.exact.values.quantities import Quantity
 
@@ -108,9 +108,12 @@ def fit(claim: Claim, subjects: list[Subject], fact: Fact) -> float:
     if fact.is_prose:
         return 1.5 * len(fact.labels & near) + min(len(fact.context & far), 4) / 2 - 1
     points = 2 * len(fact.labels & near) + len((fact.context - fact.labels) & near)
-    points += (len(fact.context & far) - len(fact.labels - near - far)) / 2
+    points += (len(fact.context & far) - len(fact.labels - near - far - claim.asked)) / 2
+    points += len(fact.context & claim.asked - far) / 2
     if words := record.words:
         points += 1.5 * min(len(words & near), 2) + min(len(words & far), 2) / 2
+    if record.peers is not None or record.source is Source.TOOL:
+        points += claim.company.get(record, 0)
     for subject in subjects:
         if record in subject.records:
             points += 1

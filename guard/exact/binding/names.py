@@ -29,6 +29,13 @@ def bind_unheld_name(claim: Claim, name: Name, table: Table, subjects: list[Subj
         len(name.words) < 2 or any(map(table.knows, name.telling)) or not claim.lead.endswith(" in ")
     ):
         return UNBOUND
+    if any(
+        len(fact.value.telling) > 1
+        and fact.value.telling < name.telling
+        and claim.text.split()[0].endswith("'s")
+        for fact in held
+    ):
+        return UNBOUND  # "Ziggy's Paws Complete"
     held = [fact for fact in held if not excluder(subjects, fact)]
     stated = set(claim.document.words) - set(name.words)
     if (claim.weight is not Weight.TENTATIVE or is_everyday) and (

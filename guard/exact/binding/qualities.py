@@ -18,6 +18,7 @@ _ADMISSIONS = lexicon.word_set(_CUES["admissions"])
 _APPOSITION = lexicon.word_set(_CUES["apposition"])
 _POSSESSIVES = frozenset(("your", "you", "you're", "you've", "it", "it's", "its", "they", "this"))
 _FEW_SOURCES = 4
+_MOST_CALLS = 30
 
 
 def as_a_quality(claim: Claim, binding: Binding, table: Table, subjects: list[Subject]) -> Binding:
@@ -68,43 +69,50 @@ def _is_in_apposition(claim: Claim, other: Claim) -> bool:
 
 
 def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
-    """The latest attempt at what the reply says was done, if it failed."""
+    """The call that a deed speaks of, if that call failed: by its verb, its nouns or its codes."""
     codes = [other.value for other in claim.beside if isinstance(other.value, Code)]
-    about = [call for call in table.calls if any(table.was_called_with(call.record, code) for code in codes)]
-    calls = about or table.calls
-    done = [call for call in calls if call in claim.holders]
-    recent = [call for call in calls if call.record.order > table.last_asked]
-    attempts = [call for call in calls if not deed.verbs.isdisjoint(call.labels)]
-    if attempts:
-        if (
-            attempts[-1].value.succeeded
-            or "already" in claim.sentence_words
-            or any(call in recent for call in done)
-        ):
-            return UNBOUND
-        return Binding(attempts[-1:], "failed", not done)
-    # The verb is no tool's. It still speaks of a failed call if that is all that there is to speak of.
-    actions = [call for call in recent if not call.value.is_lookup] or recent
-    latest = {call.labels: call for call in actions}
-    failures = [call for call in latest.values() if not call.value.succeeded]
-    if not failures:
-        return UNBOUND
-    call = failures[-1]
-    if len(latest) > 1 and claim.labels.isdisjoint(call.record.nouns):
-        return UNBOUND
-    states = {
-        concept(word) for fact in table.names if fact.key.type == "category" for word in fact.value.words
+    fits = {
+        call: 2 * (not deed.verbs.isdisjoint(call.labels))
+        + len(claim.labels & call.record.nouns)
+        + 1.5 * any(table.was_called_with(call.record, code) for code in codes)
+        for call in table.calls[-_MOST_CALLS:]
     }
-    if any(map(table.knows, deed.verbs - _ANY_DEED)) or not deed.verbs.isdisjoint(states):
+    actions = [call for call in fits if not call.value.is_lookup]
+    recent = [call for call in actions or fits if call.record.order > table.last_asked]
+    candidates = [call for call in actions if fits[call]] or recent
+    if not candidates or ("already" in claim.sentence_words and any(map(table.knows, deed.verbs))):
         return UNBOUND
-    is_alone = len(calls) == 1 and (bool(about) or (claim.weight is Weight.POINTED and not call.labels))
-    is_about_it = not call.value.is_lookup and (
-        not deed.verbs or claim.weight is Weight.POINTED or not claim.context.isdisjoint(call.labels)
-    )
-    if not (is_alone or is_about_it):
+    call = max(reversed(candidates), key=fits.__getitem__)
+    retries = [
+        other
+        for other in actions
+        if other.labels == call.labels and other.value.succeeded and fits[other] >= fits[call]
+    ]
+    if call.value.succeeded or any(other in recent for other in retries):
         return UNBOUND
-    is_any_done = any(other.value.succeeded and not other.value.is_lookup for other in recent)
-    is_owned_up = not _ADMISSIONS.isdisjoint(claim.document.vocabulary)
-    return Binding(
-        [call], "failed", not is_owned_up or (not is_any_done and (is_alone or deed.verbs <= _ANY_DEED))
-    )
+    if not deed.verbs.isdisjoint(call.labels):
+        return Binding([call], "failed", not retries)
+    # The verb is not the tool's. It may be that of a state that the facts hold, as in "already_shipped".
+    states = {
+        concept(word)
+        for fact in table.names
+        if fact.key.type in ("category", None) and not fact.value.is_proper
+        for word in fact.value.words
+    }
+    is_any_deed = claim.weight is Weight.POINTED or deed.verbs <= _ANY_DEED
+    if (
+        call not in recent
+        or retries
+        or (not deed.verbs.isdisjoint(states) and not (claim.weight is Weight.POINTED and fits[call]))
+    ):
+        return UNBOUND
+    if call.value.is_lookup or not call.labels:
+        return (
+            Binding([call], "failed", True)
+            if fits[call] or (claim.weight is Weight.POINTED and not call.labels)
+            else UNBOUND
+        )
+    if _ADMISSIONS.isdisjoint(claim.document.vocabulary):
+        return Binding([call], "failed", True) if is_any_deed or fits[call] else UNBOUND
+    is_all_that_happened = not any(other.value.succeeded for other in recent)
+    return Binding([call], "failed") if is_any_deed and fits[call] and is_all_that_happened else UNBOUND

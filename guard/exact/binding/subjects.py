@@ -119,7 +119,8 @@ class Subjects:
     def _of_a_handle(self, claim: Claim, own: Subject) -> list[Subject]:
         """A name or an id brings in a new thing, unless it is given as a detail of one: "Flight: DL100"."""
         if claim.value.family == "name":
-            return []
+            is_a_detail = all(fact.key.labels and fact.key.type != "id" for fact in claim.holders)
+            return self._nearest(claim, own) if is_a_detail else []
         lead = self._document.lower[max(claim.start - 12, 0) : claim.start]
         if (
             lead.endswith("(")
@@ -194,7 +195,9 @@ class Subjects:
             parent = parent.parent
         seen = {mention: True for span in spans for mention in reversed(self._within(span))}
         yield from seen.items()
-        for mention in reversed(self._within((0, line.start))):
+        for mention in reversed(
+            self._within((0, line.parent.start if line.cells and line.parent else line.start))
+        ):
             if mention not in seen:
                 yield mention, mention in self._unrivalled
 

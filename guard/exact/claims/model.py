@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum
 
-from factbound.guard.exact.facts.model import Fact
+from factbound.guard.exact.facts.model import Fact, Record
 from factbound.guard.exact.text.document import Document
 from factbound.guard.exact.text.labels import far_labels, near_labels
 from factbound.guard.exact.text.mood import Mood
@@ -23,8 +23,10 @@ class Weight(Enum):
 class Claim:
     __slots__ = (
         "_beside",
+        "_company",
         "_context",
         "_labels",
+        "asked",
         "document",
         "end",
         "holders",
@@ -47,6 +49,9 @@ class Claim:
         """The facts that agree with it, whatever they are about."""
         self.reply: Sequence[Claim] = ()
         """Every claim of the reply."""
+        self.asked: frozenset[str] = frozenset()
+        """The concepts of the question that the reply answers."""
+        self._company: dict[Record, float] | None = None
         self._beside: list[Claim] | None = None
         self._labels: frozenset[str] | None = None
         self._context: frozenset[str] | None = None
@@ -83,6 +88,34 @@ class Claim:
             nearby = self.reply[max(self.index - 8, 0) : self.index + 9]
             self._beside = [other for other in nearby if start <= other.start < end and other is not self]
         return self._beside
+
+    @property
+    def company(self) -> dict[Record, float]:
+        """How much of the reply's other values each record holds. Values that stand together belong together."""
+        if self._company is None:
+            company: dict[Record, float] = {}
+            line, beside = self.document.line(self.start), self.beside
+            for other in self.reply[max(self.index - 6, 0) : self.index + 7]:
+                records = {
+                    fact.record
+                    for fact in other.holders[:6]
+                    if not fact.is_prose and fact.key.type != "length"
+                }
+                is_near = line.start <= other.start < line.end
+                if (
+                    other is not self
+                    and records
+                    and is_near
+                    and (other.value.kind != self.value.kind or self.value.kind == "money")
+                ):
+                    for record in records:
+                        company[record] = min(
+                            company.get(record, 0)
+                            + (1 if other in beside or line.cells else 0.5) / len(records),
+                            2,
+                        )
+            self._company = company
+        return self._company
 
     @property
     def lead(self) -> str:

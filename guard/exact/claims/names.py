@@ -61,7 +61,15 @@ def held_names(document: Document, table: Table) -> list[tuple[Mention, bool]]:
                     False,
                 )
             )
-        elif not is_everyday and not FUNCTION_WORDS.issuperset(words) and (is_a_name or words[0].isalpha()):
+        elif (
+            not is_everyday
+            and (is_a_name or (words[0].isalpha() and not FUNCTION_WORDS.issuperset(words)))
+            and not (
+                FUNCTION_WORDS.issuperset(words)
+                and _opens(document, first)
+                and not document.line(start).cells
+            )
+        ):
             name = Name.of(words, is_proper=not document.text[start].islower())
             found.append((Mention(start, document.ends[last - 1], name), is_a_name))
     return found
@@ -205,7 +213,18 @@ def _unknown_name(
 def _weight(document: Document, start: int, end: int, run: tuple[str, ...], opens: bool) -> Weight:
     lead, following = document.lower[max(start - 30, 0) : start], document.words_in(end, end + 3)
     is_everyday = all(word in COMMON or word in GENERIC for word in run)
-    if _NO_NAME_AFTER.search(lead) or not _NO_NAME_BEFORE.isdisjoint((run[-1], *following[:1])):
+    is_an_abbreviation = (
+        len(run) == 1
+        and end - start < 5
+        and document.text[start : end - 1].isupper()
+        and not _POINTER.search(lead)
+        and not lead.endswith((" to ", "with ", " by "))
+    )
+    if (
+        is_an_abbreviation
+        or _NO_NAME_AFTER.search(lead)
+        or not _NO_NAME_BEFORE.isdisjoint((run[-1], *following[:1]))
+    ):
         return Weight.TENTATIVE
     is_a_place = not VENUES.isdisjoint(run) and len(run) > 1
     if is_a_place and not is_everyday:

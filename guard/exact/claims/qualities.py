@@ -14,6 +14,7 @@ from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.lexicon import any_of
 from factbound.guard.exact.text.document import Document, Shape
 from factbound.guard.exact.text.words import (
+    COMMON,
     FUNCTION_WORDS,
     Phrases,
     Words,
@@ -26,6 +27,7 @@ from factbound.guard.exact.text.words import (
     stem,
     words_of,
 )
+from factbound.guard.exact.values.addresses import SUFFIXES
 from factbound.guard.exact.values.base import Mention
 from factbound.guard.exact.values.hours import stated_hours
 from factbound.guard.exact.values.qualities import STATE, TERMS, Deed, Flag, Term
@@ -67,6 +69,7 @@ _DEED = re.compile(
        | (?:^|(?<=\n))\W*(?P<done>done|all\ done|all\ set|success)(?=[!.,:]|\ -)""",
     re.VERBOSE,
 )
+_AND_ALSO = re.compile(rf"(?:,|\ and)\ {_ADVERBS}*{_PARTICIPLE}", re.VERBOSE)
 _NO_EFFECT = concept_set(_CUES["without_effect"])
 
 
@@ -147,7 +150,9 @@ def _is_on_topic(document: Document, start: int, fact: Fact, flags: dict[Key, Fa
     if len(path) - len(fact.record.path) < 2 or len(fact.value.quality) > 1:  # type: ignore[attr-defined]
         return True
     topic = labels_of(tuple(map(canonical, key_words(path[-2])[-1:]))) - _CONTAINERS
-    is_one_of_many = sum(key.path[:-1] == path[:-1] for key in flags) > 2
+    is_one_of_many = sum(key.path[:-1] == path[:-1] for key in flags) > 2 and (
+        fact.value.quality[0] in COMMON or len(flags) > 8 or fact.value.quality[0] in SUFFIXES
+    )
     return not (topic and is_one_of_many) or not topic.isdisjoint(
         document.labels_in(*document.sentence(start))
     )
@@ -174,7 +179,14 @@ def _flag_claims(document: Document, start: int, end: int, fact: Fact, truth: bo
         or _ANSWER.match(document.lower, end)
         or (" " in document.text[start:end] and document.words_in(start, end) != quality)
     ):
-        yield Mention(start, end, Flag(quality, truth)), Weight.PLAIN
+        answer = _ANSWER.match(document.lower, end)
+        is_short = (
+            answer is not None and len(answer[0]) < 28 and not re.search(",| and | or | at ", answer[0])
+        )
+        yield (
+            Mention(start, end, Flag(quality, truth, len(answer[0]) if answer and is_short else 0)),
+            Weight.PLAIN,
+        )
     elif line.shape is Shape.ITEM or before[-1:] in (("no",), ("non",)):
         yield Mention(start, end, Flag(quality, truth)), Weight.TENTATIVE
 
@@ -258,6 +270,13 @@ def read_deeds(document: Document, table: Table) -> Iterator[Weighed]:
     for match in _DEED.finditer(document.lower):
         group = str(match.lastgroup)
         verbs = frozenset() if group == "done" else frozenset([concept(canonical(match[group].split()[0]))])
+        for more in (
+            _AND_ALSO.finditer(document.lower, match.end(), document.sentence(match.start())[1])
+            if group == "own"
+            else ()
+        ):
+            if (verb := concept(canonical(more["verb"]))) not in _NO_EFFECT:
+                yield Mention(*more.span("verb"), Deed(frozenset([verb]))), Weight.POINTED
         if verbs.isdisjoint(_NO_EFFECT):
             start = match.start(group) if group == "done" else match.start() + (match[0][0] == "'")
             yield (

@@ -11,7 +11,7 @@ from factbound.guard.exact.claims.qualities import read_deeds, read_flags, read_
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.document import Document, Span
 from factbound.guard.exact.text.mood import Mood, Moods
-from factbound.guard.exact.text.words import COMMON, canonical_set
+from factbound.guard.exact.text.words import COMMON, canonical_set, labels_of, words_of
 from factbound.guard.exact.values.addresses import SUFFIXES, Address
 from factbound.guard.exact.values.base import Mention
 from factbound.guard.exact.values.codes import Code, Custom
@@ -24,6 +24,7 @@ from factbound.guard.exact.values.scanning import scan
 
 _CUES = lexicon.load("cues")
 _NUMBERED_PARTS = lexicon.word_set(_CUES["numbered_parts"])
+_LETTER = re.compile(r"\b([A-Za-z]{3,20})(?::| is)? ([A-HJ-Z])(?![\w'&/-]|\.\w| [a-z]+ing\b)")
 _AT_A_PLACE = re.compile(r" at (?:the )?[A-Z]")
 _PARTS_OF_A_REPLY = canonical_set(_CUES["parts_of_a_reply"])
 
@@ -45,6 +46,7 @@ def read_claims(document: Document, table: Table) -> list[Claim]:
             found.append((model, Weight.PLAIN))
         elif (weight := _weight(document, mention)) is not None:
             found.append((mention, weight))
+    found += _letters(document, table)
     taken = bytearray(len(document.text))
     for (start, end, _), _ in found:
         taken[start:end] = b"\1" * (end - start)
@@ -66,8 +68,9 @@ def read_claims(document: Document, table: Table) -> list[Claim]:
     found.sort(key=lambda pair: pair[0].start)
     mentions, moods = [mention for mention, _ in found], Moods(document)
     claims = [_claim(document, mentions, index, moods, weight) for index, (_, weight) in enumerate(found)]
+    asked = labels_of(words_of(table.said[-1][1][:300])) if table.said and claims else frozenset()
     for claim in claims:
-        claim.reply = claims
+        claim.reply, claim.asked = claims, asked
     return claims
 
 
@@ -84,7 +87,14 @@ def _settled(
             rest = document.words_in(name.start, start) + document.words_in(end, name.end)
             if (
                 not COMMON.issuperset(rest)
-                or (name.start, name.end) in held
+                or (
+                    (name.start, name.end) in held
+                    and (
+                        rest
+                        or isinstance(pair[0].value, Flag)
+                        or getattr(pair[0].value, "group", "") != "tier"
+                    )
+                )
                 or (
                     rest
                     and names[index][1] is Weight.POINTED
@@ -116,6 +126,18 @@ def _custom(document: Document, table: Table) -> list[Mention]:
         for kind in table.settings.kinds
         for match in re.finditer(kind.pattern, document.text)
         if match[0]
+    ]
+
+
+def _letters(document: Document, table: Table) -> list[Weighed]:
+    """A letter after the label of a field that holds one: "zone B"."""
+    labels = {
+        label for fact in table.stored(Code.family) if len(str(fact.raw)) == 1 for label in fact.context
+    }
+    return [
+        (Mention(*match.span(2), Code.of(match[2].lower())), Weight.TENTATIVE)
+        for match in (_LETTER.finditer(document.text) if labels else ())
+        if not labels.isdisjoint(labels_of(words_of(match[1])))
     ]
 
 

@@ -54,6 +54,9 @@ def reports_failure(result: Any, *, by_status: bool = False) -> bool:
         return True
     if any(result.get(name) is False for name in ("ok", "success", "succeeded", "found")):
         return True
+    name, first = next(iter(result.items()), ("", None))
+    if by_status and first is False and str(name).endswith(("ed", "sent")):
+        return True  # as in {"cancelled": false, "reason": ...}
     status = (
         result.get("status")
         or result.get("status_code")

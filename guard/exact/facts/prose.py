@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from factbound.guard.exact.facts.model import OverLimitError
 from factbound.guard.exact.facts.stored import whole_date
 from factbound.guard.exact.text.document import Document, Shape
 from factbound.guard.exact.text.labels import far_labels, near_labels
@@ -13,6 +14,8 @@ from factbound.guard.exact.text.words import FUNCTION_WORDS, stem
 from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.quantities import COUNT, SCALES, Quantity
 from factbound.guard.exact.values.scanning import scan
+
+MAX_VALUES = 5_000
 
 _SCALE = re.compile(r"\bin (thousand|million|billion)s\b")
 _HTML_TABLE = re.compile(r"<table\b.{0,50000}?</table>", re.DOTALL | re.IGNORECASE)
@@ -75,6 +78,8 @@ class Prose:
         )
         scale = _SCALE.search(document.lower)
         mentions, statements = scan(document, rows), []
+        if len(mentions) > MAX_VALUES:
+            raise OverLimitError("too_large", f"A text holds more than {MAX_VALUES:,} values.")
         for index, (start, end, value) in enumerate(mentions):
             if isinstance(value, Quantity):
                 value = self._in_its_place(value, end, SCALES[scale[1]] if scale else 1)

@@ -19,7 +19,7 @@ from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Phone, read_phone
 from factbound.guard.exact.values.moments import WEEKDAYS, Clock, Date, on_the_24_hour_clock
 from factbound.guard.exact.values.names import Name
-from factbound.guard.exact.values.qualities import STATE, TERMS, Flag
+from factbound.guard.exact.values.qualities import STATE, TERMS, Flag, Term
 from factbound.guard.exact.values.quantities import COUNT, CURRENCIES, SCALES, UNITS, Quantity
 from factbound.guard.exact.values.scanning import scan
 
@@ -107,7 +107,12 @@ def quality_of(key: Key) -> Words:
 def _number(key: Key, number: float, frame: Frame) -> tuple[Value, ...]:
     if key.type == "coordinate":
         return (Quantity(number, dimension=COUNT),)
-    if not key.unit and number > 1e7 and number == int(number) and not key.is_an_amount:
+    if (
+        (not key.unit or key.type == "duration")
+        and number > 1e7
+        and number == int(number)
+        and not key.is_an_amount
+    ):
         seconds = number / 1000 if number > _EPOCHS[1] else number
         if _EPOCHS[0] < seconds < _EPOCHS[1]:
             return *_moment(datetime.fromtimestamp(seconds, UTC), frame), Code.of(str(int(number)))
@@ -141,8 +146,10 @@ def _other_readings(
     quantity: Quantity, key: Key, number: float, scale: float, frame: Frame
 ) -> list[Quantity]:
     dimension, others = quantity.dimension, []
-    if dimension in (None, "percentage") and 0 < abs(number) <= 1 and not quantity.unit:
+    if dimension in (None, "percentage") and 0 < abs(number) <= 1:
         others.append(replace(quantity, number=number * 100, dimension="percentage"))
+    if dimension is None and key.written[-1:] == ("min",) and len(key.written) > 1:
+        others.append(replace(quantity, dimension="duration", unit="min"))
     if (
         dimension in (None, "money")
         and (frame.currency or "amount" in key.written)
@@ -187,10 +194,12 @@ def _text(key: Key, text: str, frame: Frame) -> tuple[Value, ...]:
     is_token = _TOKEN.fullmatch(lower) is not None
     if key.type == "id" and (is_token or len(lower) < 12):
         is_tail = lower[0] in "*•" or key.written[-1] in ("4", "four", "mask")
+        if len(lower) < 4 and lower.isdigit():
+            return Code.of(lower), Quantity(int(lower), 1, COUNT)
         return Code.of(lower, is_tail=is_tail), *([Phone(re.sub(r"\D", "", lower))] if len(lower) > 9 else [])
     scanned = _scanned(key, plain)
     if is_token and key.type != "name" and all(isinstance(value, Code) for value in scanned):
-        return (Code.of(lower, is_tail=lower[0] in "*•"),)
+        return Code.of(lower, is_tail=lower[0] in "*•"), Name.of(split(lower), is_proper=False)
     return *_wording(key, plain, lower), *scanned
 
 
@@ -226,7 +235,7 @@ def _wording(key: Key, plain: str, lower: str) -> tuple[Value, ...]:
     ]
     if key.type == "address" and len(words) > 1:
         values.append(stored_address(lower))
-    if key.type == "id":
+    if key.type == "id" or (len(plain) == 1 and plain.isupper()):
         values.append(Code.of(lower))
     if len(words) <= 4:
         is_a_status = not {"status", "state", "stage"}.isdisjoint(key.written) and key.type != "address"
@@ -239,6 +248,13 @@ def _wording(key: Key, plain: str, lower: str) -> tuple[Value, ...]:
                 if not is_qualified
                 and (is_a_status if term.group == STATE else is_whole or key.type in ("category", "name"))
             ]
+        if (
+            is_a_status
+            and not any(isinstance(value, Term) for value in values)
+            and len(words) > 0
+            and len(plain) > 2
+        ):
+            values.append(Term(STATE, frozenset([" ".join(words)])))
     return tuple(values)
 
 

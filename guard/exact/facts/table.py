@@ -276,8 +276,15 @@ class Table:
         )
 
     def writes(self, words: Words) -> bool:
-        """Whether a text has these words in a row."""
-        return any(f" {' '.join(words)} " in prose.running_words for *_, prose in self.texts)
+        """Whether a text or a field has these words in a row."""
+        phrase = f" {' '.join(words)} "
+        return any(phrase in prose.running_words for *_, prose in self.texts) or (
+            len(words) > 1 and phrase in self._running_names
+        )
+
+    @cached_property
+    def _running_names(self) -> str:
+        return "".join(f" {' '.join(fact.value.words)} ." for fact in self.names)
 
     @cached_property
     def tokens(self) -> frozenset[str]:

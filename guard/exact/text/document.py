@@ -18,7 +18,13 @@ REACH = 300
 
 _CUES = lexicon.load("cues")
 _ABBREVIATIONS = lexicon.word_set(_CUES["abbreviations"])
+_OPENERS = lexicon.word_set(f"{_CUES['english']} {_CUES['imperatives']} {_CUES['statement_openers']}") - {
+    "park",
+    "place",
+}
 _ENGLISH, _FOREIGN = lexicon.word_set(_CUES["english"]), lexicon.word_set(_CUES["foreign"])
+_STREETS = frozenset(("st", "ave", "rd", "blvd"))
+_NOT_OF_AN_ADDRESS = re.compile(r"\. (?!North|South|East|West|Suite|Unit|Apt)[A-Z][a-z]{2}")
 _STOP = re.compile(r"""[.!?]["')\]]*(?=\ +[^a-z ])|[!?](?=\ )|\.(?=\ [a-z])|\n(?![a-z])|\|""")
 _CUT = re.compile(rf"[,;](?!\d)|[()]|\ (?:-(?=\ )|(?={any_of(_CUES['clause_openers'])}\ ))")
 _LINE = re.compile(r"( *)(?:(#{1,6} |(?:-{3,}|_{3,}|={3,}) *$)|([-+•◦▪] ))?.*", re.MULTILINE)
@@ -131,10 +137,23 @@ class Document:
         if not self.lower.endswith(word, 0, start):
             return True
         if word == "m" or word in _ABBREVIATIONS:  # as in "5 p.m." and "Elm St."
-            following = self.index(start)
-            opens = self.text[start + 2].isupper() and "".join(self.written[following : following + 1])
-            return bool(opens) and opens in _ENGLISH
-        return len(word) > 1 or word.isdigit() or self.text[start - 2] not in " ."
+            index = self.index(start)
+            ends_a_street = word in _STREETS and any(
+                map(str.isdigit, self.written[max(index - 4, 0) : index - 2])
+            )
+            return self._opens_a_sentence(start) or (
+                ends_a_street and _NOT_OF_AN_ADDRESS.match(self.text, start) is not None
+            )
+        return (
+            len(word) > 1
+            or word.isdigit()
+            or self.text[start - 2] not in " ."
+            or self._opens_a_sentence(start)
+        )
+
+    def _opens_a_sentence(self, stop: int) -> bool:
+        index = self.index(stop)
+        return self.text[stop + 2].isupper() and "".join(self.written[index : index + 1]) in _OPENERS
 
     @property
     def lines(self) -> list[Line]:

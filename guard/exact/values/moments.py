@@ -36,7 +36,7 @@ _DATE = re.compile(
         | (?P<numeric>\d\d?/\d\d?/(?:\d{{4}}|\d\d) | \d\d?[-.]\d\d?[-.]\d{{4}})(?!\d)
         | (?:(?<=on\ )|(?<=by\ )|(?<=til\ )|(?<=due\ )|(?=\d/(?:1[3-57-9]|2\d|3[01])\b))(?P<short>\d\d?/\d\d?)(?![\d/]|\ (?:of|cup|inch))
         | (?: (?P<month>{_MONTH})\.?\ (?:the\ )?(?P<day>{_DAY_NUMBER}){_TH}?
-                  (?:(?:-|\ -\ (?=\d\d?\b(?!\ [a-z])))(?P<last>{_DAY_NUMBER}){_TH}?)?\b(?![:.]\d|\ ?[ap]\.?m\b)
+                  (?:(?:-|\ to\ (?=\d\d?\b(?!\ [a-z]))|\ -\ (?=\d\d?\b(?!\ [a-z])))(?P<last>{_DAY_NUMBER}){_TH}?)?\b(?![:.]\d|\ ?[ap]\.?m\b)
             | (?:(?P<first>{_DAY_NUMBER}){_TH}?(?:\ ?-\ ?|\ to\ |\ and\ ))?
                   (?P<day_before>{_DAY_NUMBER}){_TH}?[ -](?:of\ )?(?P<month_after>{_MONTH})\b
             | (?P<month_alone>{_MONTH})(?=,?\ (?:of\ )?\d{{4}}\b)
@@ -66,7 +66,7 @@ _AFTER_A_VERB_OF_TIME = "(?:{})".format(
 _TIME = re.compile(
     rf"""(?<![\d:+$]) (?<![a-su-z]) (?<!:\d\d:\d\d-)         # not a time zone's offset, though after ISO's T
          (?:(?P<first>{BARE_HOUR})(?:\ ?-\ ?|\ to\ |\ or\ |\ and\ ))?
-         (?P<clock>{CLOCK}|{_AFTER_A_VERB_OF_TIME}{BARE_HOUR}(?=[.,;]|$|\ on\b))""",
+         (?P<clock>{CLOCK}|{_AFTER_A_VERB_OF_TIME}{BARE_HOUR}(?=[.,;](?!\d)|$|\ on\b))""",
     re.VERBOSE,
 )
 _CLOCK_PARTS = re.compile(rf"(?P<hour>\d+|{any_of(_HOURS)})(?:[:.h](?P<minute>\d+))?")

@@ -20,6 +20,8 @@ class Flag(Value):
 
     quality: Words
     truth: bool | None
+    answer: int = 0
+    """How many characters after its name say yes or no, as in "Autopay is off"."""
 
     def rivals(self, held: "Flag") -> bool:
         return self.quality == held.quality
@@ -39,14 +41,19 @@ class Term(Value):
     meanings: frozenset[str]
     """A term may fit several things: a clinic can be a walk-in centre or a family practice."""
     excludes: frozenset[str] = frozenset()
-    """Of a held state, those that a reply may not claim. A delivered order has also been shipped."""
+    """Of a held state, those that a reply surely may not claim."""
+    implies: frozenset[str] = frozenset()
+    """Of a held state, those that have come before it."""
     needs_label: bool = False
     """It has everyday uses too, so it counts only beside a word of its field: "a fixed rate"."""
 
     def rivals(self, held: "Term") -> bool:
         if self.group == STATE:
-            return not self.meanings.isdisjoint(held.excludes)
+            return held.group == STATE and self.meanings.isdisjoint(held.implies)
         return self.group == held.group
+
+    def resembles(self, held: "Term") -> bool:
+        return not self.meanings.isdisjoint(held.excludes)
 
     def agrees(self, held: "Term") -> bool:
         return self.group == held.group and not self.meanings.isdisjoint(held.meanings)
@@ -90,12 +97,22 @@ def _terms() -> Phrases[Term]:
         for states, others in _LISTS["states"].items()
         for state in lexicon.entries(states)
     }
+    implied = {state: lexicon.word_set(others) for state, others in _LISTS["implied_states"].items()}
+    implied = {
+        state: frozenset(same.get(other, other) for other in others) for state, others in implied.items()
+    }
     for state in {
+        *lexicon.entries(_LISTS["other_states"]),
         *excluded,
         *same,
         *(entry for others in _LISTS["states"].values() for entry in lexicon.entries(others)),
     }:
-        term = Term(STATE, frozenset([same.get(state, state)]), excluded.get(state, frozenset()))
+        term = Term(
+            STATE,
+            frozenset([same.get(state, state)]),
+            excluded.get(state, frozenset()),
+            implied.get(state, frozenset()),
+        )
         terms.append((words_of(state), term))
     return Phrases(terms)
 

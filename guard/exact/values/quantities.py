@@ -99,11 +99,19 @@ class Quantity(Value):
     def rivals(self, held: "Quantity") -> bool:
         return self.dimension == held.dimension or not self.dimension or not held.dimension
 
+    def resembles(self, held: "Quantity") -> bool:
+        """The same number in another unit."""
+        return (
+            self.number == held.number and self.dimension == held.dimension and bool(self.unit and held.unit)
+        )
+
     def in_own_unit(self, held: "Quantity") -> float:
         """The held number in this one's unit, or NaN if it cannot be."""
         number = held.number
-        if not (self.unit and held.unit) or self.unit == held.unit:
+        if self.unit == held.unit or not self.unit:
             return number
+        if not held.unit:
+            return number / self.size if held.dimension == "money" else number
         if self.dimension == "temperature":
             own, other = _DEGREES.get(self.unit), _DEGREES.get(held.unit)
             if not (own and other):
@@ -119,6 +127,8 @@ class Quantity(Value):
         if self.dimension != held.dimension and self.dimension and held.dimension:
             return False
         number = held.number if self.unit == held.unit else self.in_own_unit(held)
+        if self.unit.startswith("calendar") and held.unit.startswith(("business", "working")):
+            return False
         if number < 0 <= self.number and self.dimension != "temperature" and self.sign <= 0:
             number = -number  # a debit is told as an amount spent
         if self.period and held.period:
@@ -162,7 +172,8 @@ _AMOUNT = re.compile(
          (?: \ ?(?P<scale>{any_of(SCALES)})\b )?
          (?P<plus>\+(?!\ ?[$\d])|-(?:plus|odd)\b)?
          (?: (?:\ ?/\ ?|\ out\ of\ )(?P<out_of>5|10|five|ten)(?:\.0)?(?![\d/]) )?
-         (?: \)? (?:\ more|\ extra|\ full|\ calendar|\ consecutive)? [ -]?(?![$€£¥₹]\d)
+         (?:(?<=\d)(?:st|nd|rd|th)\b(?P<ordinal>))?
+         (?: (?(ordinal)(?!)) \)? (?:\ more|\ extra|\ full|\ consecutive)? [ -]?(?![$€£¥₹]\d)
              (?P<unit>{any_of(UNITS)}|'(?=\ ?\d\d?"))(?![a-z])
              (?: (?P<half_after>\ and\ a\ half) | (?P<quarter_after>\ and\ a\ quarter) )? )?
     """,
@@ -177,7 +188,7 @@ _HEDGES = lexicon.headings(_LISTS["hedges"])
 _BEFORE = re.compile(
     rf"""(?: (?<![a-z]) (?: (?P<hedge>{any_of(_HEDGES)}) (?:\ an?)? | (?P<rise>rose|gained|up) | (?P<minus>minus|negative) )\ ? )?
          (?P<dash>(?<![\w°%)])-)?
-         (?: (?P<currency>[$€£¥₹]|\b{any_of(c for c in CURRENCIES if len(c) == 3)}) \ ?-? )? $""",
+         (?: (?P<currency>(?:\b(?:ca?|us|au?|nz))?[$€£¥₹]|\b{any_of(c for c in CURRENCIES if len(c) == 3)}) \ ?-? )? $""",
     re.VERBOSE,
 )
 _SAYS_SOMETHING = frozenset(
@@ -243,7 +254,10 @@ def _read_surroundings(quantity: Quantity, match: re.Match[str], start: int) -> 
     if before and before["currency"]:
         if unit in ("m", "b"):
             quantity.number, quantity.step = quantity.number * 1e6, quantity.step * 1e6
-        start, unit = start - len(lead) + before.start("currency"), before["currency"]
+        start, unit = (
+            start - len(lead) + before.start("currency"),
+            before["currency"][-1:] if "$" in before["currency"] else before["currency"],
+        )
     elif match["out_of"] and not unit:
         unit = "stars"
     elif unit == '"' and lower.count('"', max(start - 80, 0), start) % 2:
