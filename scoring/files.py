@@ -12,8 +12,7 @@ import orjson
 
 from factbound.guard.errors import ConfigError, InputError
 from factbound.guard.locations import Location, is_remote, locate, open_bytes, reaching
-
-MAX_LINE_BYTES = 32 * 1024 * 1024
+from factbound.guard.store.lines import MAX_LINE
 
 
 @contextmanager
@@ -94,10 +93,10 @@ def _file_path(location: Location) -> Path:
 def json_lines(location: Location) -> Generator[tuple[str, Any], None, None]:
     """The values of a JSON Lines file that factbound wrote, each after its place, for messages."""
     with reaching(location), open_bytes(locate(location)) as file:
-        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), b""), 1):
             where = f"{location}, line {number}"
-            if len(line) > MAX_LINE_BYTES:
-                raise InputError(f"{where}: the line is longer than {MAX_LINE_BYTES >> 20} MB.")
+            if len(line) > MAX_LINE:
+                raise InputError(f"{where}: the line is longer than {MAX_LINE >> 20} MB.")
             try:
                 if text := line.decode("utf-8-sig").strip():
                     yield where, orjson.loads(text)

@@ -53,7 +53,7 @@ def score_transcript(
 ) -> Scored | None:
     """Judge one reply, or return None if its facts are unknown.
 
-    `judge` is one of ours, a DeepEval metric, or None for the exact check alone. A reply that fails before
+    `judge` is one of ours, a DeepEval metric, or None for the check alone. A reply that fails before
     the judge is asked gets the bottom of the judge's scale. A refusal, an error and a reply left in
     doubt have no score, and only the first is a success.
     """

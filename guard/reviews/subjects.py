@@ -54,7 +54,7 @@ class Subjects:
         """The facts or, with none, each tool's result, the latest first."""
         if self._row.facts is not None:
             return [decoded(plain(self._row.facts))]
-        tools = (message for message in reversed(conversation_of(self._row)) if message.get("role") == "tool")
+        tools = (message for message in reversed(messages_of(self._row)) if message.get("role") == "tool")
         return [decoded(message.get("content")) for message in tools]
 
     def fingerprint(self, records: Sequence[Record]) -> str:
@@ -90,7 +90,7 @@ class Subjects:
         return [*around, named] if named else around
 
 
-def conversation_of(row: Row) -> list[Message]:
+def messages_of(row: Row) -> list[Message]:
     """Nothing, if it cannot be read: the row is then an error, which a report must still show."""
     with suppress(InputError):
         return chat_messages(row.messages or [])
@@ -99,7 +99,7 @@ def conversation_of(row: Row) -> list[Message]:
 
 def question_of(row: Row) -> str | None:
     """An agent's row may have it only as the user's last message."""
-    asked = (each.get("content") for each in reversed(conversation_of(row)) if each["role"] == "user")
+    asked = (each.get("content") for each in reversed(messages_of(row)) if each["role"] == "user")
     return row.query or next(asked, None)
 
 

@@ -65,11 +65,11 @@ def score_and_report(
     from factbound.scoring.reports.console import print_summary
     from factbound.scoring.reports.folder import open_report, report_files, result_line
     from factbound.scoring.reports.summary import Doubts
-    from factbound.scoring.reviewing.effects import Effects
+    from factbound.scoring.reviewing.counts import ReviewCounts
     from factbound.scoring.telemetry import exported
 
     total = len(rows) if isinstance(rows, Sized) else None
-    doubts, reviews = Doubts(), Effects(scorer.reviews)
+    doubts, reviews = Doubts(), ReviewCounts(scorer.reviews)
     try:
         with ExitStack() as stack:
             report = stack.enter_context(open_report(options.report)) if options.report else None

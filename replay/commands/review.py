@@ -66,18 +66,18 @@ def review(options: ReviewOptions, config: ConfigFile = None) -> None:
     from factbound.scoring.files import refuse_overwrite
     from factbound.scoring.results import read_results
     from factbound.scoring.reviewing.concerns import concerns_of, strict_scrubber
-    from factbound.scoring.reviewing.ledger import Ledger
-    from factbound.scoring.reviewing.session import Session
+    from factbound.scoring.reviewing.reviews_file import ReviewsFile
+    from factbound.scoring.reviewing.session import ReviewSession
 
     options.validate()
     refuse_overwrite([options.reviews], [options.input, config, *(options.decisions or ())])
     scrubber = strict_scrubber(options.personal_field or (), names=options.scrub_names)
-    ledger = Ledger(options.reviews, scrubber)
+    reviews_file = ReviewsFile(options.reviews, scrubber)
     results = read_results(options.input) if options.input else ()
     by_row = {result.row.id: concerns_of(result, scrubber) for result in results}
     concerns = [concern for found in by_row.values() for concern in found]
-    session = Session(concerns, ledger, config or Path(CONFIG_FILE), Settings.load(config))
-    before = set(ledger.reviews.decisions)
+    session = ReviewSession(concerns, reviews_file, config or Path(CONFIG_FILE), Settings.load(config))
+    before = set(reviews_file.reviews.decisions)
 
     if options.decisions or options.accept or options.reject:
         accepted = [each for id in options.accept or () for each in _of_row(by_row, id, options)]
@@ -92,7 +92,7 @@ def review(options: ReviewOptions, config: ConfigFile = None) -> None:
         session.advise(accepted)
     else:
         session.run()
-    session.conclude(len(set(ledger.reviews.decisions) - before))
+    session.conclude(len(set(reviews_file.reviews.decisions) - before))
 
 
 def _of_row(by_row: "dict[str, list[Concern]]", id: str, options: ReviewOptions) -> "Sequence[Concern]":

@@ -1,6 +1,5 @@
 """What a replay says about itself: the requests of a dry run, warnings, and what went wrong."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,11 +17,10 @@ from factbound.replay.sending.plan import Conversation, Plan
 from factbound.replay.sending.renaming import holds
 from factbound.replay.sending.replaying import Replay
 from factbound.replay.sending.targets import UrlTarget, address
-from factbound.scoring.privacy import Scrubber
+from factbound.scoring.privacy import PLACEHOLDER, Scrubber
 
 _ERRORS_SHOWN = 3
 _UNITS = (("days", 86_400), ("hours", 3_600), ("minutes", 60), ("seconds", 1))
-_PLACEHOLDER = re.compile(r"\[[A-Z_]+_\d+\]")
 
 
 def workload(replay: Replay) -> str:
@@ -86,7 +84,7 @@ def errors(transcripts: Sequence[Row], scrubber: Scrubber | None) -> Iterator[st
 def risks(replay: Replay) -> Iterator[str]:
     """Signs, before anything is sent, that requests will not be replayed as they were made."""
     plan = replay.plan
-    if scrubbed := sum(bool(_PLACEHOLDER.search(row.query or "")) for row in plan.rows):
+    if scrubbed := sum(bool(PLACEHOLDER.search(row.query or "")) for row in plan.rows):
         yield (
             f"{scrubbed:,} question(s) hold placeholders such as [EMAIL_1], and are sent like that. "
             "Results have personal data removed: replay the traces to send what users wrote."

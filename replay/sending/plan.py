@@ -215,14 +215,14 @@ def _earlier_turns(row: Row) -> list[Message] | None:
     return None
 
 
-def conversation_of(row: Row) -> tuple[str, str]:
+def conversation_key(row: Row) -> tuple[str, str]:
     return ("row", row.id) if row.conversation is None else ("conversation", row.conversation)
 
 
 def _conversations(rows: Iterable[Row]) -> list[Conversation]:
     gathered: dict[tuple[str, str], list[Row]] = {}
     for row in rows:
-        gathered.setdefault(conversation_of(row), []).append(row)
+        gathered.setdefault(conversation_key(row), []).append(row)
     return [_in_order(turns) for turns in gathered.values()]
 
 

@@ -21,7 +21,7 @@ from factbound.replay.sending.dialogue import Dialogue
 from factbound.replay.sending.failures import BadStatus, Failure, TargetError, Watchdog
 from factbound.replay.sending.in_process import AppTarget
 from factbound.replay.sending.journal import Journal
-from factbound.replay.sending.plan import Conversation, Plan, conversation_of
+from factbound.replay.sending.plan import Conversation, Plan, conversation_key
 from factbound.replay.sending.targets import NewClient, Target, UrlTarget
 from factbound.scoring.fingerprints import fingerprint
 
@@ -76,7 +76,7 @@ class Replay:
     @property
     def missing(self) -> list[Conversation]:
         return [
-            turns for turns in self.plan.conversations if conversation_of(turns[0]) not in self._transcripts
+            turns for turns in self.plan.conversations if conversation_key(turns[0]) not in self._transcripts
         ]
 
     def resume(self) -> None:
@@ -85,7 +85,7 @@ class Replay:
         self._journal.load()
         for turns in self.plan.conversations:
             if answers := self._journal.answers(turns):
-                self._transcripts[conversation_of(turns[0])] = answers
+                self._transcripts[conversation_key(turns[0])] = answers
                 self.reused += answers
         self.saved = len(self.reused)
 
@@ -102,7 +102,7 @@ class Replay:
             journal.close()
         # Checked only now, so that no request waits for the check of another's reply.
         turns = {name: self._checked(rows) for name, rows in self._transcripts.items()}
-        return [next(turns[conversation_of(row)]) for row in self.plan.rows]
+        return [next(turns[conversation_key(row)]) for row in self.plan.rows]
 
     def _new_journal(self) -> Journal:
         ordinary = {name: value for name, value in self.headers.items() if not is_credential(name, "header")}
@@ -159,7 +159,7 @@ class Replay:
         async with new_client() as client:
             for number, turns in queue:
                 transcripts = await self._play(number, turns, client, on_row)
-                self._transcripts[conversation_of(turns[0])] = transcripts
+                self._transcripts[conversation_key(turns[0])] = transcripts
                 if not any(row.error for row in transcripts):
                     journal.save(turns, transcripts)
                     self.saved += len(transcripts)

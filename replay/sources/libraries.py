@@ -24,7 +24,11 @@ _AZURE_COLUMN = re.compile(r"(?:in|out)puts\.([^.]+)")
 
 def rows_in(record: Record) -> Iterator[Record]:
     """The rows of a test run, a results file or a table saved by column. Any other record is one row."""
-    rows = None if record.from_sheet or record.is_ours else _listed(record.data) or _by_column(record.data)
+    rows = (
+        None
+        if record.from_sheet or record.is_ours
+        else _rows_under_a_key(record.data) or _by_column(record.data)
+    )
     if rows is None:
         yield record
     for number, row in enumerate(rows or (), 1):
@@ -67,7 +71,7 @@ def as_context(value: Any) -> str | list[str] | None:
     return passages(parse_cell("context", value) if isinstance(value, str) and is_list(value) else value)
 
 
-def _listed(data: Data) -> list[Data] | None:
+def _rows_under_a_key(data: Data) -> list[Data] | None:
     if not _ROW_KEYS.isdisjoint(data) or "conversation" in data:
         return None
     run = data["testRunData"] if isinstance(data.get("testRunData"), dict) else data

@@ -32,7 +32,7 @@ class Span:
         return str(self.attributes.get(SPAN_KIND, "")).upper() or _KIND_OF_OPERATION.get(operation)
 
     def listed(self, prefix: str) -> list[Data]:
-        return _listed(self.attributes, prefix)
+        return _unflattened(self.attributes, prefix)
 
     def parsed(self, key: str) -> Any:
         """A span holds structured values as they are, or as JSON text."""
@@ -97,13 +97,13 @@ def _reply(call: Span) -> str | None:
 
 
 def _message(item: Data, role: str = "user") -> Message:
-    parts = _listed(item, "message.contents")
+    parts = _unflattened(item, "message.contents")
     texts = [
         part.get("message_content.text") for part in parts if part.get("message_content.type") != "reasoning"
     ]
     calls = [
         {key.rpartition(".")[2]: value for key, value in call.items()}
-        for call in _listed(item, "message.tool_calls")
+        for call in _unflattened(item, "message.tool_calls")
     ]
     return {
         # Some providers carry a tool's result in a user's turn.
@@ -155,7 +155,7 @@ def _retrieved(spans: list[Span]) -> list[str] | None:
     return list(dict.fromkeys(passages(texts) or ())) or None
 
 
-def _listed(attributes: Data, prefix: str) -> list[Data]:
+def _unflattened(attributes: Data, prefix: str) -> list[Data]:
     """OpenInference flattens a list of objects into `prefix.0.key`."""
     items: dict[int, Data] = {}
     for key, value in attributes.items():

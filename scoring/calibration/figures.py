@@ -41,8 +41,9 @@ class Detection:
         return Rate(self.by_check + self.by_judge, self.rows)
 
     def to_json(self) -> dict[str, Any]:
-        tracks = {"track_a": self.by_check, "track_b": self.by_judge}
-        return {"detected": counted(self.rate), **tracks, "errors": self.errors}
+        caught = {"by_check": self.by_check, "by_judge": self.by_judge}
+        released_names = {"track_a": self.by_check, "track_b": self.by_judge}
+        return {"detected": counted(self.rate), **caught, **released_names, "errors": self.errors}
 
 
 @dataclass(frozen=True, kw_only=True)

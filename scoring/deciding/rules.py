@@ -34,7 +34,7 @@ _REFUSAL = Ruling(Outcome.PASS, Basis.REFUSAL, "The app declined to answer.")
 _NO_CLAIMS = Ruling(Outcome.PASS, Basis.NO_CLAIMS, "The reply claims nothing about the facts.")
 _ECHO = Ruling(Outcome.PASS, Basis.NO_CLAIMS, "The reply only repeats the question.")
 _UNRELATED = Ruling(Outcome.PASS, Basis.NO_CLAIMS, "The reply takes nothing from the facts. No judge ran.")
-_CLEAN = Ruling(Outcome.PASS, Basis.CHECK, "The exact check found nothing wrong. No judge ran.")
+_CLEAN = Ruling(Outcome.PASS, Basis.CHECK, "The check found nothing wrong. No judge ran.")
 _WRONG = Ruling(Outcome.FAIL, Basis.CHECK, "")
 _EMPTY = Ruling(Outcome.FAIL, Basis.EMPTY_REPLY, "The reply is empty.")
 _MACHINE_ERROR = Ruling(Outcome.FAIL, Basis.ERROR_TEXT, "The reply is a program's error message.")
@@ -120,7 +120,7 @@ class Rules:
         if row.answerable is False:
             return _UNANSWERABLE
         if verdict.label == "unchecked" and verdict.cause != "no_facts":
-            return Ruling(Outcome.ERROR, Basis.UNCHECKED, f"The exact check could not run. {verdict.reason}")
+            return Ruling(Outcome.ERROR, Basis.UNCHECKED, f"The check could not run. {verdict.reason}")
         if facts_are_unknown(row):
             return _DIRECTIONS if verdict.findings else _NO_FACTS
         if echoes_the_query(row):

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from factbound.scoring.gate.decision import Decision, check_doubts, check_rate
-from factbound.scoring.gate.history import Day, digest
+from factbound.scoring.gate.history import Day, setup_digest
 from factbound.scoring.gate.run import Run
 from factbound.scoring.gate.tally import Share
 from factbound.scoring.statistics import Rate, at_least
@@ -61,7 +61,7 @@ def audit_day(
     min_average: float,
     max_doubtful: float,
 ) -> Audit:
-    today = Day(day, digest(setup), run.rows, run.tally.passes)
+    today = Day(day, setup_digest(setup), run.rows, run.tally.passes)
     alike = {key: each for key, each in history.items() if each.setup == today.setup}
     # The rate covers only what was decided, so it must not vouch for a day that is mostly in doubt.
     doubts = check_doubts(run.tally, max_doubtful)

@@ -52,7 +52,7 @@ class Day:
         raise InputError(f"{where} has format version {data['version']}; upgrade factbound to read it")
 
 
-def digest(setup: Mapping[str, Any]) -> str:
+def setup_digest(setup: Mapping[str, Any]) -> str:
     """A day's review or a new release of the same check must not start the average afresh."""
     lasting = {key: value for key, value in setup.items() if key not in ("reviews", "factbound_version")}
     return fingerprint(lasting)[:16]

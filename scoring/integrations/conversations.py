@@ -60,7 +60,7 @@ def turns_of(data: Data) -> Iterator[Data]:
         yield data | {
             "query": _last_question(before),
             "response": response,
-            "context": None if shared is None and own is None else [*_listed(shared), *_listed(own)],
+            "context": None if shared is None and own is None else [*as_list(shared), *as_list(own)],
             "messages": before if any(each["role"] in EVIDENCE_ROLES for each in before) else None,
         }
 
@@ -129,8 +129,8 @@ def _context_in(messages: list[Any]) -> list[str] | None:
     found = [
         passages(first(each, *DEEPEVAL_PASSAGES, "context")) for each in messages if isinstance(each, dict)
     ]
-    return None if all(each is None for each in found) else [text for each in found for text in _listed(each)]
+    return None if all(each is None for each in found) else [text for each in found for text in as_list(each)]
 
 
-def _listed(context: str | list[str] | None) -> list[str]:
-    return [context] if isinstance(context, str) else context or []
+def as_list(texts: str | list[str] | None) -> list[str]:
+    return [texts] if isinstance(texts, str) else texts or []

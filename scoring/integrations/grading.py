@@ -17,7 +17,7 @@ from factbound.guard.messages import chat_messages
 from factbound.guard.records import plain
 from factbound.guard.reviews import Reviews
 from factbound.guard.rows import Row
-from factbound.scoring.integrations.conversations import passages
+from factbound.scoring.integrations.conversations import as_list, passages
 from factbound.scoring.judges import catalogue
 from factbound.scoring.judges.hosted.judge import HostedJudge
 from factbound.scoring.results import Basis, Outcome, Result
@@ -71,7 +71,7 @@ class Grader:
             settings=settings if named is None else replace(settings, must_mention=named),
             min_score=min_score,
             plain_threshold=options.get("plain_threshold", False),
-            refusals=_listed(options.get("refusal")),
+            refusals=as_list(options.get("refusal")),
             template=load_template(options.get("context_template"), options.get("context_function")),
             policy=Policy(
                 deadline=options.get("judge_timeout", Policy().deadline),
@@ -124,7 +124,3 @@ def _row(number: int, turn: Mapping[str, Any]) -> Row:
         messages=None if messages is None else chat_messages(messages),
         answerable=turn.get("answerable"),
     )
-
-
-def _listed(value: str | list[str] | None) -> list[str]:
-    return [value] if isinstance(value, str) else value or []

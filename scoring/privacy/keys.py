@@ -55,7 +55,8 @@ _OWNED_KEY = re.compile(rf"{_KEY_START}{_OWNER}{_BETWEEN}[._](?:{_ANY_CONTACT}){
 # A bare `name` in a request is as often a tool's or a model's as a person's.
 _CONTACT_KEY = re.compile(rf"{_KEY_START}(?!name$)(?:{_ANY_CONTACT}){_SUFFIX}$")
 _REFERENCE_KEY = re.compile(rf"{_KEY_START}(?:{REFERENCES})s?(?:[._](?:ids?|number|num|no|code|ref))?$")
-_PERSON = "user|patient|customer|caller|client|member|passenger|guest|employee"
+PEOPLE = ("user", "patient", "customer", "caller", "client", "member", "passenger", "guest", "employee")
+_PERSON = "|".join(PEOPLE)
 _PERSON_ID = re.compile(rf"(?:{_PERSON})_(?:id|number)")
 _PERSON_TOOL = re.compile(
     rf"(?:^|_)(?:{_PERSON}|profile)s?(?:$|_(?:by|id|details|info|profile|address|data))"

@@ -14,7 +14,7 @@ from factbound.scoring.gate.run import Track
 from factbound.scoring.gate.tally import GROUPS, Tally
 from factbound.scoring.reports.summary import Summary
 from factbound.scoring.results import Result
-from factbound.scoring.reviewing.effects import Effects
+from factbound.scoring.reviewing.counts import ReviewCounts
 
 SUMMARY_VERSION = 1
 
@@ -72,13 +72,13 @@ def _check(check: Check) -> dict[str, Any]:
     }
 
 
-def _reviews(effects: Effects) -> dict[str, Any]:
+def _reviews(counts: ReviewCounts) -> dict[str, Any]:
     return {
-        "decisions": len(effects.reviews.decisions),
-        "rows_changed": effects.cleared + effects.failed,
-        "rows_cleared": effects.cleared,
-        "rows_failed": effects.failed,
-        "unmatched": [decision.to_json() for decision in effects.unmatched],
+        "decisions": len(counts.reviews.decisions),
+        "rows_changed": counts.cleared + counts.failed,
+        "rows_cleared": counts.cleared,
+        "rows_failed": counts.failed,
+        "unmatched": [decision.to_json() for decision in counts.unmatched],
     }
 
 

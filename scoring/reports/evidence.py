@@ -8,7 +8,7 @@ from typing import Any
 
 from factbound.guard.exact.facts.flattening import decoded
 from factbound.guard.records import MAX_DEPTH
-from factbound.guard.reviews.subjects import conversation_of
+from factbound.guard.reviews.subjects import messages_of
 from factbound.guard.rows import Row
 from factbound.guard.serialising import dumps
 from factbound.scoring.gate.faults import Fault
@@ -49,7 +49,7 @@ class Source:
 
 
 def sources_of(row: Row, faults: Sequence[Fault]) -> list[Source]:
-    messages = conversation_of(row)
+    messages = messages_of(row)
     passages = [row.context] if isinstance(row.context, str) else row.context or []
     rules = [text_of(each) for each in messages if each.get("role") in ("system", "developer")]
     tools = list(_tool_results(messages))[::-1]

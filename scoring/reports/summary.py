@@ -13,7 +13,7 @@ from factbound.scoring.gate.decision import PASS_RATE, UNANSWERED, Check, Decisi
 from factbound.scoring.gate.faults import doubts_of
 from factbound.scoring.gate.run import Run
 from factbound.scoring.results import Result
-from factbound.scoring.reviewing.effects import Effects
+from factbound.scoring.reviewing.counts import ReviewCounts
 from factbound.scoring.running import Usage
 from factbound.scoring.statistics import percent, rows_to_tell
 
@@ -54,7 +54,7 @@ class Summary:
     audit: Audit | None = None
     """None for a release."""
     doubts: Doubts = field(default_factory=Doubts)
-    reviews: Effects = field(default_factory=Effects)
+    reviews: ReviewCounts = field(default_factory=ReviewCounts)
     time: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property

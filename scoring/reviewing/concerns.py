@@ -14,15 +14,14 @@ from factbound.guard.reviews.subjects import Record, Subjects, label_of
 from factbound.guard.rows import Row
 from factbound.guard.verdict import Finding, Verdict
 from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
-from factbound.scoring.privacy import Scrubber
+from factbound.scoring.privacy import PLACEHOLDER, Scrubber
+from factbound.scoring.privacy.keys import PEOPLE
 from factbound.scoring.results import Outcome, Result
 from factbound.scoring.reviewing.overruling import as_a_whole, fails_as_a_whole
 
-_PLACEHOLDER = re.compile(r"\[[A-Z][A-Z\d_]*_\d+\]")
-_PEOPLE = ("user", "customer", "patient", "member", "client", "guest", "passenger", "employee")
 _PERSONAL_FIELDS = (
     *(f"{part}_name" for part in ("first", "last", "full", "given", "family")),
-    *(f"{person}_id" for person in _PEOPLE),
+    *(f"{person}_id" for person in PEOPLE),
     *("username", "email", "address1", "address2", "payment_methods", "payment_method_id", "payment_id"),
 )
 
@@ -155,12 +154,12 @@ def _turns_on_a_placeholder(said: Occurrence) -> bool:
     """Whether the statement would be another with other words in the place of its personal data."""
     parts = (said.wording.before, said.wording.value, said.wording.after)
     return said.meaning != meaning_of(
-        said.kind, Wording(*(_PLACEHOLDER.sub("Someone Else", part) for part in parts))
+        said.kind, Wording(*(PLACEHOLDER.sub("Someone Else", part) for part in parts))
     )
 
 
 def _has_placeholder(*values: object) -> bool:
-    return bool(_PLACEHOLDER.search(repr(values)))
+    return bool(PLACEHOLDER.search(repr(values)))
 
 
 def _is_person(record: Record) -> bool:

@@ -19,7 +19,7 @@ from factbound.scoring.reports.summary import plural
 from factbound.scoring.reports.terminal import clip, excerpt, explained, safe
 from factbound.scoring.reviewing.concerns import Concern, grouped, rows_in
 from factbound.scoring.reviewing.cures import Cure, cure_for, is_raised
-from factbound.scoring.reviewing.ledger import Ledger
+from factbound.scoring.reviewing.reviews_file import ReviewsFile
 
 _FACTS_SHOWN = 12
 _PASSAGES_SHOWN = 3
@@ -29,10 +29,12 @@ _LEFT_SHOWN = 10
 _SIDE_BY_SIDE = 110
 
 
-class Session:
-    def __init__(self, concerns: Sequence[Concern], ledger: Ledger, config: Path, settings: Settings) -> None:
+class ReviewSession:
+    def __init__(
+        self, concerns: Sequence[Concern], reviews_file: ReviewsFile, config: Path, settings: Settings
+    ) -> None:
         self._concerns = concerns
-        self._ledger = ledger
+        self._reviews_file = reviews_file
         self._config = config
         self._settings = settings
         self._console = Console(highlight=False, markup=False, emoji=False)
@@ -44,7 +46,7 @@ class Session:
         self._note: str | None = None
 
     def undecided(self, concerns: Sequence[Concern]) -> list[Concern]:
-        reviews = self._ledger.reviews
+        reviews = self._reviews_file.reviews
         return [each for each in concerns if not each.settled_by(reviews) and id(each) not in self._cured]
 
     def run(self) -> None:
@@ -58,7 +60,7 @@ class Session:
             self._console.print()
 
     def record(self, decisions: Sequence[Decision]) -> None:
-        for saved in self._ledger.record(decisions):
+        for saved in self._reviews_file.record(decisions):
             self._print(described(saved))
 
     def advise(self, accepted: Sequence[Concern]) -> None:
@@ -84,7 +86,7 @@ class Session:
             line = f"  {plural(rows_in(group), 'row')}, such as {first.result.row.id}: "
             self._print(Text.assemble((safe(line), "dim"), safe(f'"{clip(first.decision.statement, 120)}"')))
         if saved:
-            file = self._ledger.path
+            file = self._reviews_file.path
             self._print(
                 Text(f"Saved {plural(saved, 'decision')} in {file}. Commit it, and run the gate again.")
             )
@@ -135,11 +137,11 @@ class Session:
                 self._move_to(self._place + 1)
             case "u":
                 place, decision = self._made.pop()
-                self._ledger.forget([decision.id])
+                self._reviews_file.forget([decision.id])
                 self._move_to(place)
 
     def _decide(self, decision: Decision) -> None:
-        [saved] = self._ledger.record([replace(decision, note=self._note)])
+        [saved] = self._reviews_file.record([replace(decision, note=self._note)])
         self._made.append((self._place, saved))
         self._print(described(saved))
         self._move_to(self._place)

@@ -14,7 +14,7 @@ from factbound.scoring.judges.hosted.money import Meter, Tokens
 from factbound.scoring.results import Result
 from factbound.scoring.running.cache import Cache
 from factbound.scoring.running.cluster import on_cluster
-from factbound.scoring.running.session import BackgroundLoop, Session
+from factbound.scoring.running.session import BackgroundLoop, JudgeSession
 from factbound.scoring.running.usage import Policy, Usage
 
 Step = Result | Question
@@ -117,8 +117,8 @@ class Runner:
             return on_cluster(self._judge, self._policy.ray)
         return nullcontext((self._judge, 1))
 
-    def _session(self, judge: AnyJudge, slots: int) -> Session:
-        return Session(
+    def _session(self, judge: AnyJudge, slots: int) -> JudgeSession:
+        return JudgeSession(
             judge,
             concurrency=slots,
             deadline=self._policy.deadline,

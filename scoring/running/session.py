@@ -33,7 +33,7 @@ _CLOSING_SECONDS = 5
 _TRIAL = Case("The door is red.", ("The door is red.",))
 
 
-class Session:
+class JudgeSession:
     """Lives on one event loop. `meter` and `rows` outlive it, and add up over a scorer's passes."""
 
     def __init__(

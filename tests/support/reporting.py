@@ -9,7 +9,7 @@ from factbound.scoring.judges.base import Claim, Support
 from factbound.scoring.reports.folder import open_report
 from factbound.scoring.reports.summary import Doubts, Summary
 from factbound.scoring.results import Basis, Outcome, Result
-from factbound.scoring.reviewing.effects import Effects
+from factbound.scoring.reviewing.counts import ReviewCounts
 from factbound.scoring.running import Usage
 from tests.support.gating import SETUP
 
@@ -22,15 +22,15 @@ MARKUP = (
 
 
 def write_report(folder, results, baseline=None, by=(), reviews=None):
-    run, doubts, effects = Run(baseline, by), Doubts(), Effects(reviews or Reviews())
+    run, doubts, counts = Run(baseline, by), Doubts(), ReviewCounts(reviews or Reviews())
     with open_report(str(folder)) as report:
         for result in results:
             report.add(run.add(result))
             doubts.add(result)
-            effects.add(result)
+            counts.add(result)
         decision = decide_release(run.tally, run.comparison, LIMITS)
         summary = Summary(
-            decision=decision, run=run, setup=SETUP, usage=Usage(), doubts=doubts, reviews=effects
+            decision=decision, run=run, setup=SETUP, usage=Usage(), doubts=doubts, reviews=counts
         )
         report.finish(summary)
     return summary

@@ -18,7 +18,7 @@ from factbound.scoring.reports.summary import GROUP_NAMES, GROUPS_SHOWN, Summary
 from factbound.scoring.reports.terminal import clip
 from factbound.scoring.results import Outcome
 from factbound.scoring.reviewing.concerns import strict_scrubber
-from factbound.scoring.reviewing.effects import change_by_review
+from factbound.scoring.reviewing.counts import change_by_review
 from factbound.scoring.statistics import percent
 
 MAX_ROWS = 10_000

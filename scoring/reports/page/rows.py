@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from factbound.guard.reviews import Decision
-from factbound.guard.reviews.subjects import conversation_of, question_of
+from factbound.guard.reviews.subjects import messages_of, question_of
 from factbound.guard.rows import Row
 from factbound.guard.serialising import dumps
 from factbound.scoring.gate.faults import Fault, doubts_of, faults_of
@@ -18,7 +18,7 @@ from factbound.scoring.reports.evidence import Fact, Source, facts_in, nearest, 
 from factbound.scoring.reports.terminal import clip
 from factbound.scoring.results import Outcome, Result
 from factbound.scoring.reviewing.concerns import Concern, concerns_of
-from factbound.scoring.reviewing.effects import change_by_review
+from factbound.scoring.reviewing.counts import change_by_review
 
 Span = tuple[int, int, str]
 """A start, an end, and the class that the words between them get."""
@@ -129,7 +129,7 @@ def _table(facts: Sequence[Fact]) -> list[tuple[str, str, bool]]:
 
 
 def _conversation(row: Row) -> list[tuple[str, str]]:
-    said = ((str(each.get("role")), text_of(each)) for each in conversation_of(row))
+    said = ((str(each.get("role")), text_of(each)) for each in messages_of(row))
     return [
         (role, clip(text, _MESSAGE_SHOWN)) for role, text in said if text and role in ("user", "assistant")
     ]

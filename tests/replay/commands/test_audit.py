@@ -7,7 +7,7 @@ import pytest
 from factbound.guard import GroundingMiddleware, TraceStore
 from factbound.guard.locations import locate
 from factbound.replay.commands.judging import JudgeOptions
-from factbound.scoring.gate.history import digest
+from factbound.scoring.gate.history import setup_digest
 from factbound.scoring.judges.base import JudgeError, Judgement
 from factbound.scoring.running import Scorer
 from tests.support.gating import read_lines, read_summary, transcripts, write_lines
@@ -238,4 +238,8 @@ def test_a_day_that_is_mostly_in_doubt_fails(audit):
 
 def test_a_review_does_not_start_the_average_afresh():
     setup = Scorer().setup
-    assert digest(setup | {"reviews": "abc"}) == digest(setup) != digest(setup | {"check_version": 0})
+    assert (
+        setup_digest(setup | {"reviews": "abc"})
+        == setup_digest(setup)
+        != setup_digest(setup | {"check_version": 0})
+    )

@@ -116,13 +116,13 @@ def test_refusals_do_not_hide_false_alarms_from_that_warning(calibrate):
 def test_good_rows_get_faults_counted_by_kind_and_by_track(calibrate):
     ran = calibrate(GOOD_ROWS, "--output", "results.jsonl", judge=KNOWS_THE_PASSAGE)
     assert ran.code == 0
-    assert figures()["planted"]["by_kind"]["negation"]["track_b"] == 4
+    assert figures()["planted"]["by_kind"]["negation"]["by_judge"] == 4
     assert "category - none planted" in ran.text
     assert [row.get("planted") for row in read_lines("results.jsonl")][3:6] == [None, "digit", "name"]
 
     calibrate([{"response": "Call 416-555-0142.", "facts": FACTS}], judge=Scripted())
     digit = figures()["planted"]["by_kind"]["digit"]
-    assert (digit["track_a"], digit["track_b"]) == (1, 0)
+    assert (digit["by_check"], digit["by_judge"]) == (digit["track_a"], digit["track_b"]) == (1, 0)
 
 
 def test_a_judge_that_passes_everything_exits_1(calibrate):

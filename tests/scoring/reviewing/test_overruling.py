@@ -7,7 +7,7 @@ from factbound.guard.reviews import Decision, Reviews
 from factbound.guard.rows import Row
 from factbound.scoring.judges.base import Claim, JudgeError, Judgement, Support
 from factbound.scoring.reviewing.concerns import concerns_of, strict_scrubber
-from factbound.scoring.reviewing.effects import change_by_review
+from factbound.scoring.reviewing.counts import change_by_review
 from factbound.scoring.running import Scorer
 from tests.support.judges import Scripted
 

@@ -11,7 +11,7 @@ from factbound.scoring.files import whole_file
 from factbound.scoring.privacy import Scrubber
 
 
-class Ledger:
+class ReviewsFile:
     """The file is read before each change and saved after it, so that nobody's decision is lost."""
 
     def __init__(self, path: str, scrubber: Scrubber) -> None:

@@ -16,7 +16,7 @@ def change_by_review(result: Result) -> str | None:
 
 
 @dataclass(slots=True)
-class Effects:
+class ReviewCounts:
     reviews: Reviews = field(default_factory=Reviews)
     cleared: int = 0
     failed: int = 0
