@@ -30,7 +30,7 @@ _ANY_LEAP_YEAR = 2024
 def speaks_of_working(claim: Claim) -> bool:
     """Whether its clause has a word such as "total", "left" or "cheaper"."""
     document = claim.document
-    start, end = document.clause(claim.start)[0], document.clause(claim.end - 1)[1]
+    start, end = claim.clause[0], document.clause(claim.end - 1)[1]
     if start and len(document.words_in(start, claim.start)) < 2:
         start = max(document.clause(start - 1)[0], document.line(claim.start).start)
     words = {
@@ -47,12 +47,17 @@ class Arithmetic:
     def __init__(self, table: Table, subjects: Subjects, settled: list[Claim]) -> None:
         self._table, self._subjects, self._settled = table, subjects, settled
 
-    def signs(self, claim: Claim) -> list[str]:
+    def signs(self, claim: Claim, rival: Fact | None) -> list[str]:
         """Whether one step gives the value, from what, and how easily that could be chance."""
         value = claim.value
         if isinstance(value, Quantity):
-            for sign, results in (("shown", self._shown), ("unshown", self._unshown)):
-                if (chance := _chance(value, results(claim, value))) is not None:
+            steps = {
+                "from_the_field": self._from_the_field(claim, value, rival) if rival else (),
+                "shown": self._shown(claim, value),
+                "unshown": self._unshown(claim, value),
+            }
+            for sign, results in steps.items():
+                if (chance := _chance(value, results)) is not None:
                     return [
                         f"working_{sign}",
                         "working_by_chance"
@@ -113,9 +118,37 @@ class Arithmetic:
         }
         for share in {other.number / 100 for other in stated if other.dimension == "percentage"}:
             factors |= {share, 1 + share, 1 - share}
-        said = set(claim.document.words_in(*claim.document.sentence(claim.start)))
+        said = {
+            word
+            for span in (claim.sentence, *claim.document.headers(claim.start))
+            for word in claim.document.words_in(*span)
+        }
         factors.update(factor for word, factor in _FACTORS.items() if word in said)
         return factors - {0, 1}
+
+    def _from_the_field(self, claim: Claim, value: Quantity, rival: Fact) -> Iterator[float]:
+        """Steps from the very field that its words name: "£230 for two" beside a price of £115."""
+        base = _alike(value, [rival.value] if isinstance(rival.value, Quantity) else [])
+        if not base:
+            return
+        stated = [other.value for other in claim.beside if isinstance(other.value, Quantity)]
+        own = [
+            fact.value
+            for fact in rival.record.facts[:40]
+            if isinstance(fact.value, Quantity) and fact is not rival and fact.is_primary
+        ]
+        factors = self._factors(claim, value, stated)
+        yield from (base[0] * factor for factor in factors)
+        if speaks_of_working(claim) or factors:
+            for term in _alike(value, [*stated, *own])[:_MOST]:
+                yield from (
+                    base[0] + term,
+                    base[0] - term,
+                    (base[0] + term) / 2,
+                    *((base[0] + term) * factor for factor in factors),
+                )
+            for share in (other.number / 100 for other in own if other.dimension == "percentage"):
+                yield from (base[0] * (1 + share), base[0] * (1 - share))
 
     def _shown(self, claim: Claim, value: Quantity) -> Iterator[float]:
         stated = self._stated(claim, Quantity)
@@ -148,18 +181,14 @@ class Arithmetic:
         factors = self._factors(claim, value, stated)
         for a, factor in product({*terms, *shown}, factors):
             yield from (a * factor, a / factor)
-        pairs = [
-            (a, b)
-            for (one, a), (other, b) in permutations(facts, 2)
-            if one.key is other.key
-            or one.record in other.record.lineage
-            or other.record.parent is one.record.parent is None
-        ]
-        yield from _ratios(value, pairs)
-        for a, b in pairs:
-            both = _alike(value, [a, b])
-            if len(both) == 2:
-                yield from (both[0] + both[1], both[0] - both[1])
+        groups: dict[object, list[Quantity]] = defaultdict(list)
+        for fact, held in facts:
+            groups[fact.key].append(held)
+            groups[fact.record if fact.record.parent else None].append(held)
+        for group in groups.values():
+            yield from _ratios(value, permutations(group[:_MOST], 2))
+            for a, b in combinations(dict.fromkeys(_alike(value, group)), 2):
+                yield from (a + b, a - b)
         rates = {
             held.number / 100 if held.dimension == "percentage" else held.number
             for _, held in facts
@@ -169,13 +198,16 @@ class Arithmetic:
             {*terms, *shown} if len(terms) < _MOST else shown, list(rates - {0, 1})[:_MOST]
         ):
             yield from (a * rate, a / rate)
-        yield from (sum(_alike(value, column)) for column in self._columns)
+        totals = [sum(_alike(value, column)) for column in self._columns]
+        yield from totals
+        yield from (total * factor for total in totals for factor in factors if factor in (2, 3, 4))
         yield from (
             sum(_alike(value, column)) / len(column)
             for column in self._columns
             if value.step < 1 or value.hedge
         )
-        yield from _spans(value, self._known(claim, Date), self._known(claim, Clock))
+        if value.dimension == "duration":
+            yield from _spans(value, self._known(claim, Date), self._known(claim, Clock))
 
     @cached_property
     def _columns(self) -> list[list[Quantity]]:
@@ -219,6 +251,10 @@ class Arithmetic:
 
 _FACTORS = {
     "both": 2,
+    "pair": 2,
+    "two": 2,
+    "three": 3,
+    "four": 4,
     "double": 2,
     "twice": 2,
     "half": 2,

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from factbound.guard.exact.arithmetic import Arithmetic
+from factbound.guard.exact.arithmetic import Arithmetic, speaks_of_working
 from factbound.guard.exact.binding import UNBOUND, Binder, Binding, Subjects
 from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.facts.showing import shown
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.repeating import echoes_of, is_written
-from factbound.guard.exact.signs import SURE, SUSPECT, likelihood, signs_of, signs_of_an_echo
+from factbound.guard.exact.signs import SURE, SUSPECT, leave_no_room, likelihood, signs_of, signs_of_an_echo
 from factbound.guard.exact.statements import is_allowed
 from factbound.guard.exact.text.document import Document
 from factbound.guard.exact.text.mood import Mood
@@ -20,7 +20,7 @@ from factbound.guard.exact.text.words import COMMON
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Link, Phone
 from factbound.guard.exact.values.names import GENERIC, VENUES, Name
-from factbound.guard.exact.values.qualities import Deed, Flag
+from factbound.guard.exact.values.qualities import Deed, Flag, Term
 from factbound.guard.exact.values.quantities import Quantity
 
 MAX_IN_QUESTION = 120
@@ -56,6 +56,7 @@ class Decider:
         self._subjects = Subjects(document, table, claims)
         self._binder = Binder(table, self._subjects)
         self._settled: list[Claim] = []
+        self._working: dict[Claim, list[str]] = {}
         self.weighed: list[tuple[Claim, list[str]]] = []
         """Each claim whose signs were weighed, for fitting the weights."""
 
@@ -67,31 +68,43 @@ class Decider:
         """In the reply's order. What is plainly held is ruled on first, since arithmetic draws on it."""
         rulings, in_question = [], []
         for claim in self._claims:
-            binding = UNBOUND if claim.mood is Mood.DENIED else self._binder.bind(claim)
+            binding = UNBOUND if claim.is_denied else self._binder.bind(claim)
             if claim.holders:
                 self._settled.append(claim)
-            if claim.holders and not binding.meant and claim.mood is not Mood.DENIED:
-                if claim.mood is not Mood.OPEN:
-                    rulings.append(Ruling(claim, Outcome.SUPPORTED, claim.holders[-1], "held"))
+            if claim.holders and not binding.meant and not claim.is_denied:
+                rulings.append(Ruling(claim, Outcome.SUPPORTED, claim.holders[-1], "held"))
+            elif (
+                not binding.meant
+                and _may_be_no_claim(claim)
+                and not self._table.settings.known_names
+                and not claim.is_denied
+            ):
+                continue
             elif len(in_question) < MAX_IN_QUESTION:
+                claim.is_in_question = True
                 in_question.append((claim, binding))
             else:
                 rulings.append(Ruling(claim, Outcome.DOUBTFUL, None, "too_many"))
                 break
         if not in_question:
             return rulings
-        amounts = (
-            claim
-            for claim, _ in in_question
-            if not claim.holders and claim.value.family in ("quantity", "date", "time")
-        )
-        self._settled += [claim for claim in amounts if echoes_of(claim, self._table)]
+        for claim, binding in in_question:
+            if (
+                not claim.holders
+                and claim.value.family in ("quantity", "date", "time")
+                and len(self._claims) > 1
+            ):
+                self._working[claim] = self._arithmetic.signs(
+                    claim, binding.meant[0] if binding.meant else None
+                )
+                if self._working[claim] or echoes_of(claim, self._table):
+                    self._settled.append(claim)
         rulings += filter(None, (self._decide(claim, binding) for claim, binding in in_question))
         return sorted(rulings, key=lambda ruling: ruling.claim.start)
 
     def _decide(self, claim: Claim, binding: Binding) -> Ruling | None:
         """None when the words turn out to assert nothing."""
-        if claim.mood is Mood.DENIED:
+        if claim.is_denied:
             truth = self._binder.denied_truth(claim)
             return Ruling(claim, Outcome.CONTRADICTED, truth, "denied") if truth else None
         if not _asserts(claim, binding):
@@ -136,14 +149,30 @@ class Decider:
         )
         if isinstance(value, Deed) or (is_a_slip and not echoes) or (value.family == "hours" and not echoes):
             return (1.0 if binding.is_sure else SUSPECT if binding.meant else 0.0), None
-        working = self._arithmetic.signs(claim)
-        if working and not claim.holders:
-            self._settled.append(claim)
+        if isinstance(value, Name) and not binding.meant:
+            return 0.0, "repeated" if echoes and not _sends_the_user_there(claim, table) else None
+        working = self._worked_out(claim, binding)
         signs = signs_of(claim, binding, table, self._subjects.of(claim)) + working
         signs += signs_of_an_echo(claim, echoes, table) if echoes else ()
         self.weighed.append((claim, signs))
         support = "held" if claim.holders else "repeated" if echoes else "worked_out" if working else None
-        return likelihood(claim, signs), support
+        chance = (
+            1.0
+            if leave_no_room(set(signs)) or _sends_the_user_there(claim, table)
+            else likelihood(claim, signs)
+        )
+        if (isinstance(value, Name) or value.is_quality) and not claim.holders and not binding.is_sure:
+            chance = min(chance, SUSPECT)
+        return chance, support
+
+    def _worked_out(self, claim: Claim, binding: Binding) -> list[str]:
+        """A second try can draw on what the reply's other working has settled."""
+        holder, rival = binding.holder, binding.meant[0] if binding.meant else None
+        if holder and rival and (holder.record is rival.record or not speaks_of_working(claim)):
+            return []  # one field of a record often follows from its others, and is still not the one that is named
+        if claim in self._working and (self._working[claim] or not any(self._working.values())):
+            return self._working[claim]
+        return self._arithmetic.signs(claim, rival)
 
     def _reason_to_doubt(self, claim: Claim, binding: Binding) -> str | None:
         """Why no weight of signs would make it a finding."""
@@ -204,12 +233,28 @@ def _asserts(claim: Claim, binding: Binding) -> bool:
     return claim.mood is Mood.ASSERTED or value.family != "hours"
 
 
+def _sends_the_user_there(claim: Claim, table: Table) -> bool:
+    """That the user named a place first does not make it the one that was found."""
+    is_a_place = (
+        isinstance(claim.value, Name) and not claim.holders and not VENUES.isdisjoint(claim.value.words)
+    )
+    return (
+        is_a_place
+        and claim.weight is Weight.POINTED
+        and claim.lead.endswith(("go to ", "visit "))
+        and len(table.said) < 2
+        and table.has_records
+    )
+
+
 def _may_be_no_claim(claim: Claim) -> bool:
     """An amount in advice, such as "ice it for 15 minutes", is not about the facts unless the signs say so."""
+    if claim.weight is Weight.TENTATIVE:
+        return True
     is_a_proposal = (
         claim.mood is not Mood.ASSERTED and claim.value.family == "quantity" and claim.value.kind != "money"
     )
-    return claim.weight is Weight.TENTATIVE or is_a_proposal
+    return is_a_proposal or isinstance(claim.value, Term)
 
 
 def _the_field(binding: Binding) -> Fact | None:

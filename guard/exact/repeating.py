@@ -6,7 +6,7 @@ from factbound.guard.exact.binding import Binding
 from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.facts.model import Fact, FactOf
 from factbound.guard.exact.facts.table import Table
-from factbound.guard.exact.text.words import COMMON
+from factbound.guard.exact.text.words import COMMON, stem, words_of
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Phone
 from factbound.guard.exact.values.names import VENUES, Name
@@ -46,6 +46,16 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
         return is_an_hour or (
             not table.tokens.isdisjoint((digits, digits.zfill(2))) and (not binding.meant or len(digits) > 2)
         )
+    if (
+        isinstance(value, Term)
+        and value.group == STATE
+        and binding.meant
+        and not value.resembles(binding.meant[0].value)
+    ):
+        stems = {stem(word) for fact in binding.meant for word in words_of(str(fact.raw))}
+        return stem(claim.words[-1]) in stems and stems.isdisjoint(
+            ("not", "pend", "await")
+        )  # as in APPROVED_PARTIAL
     return not value.is_quality and table.writes(claim.words)
 
 
@@ -94,7 +104,7 @@ def _is_made_of_known_words(claim: Claim, name: Name, binding: Binding, table: T
 
 def _is_explained(claim: Claim, name: Name) -> bool:
     """As "Toronto (YYZ)" spells out a code, and "Samaritans on 116 123" names a public line."""
-    for start, end, value in claim.neighbours[claim.index + 1 : claim.index + 3]:
+    for start, end, value in claim.reading.mentions[claim.index + 1 : claim.index + 3]:
         between = claim.document.text[claim.end : start]
         if between == " (" and claim.document.text[start:end].isupper() and end - start < 5:
             return True

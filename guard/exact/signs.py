@@ -36,6 +36,7 @@ Signs = Iterator[tuple[str, object]]
 _CUES, _MODEL = lexicon.load("cues"), lexicon.load("weights")
 _CHANGE, _TRAVEL = concept_set(_CUES["change"]), concept_set(_CUES["travel"])
 _PAST, _PRESENT = lexicon.word_set(_CUES["past"]), lexicon.word_set(_CUES["present"])
+_CONDITIONAL = frozenset(("would", "you'd", "it'd", "that'd", "if", "could", "once"))
 _EVERYDAY = frozenset(map(concept, COMMON))
 _STATES_IT = re.compile(
     r"(?:\b(?:is|are|was|costs?|has|have)|'s|'re|:) (?:(?:at|on|in|an?|about|under|due|now) )*$"
@@ -65,6 +66,31 @@ def likelihood(claim: Claim, signs: Iterable[str]) -> float:
     weights = _MODEL["weights"]
     total = sum(weights.get(feature, 0.0) for feature in features(claim, signs))
     return 1 / (1 + math.exp(-total))
+
+
+def leave_no_room(signs: set[str]) -> bool:
+    """Some cases need no weighing, as when "the late fee is $25" and `late_fee` is 10."""
+    if not signs.isdisjoint(_ROOM) or (
+        not {"sure", "rival_whole_label"} <= signs and not {"sure", "rival_rules_it_out"} <= signs
+    ):
+        return False
+    if "rival_rules_it_out" in signs:
+        return "by_record" not in signs or "holder_anothers" not in signs
+    is_held_elsewhere = (
+        "in_another_field" in signs and not {"holder_in_the_same_record", "holder_surely_anothers"} & signs
+    )
+    return (
+        "after_is" in signs
+        and not is_held_elsewhere
+        and not {"rival_in_prose", "in_another_field"} <= signs
+        and ("rival_named" in signs or "rival_of_a_near_subject" in signs or "rival_the_only_one" in signs)
+    )
+
+
+_ROOM = frozenset(
+    """advice quoted tentative echo hedged working_exact working_likely rival_tied rival_stated_too rival_a_length far a_multiple
+    rival_of_another_kind holder_named rival_unknown other_zone long_conversation by_superseded conditional""".split()  # noqa: SIM905
+)
 
 
 def signs_of(claim: Claim, binding: Binding, table: Table, subjects: list[Subject]) -> list[str]:
@@ -102,7 +128,7 @@ def _of_the_wording(claim: Claim, table: Table) -> Signs:
     yield f"is_{value.kind}", value.kind in ("money", "number", "duration", "time", "id", "category", "name")
     yield "advice", claim.mood is Mood.ADVICE
     yield "quoted", claim.mood is Mood.QUOTED
-    yield "offer", document.text[slice(*document.sentence(claim.start))].rstrip().endswith("?")
+    yield "offer", document.text[slice(*claim.sentence)].rstrip().endswith("?")
     yield "tentative", claim.weight is Weight.TENTATIVE
     yield "pointed", claim.weight is Weight.POINTED
     yield "after_is", _STATES_IT.search(claim.lead) or IS.search(claim.lead)
@@ -110,6 +136,8 @@ def _of_the_wording(claim: Claim, table: Table) -> Signs:
     yield "change_words", not _CHANGE.isdisjoint(claim.labels)
     yield "past_words", not _PAST.isdisjoint(claim.lead.split())
     yield "present_words", not _PRESENT.isdisjoint(claim.lead.split())
+    yield "conditional", not _CONDITIONAL.isdisjoint(claim.sentence_words)
+    yield "small_table", len(table.fields) < 16
     yield "of_any_record", is_general(claim)
     yield "unknown_words", any(label not in _EVERYDAY and not table.knows(label) for label in claim.labels)
     yield "indefinite_subject", claim.lead.lstrip().startswith(("a ", "an "))
@@ -148,15 +176,13 @@ def _of_the_rival(claim: Claim, binding: Binding, table: Table, subjects: list[S
     yield "rival_of_the_subject", own
     yield "rival_of_a_near_subject", any(subject.is_near for subject in own)
     yield "rival_described", not rival.record.words.isdisjoint(claim.labels)
-    yield "rival_asked_about", not rival.context.isdisjoint(claim.asked)
+    yield "rival_asked_about", not rival.context.isdisjoint(claim.reading.asked)
     yield "rival_in_company", claim.company.get(rival.record, 0) >= 1
     yield "rival_fits_at_all", points > 0
     yield "rival_fits_well", points >= 2.5
     yield "rival_fits_very_well", points >= 4.5
     yield "rival_unknown", rival.raw is None
-    stating = [
-        other for other in claim.reply[:200] if rival in other.holders and other.mood is not Mood.DENIED
-    ]
+    stating = [other for other in claim.reply[:200] if rival in other.holders and not other.is_in_question]
     yield "rival_stated_too", stating
     yield "rival_stated_beside", any(other in claim.beside for other in stating)
 
@@ -164,6 +190,7 @@ def _of_the_rival(claim: Claim, binding: Binding, table: Table, subjects: list[S
 def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subject]) -> Signs:
     lead = fit(claim, subjects, rival) - fit(claim, subjects, holder)
     subject = excluder(subjects, holder)
+    yield "in_another_field", True
     yield "holder_anothers", subject
     yield "holder_surely_anothers", subject and subject.is_near
     yield "holder_of_a_subject", any(holder.record in other.records for other in subjects)
@@ -173,7 +200,7 @@ def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subje
     yield "holder_named_further_off", not claim.context.isdisjoint(holder.labels - rival.context)
     yield "holder_described", not claim.context.isdisjoint(holder.record.words - rival.record.words)
     yield "holder_in_company", claim.company.get(holder.record, 0) > claim.company.get(rival.record, 0) - 0.5
-    yield "holder_unnamed", holder.labels and holder.labels.isdisjoint(claim.context | claim.asked)
+    yield "holder_unnamed", holder.labels and holder.labels.isdisjoint(claim.context | claim.reading.asked)
     yield "holder_earlier", holder.record.order < rival.record.order
     yield "holder_in_prose", holder.is_prose
     yield (

@@ -24,11 +24,11 @@ from tests.support.marked_rows import marked_rows
 
 WEIGHTS = Path(lexicon.__file__).with_name("weights.toml")
 FOLDS = 4
-PENALTY = 2.0
+PENALTY = 6.0
 SMALLEST_WEIGHT = 0.05
-FALSE_ALARM_COST = 2.0
+FALSE_ALARM_COST = 1.5
 """A right claim counts this much more than a wrong one, since real traffic has few faults."""
-MOST_FROM_ONE_SET = 150
+MOST_FROM_ONE_SET = 400
 """A large set's examples together count as this many, so that no one set's wording decides."""
 
 

@@ -33,6 +33,8 @@ class Binder:
         shelf = self._table.shelf(value.family)
         if len(shelf) == len(holders) or len(holders) > _MOST_HOLDERS:
             return UNBOUND
+        if holders and self._is_beyond_question(claim, shelf):
+            return UNBOUND
         subjects = self._subjects.of(claim)
         if holders:
             binding = self._against_its_holders(claim, subjects)
@@ -46,6 +48,27 @@ class Binder:
             as_a_quality(claim, binding, self._table, subjects)
             if value.is_quality and binding.meant
             else binding
+        )
+
+    def _is_beyond_question(self, claim: Claim, shelf: list[Fact]) -> bool:
+        """Most held values have no rival at all, and need none of their surroundings read."""
+        value, holder = claim.value, claim.holders[0]
+        if isinstance(value, Name):
+            if IS.search(claim.document.lower[max(claim.start - 8, 0) : claim.start]):
+                return False
+            return (
+                not self._subjects.are_several
+                or len(claim.holders) > 8
+                or any(map(_is_its_own_name, claim.holders))
+            )
+        kind, is_bare = value.kind, value.kind == "number"
+        return not any(
+            fact.key is not holder.key or fact.record is not holder.record or fact.is_prose
+            for fact in shelf[:_MOST_RIVALS]
+            if fact is not holder
+            and fact.is_primary
+            and value.rivals(fact.value)
+            and (is_bare or fact.value.kind in (kind, "number"))
         )
 
     def denied_truth(self, claim: Claim) -> Fact | None:
@@ -114,7 +137,7 @@ class Binder:
         ]
         if not rivals:
             return UNBOUND
-        meant, holder = best(claim, subjects, rivals), best(claim, subjects, holders)[0]
+        meant, holder = best(claim, subjects, rivals), best(claim, subjects, holders[-12:])[0]
         rival = meant[0]
         lead = fit(claim, subjects, rival) - fit(claim, subjects, holder)
         if (

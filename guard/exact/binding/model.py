@@ -60,7 +60,7 @@ def is_whole_label(claim: Claim, fact: Fact) -> bool:
 
 def is_qualified(claim: Claim, fact: Fact) -> bool:
     """A word such as "more" or "after" makes it something that is worked out from the field."""
-    said = set(map(concept, claim.document.words_in(*claim.document.clause(claim.start))))
+    said = set(map(concept, claim.document.words_in(*claim.clause)))
     return bool((said & _QUALIFIERS) - fact.context - _implied_by(fact))
 
 
@@ -108,17 +108,18 @@ def fit(claim: Claim, subjects: list[Subject], fact: Fact) -> float:
     if fact.is_prose:
         return 1.5 * len(fact.labels & near) + min(len(fact.context & far), 4) / 2 - 1
     points = 2 * len(fact.labels & near) + len((fact.context - fact.labels) & near)
-    points += (len(fact.context & far) - len(fact.labels - near - far - claim.asked)) / 2
-    points += len(fact.context & claim.asked - far) / 2
-    if words := record.words:
-        points += 1.5 * min(len(words & near), 2) + min(len(words & far), 2) / 2
+    points += (len(fact.context & far) - len(fact.labels - near - far - claim.reading.asked)) / 2
+    points += len(fact.context & claim.reading.asked - far) / 2
+    described = len(record.words & far)
+    if described:
+        points += 1.5 * min(len(record.words & near), 2) + min(described, 2) / 2
     if record.peers is not None or record.source is Source.TOOL:
         points += claim.company.get(record, 0)
     for subject in subjects:
         if record in subject.records:
             points += 1
         elif subject.excludes(record):
-            return points - (3 if subject.is_near else 2)
+            return points - (3 if subject.is_near else 0 if described else 2)
     return points
 
 

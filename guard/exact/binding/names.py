@@ -74,6 +74,10 @@ def _fields_of_its_place(claim: Claim, held: list[NameFact]) -> list[NameFact]:
             for fact in held
             if fact.key.type == "name" and ("first" in fact.key.written or fact.context & _SLOTS["greeting"])
         ]
+    if before in ("in", "to"):
+        held = [
+            fact for fact in held if fact.source is not Source.TOOL or "address" not in fact.key.context
+        ]  # a customer's own town is seldom meant
     slot = (
         _SLOTS.get(before, frozenset())
         if claim.document.text[claim.start - 2 : claim.start - 1] != ","

@@ -29,7 +29,7 @@ def as_a_quality(claim: Claim, binding: Binding, table: Table, subjects: list[Su
         is_said_of_it = _is_said_of(claim, value, fact, table)
         if is_said_of_it is None:
             return UNBOUND
-        is_sure = binding.is_sure and is_said_of_it
+        is_sure = binding.is_sure and is_said_of_it and (value.group != STATE or value.resembles(fact.value))
     if fact.source is Source.TOOL and not (isinstance(value, Term) and value.group == STATE):
         # An agent also speaks of what does not exist yet: a booking that it proposes, an order after a change.
         is_sure &= (
@@ -53,7 +53,7 @@ def _is_said_of(claim: Claim, term: Term, fact: Fact, table: Table) -> bool | No
         )
     if claim.weight is Weight.TENTATIVE:
         return any(_is_in_apposition(claim, other) for other in mentions) or None
-    said_of = claim.document.labels_in(claim.document.clause(claim.start)[0], claim.start) - GENERAL
+    said_of = claim.document.labels_in(claim.clause[0], claim.start) - GENERAL
     if mentions or not said_of or not claim.labels.isdisjoint(fact.record.nouns | fact.context):
         return True
     if not said_of.isdisjoint(map(concept, str(fact.raw).lower().split("_"))):

@@ -10,7 +10,6 @@ from factbound.guard.exact.claims.model import Claim
 from factbound.guard.exact.facts.model import Fact, Record, Source
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.document import Document, Shape, Span
-from factbound.guard.exact.text.mood import Mood
 from factbound.guard.exact.text.words import Phrases, canonical_set, words_of
 from factbound.guard.exact.values.names import Name
 
@@ -74,7 +73,7 @@ def excluder(subjects: list[Subject], fact: Fact) -> Subject | None:
 
 def is_general(claim: Claim) -> bool:
     """With a word such as "another" or "cheapest", a sentence may speak of any record."""
-    return not _ANY_RECORD.isdisjoint(claim.document.words_in(*claim.document.sentence(claim.start)))
+    return not _ANY_RECORD.isdisjoint(claim.document.words_in(*claim.sentence))
 
 
 class Subjects:
@@ -83,13 +82,13 @@ class Subjects:
     def __init__(self, document: Document, table: Table, claims: Sequence[Claim]) -> None:
         self._document, self._table, self._claims = document, table, claims
         self._known: dict[Claim, list[Subject]] = {}
-        self._are_several = len(table.roots) > 1 or any(root.children for root in table.roots)
+        self.are_several = len(table.roots) > 1 or any(root.children for root in table.roots)
 
     @cached_property
     def mentions(self) -> dict[Claim, Subject]:
         mentions = {}
         for claim in self._claims:
-            if claim.value.family in (*_HANDLES, *_MOMENTS) and claim.mood is not Mood.DENIED:
+            if claim.value.family in (*_HANDLES, *_MOMENTS) and not claim.is_denied:
                 facts = [fact for fact in claim.holders[:_MOST_RECORDS] if _names_its_record(fact, claim)]
                 if facts and isinstance(claim.value, Name):
                     facts = _whole_names(facts, claim, claim.value)
@@ -109,7 +108,7 @@ class Subjects:
 
     def of(self, claim: Claim) -> list[Subject]:
         """The nearest mention of each kind of thing. Where two are as near, both are meant."""
-        if not self._are_several:
+        if not self.are_several:
             return []
         if claim not in self._known:
             own = self.mentions.get(claim) if claim.value.family in _HANDLES else None
@@ -145,11 +144,11 @@ class Subjects:
         return subjects
 
     def _nearest(self, claim: Claim, own: Subject | None) -> list[Subject]:
-        sentence, is_of_any = self._document.sentence(claim.start), is_general(claim)
+        sentence, is_of_any = claim.sentence, is_general(claim)
         block = self._document.line(claim.start).block
         kept: list[tuple[Subject, Span]] = []
         for mention, is_sure in self._candidates(claim):
-            subject, span = self.mentions[mention], self._document.sentence(mention.start)
+            subject, span = self.mentions[mention], mention.sentence
             is_near = span == sentence
             if mention is claim or (
                 mention.value.family in _MOMENTS and not (is_near and claim.value.family == "quantity")
@@ -233,7 +232,7 @@ class Subjects:
 
 def _has_its_own(mention: Claim, claim: Claim) -> bool:
     """Whether another record's clause has a value of its own: "Oak is 8 km away, and Elm 2 km"."""
-    start, end = claim.document.clause(mention.start)
+    start, end = mention.clause
     return not start <= claim.start < end and any(
         other.value.kind == claim.value.kind and start <= other.start < end for other in mention.beside
     )

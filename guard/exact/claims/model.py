@@ -1,13 +1,15 @@
 """One statement of a reply."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import Enum
 
 from factbound.guard.exact.facts.model import Fact, Record
-from factbound.guard.exact.text.document import Document
+from factbound.guard.exact.text.document import Document, Span
 from factbound.guard.exact.text.labels import far_labels, near_labels
-from factbound.guard.exact.text.mood import Mood
-from factbound.guard.exact.values.base import Mention
+from factbound.guard.exact.text.mood import Mood, Moods
+from factbound.guard.exact.text.words import labels_of, words_of
+from factbound.guard.exact.values.base import Mention, Value
 
 
 class Weight(Enum):
@@ -17,44 +19,53 @@ class Weight(Enum):
     """They may be nothing of the kind: a heading in capitals, "N95", "one"."""
     PLAIN = 1
     POINTED = 2
-    """A name that is put forward as the place or the thing."""
+    """A name that is put forward as the place or the thing, or a deed that the speaker claims."""
 
 
-class Claim:
-    __slots__ = (
-        "_beside",
-        "_company",
-        "_context",
-        "_labels",
-        "asked",
-        "document",
-        "end",
-        "holders",
-        "index",
-        "mood",
-        "neighbours",
-        "reply",
-        "start",
-        "value",
-        "weight",
-    )
+@dataclass(slots=True, eq=False)
+class Reading:
+    """What the claims of one reply share."""
 
-    def __init__(
-        self, document: Document, neighbours: Sequence[Mention], index: int, mood: Mood, weight: Weight
-    ) -> None:
-        self.document, self.neighbours, self.index = document, neighbours, index
-        self.start, self.end, self.value = neighbours[index]
-        self.mood, self.weight = mood, weight
-        self.holders: list[Fact] = []
-        """The facts that agree with it, whatever they are about."""
-        self.reply: Sequence[Claim] = ()
-        """Every claim of the reply."""
-        self.asked: frozenset[str] = frozenset()
+    document: Document
+    mentions: Sequence[Mention]
+    moods: Moods
+    question: str
+    claims: "list[Claim]" = field(default_factory=list)
+    _asked: frozenset[str] | None = None
+
+    @property
+    def asked(self) -> frozenset[str]:
         """The concepts of the question that the reply answers."""
-        self._company: dict[Record, float] | None = None
-        self._beside: list[Claim] | None = None
-        self._labels: frozenset[str] | None = None
-        self._context: frozenset[str] | None = None
+        if self._asked is None:
+            self._asked = labels_of(words_of(self.question[:300]))
+        return self._asked
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Claim:
+    """Most claims are plainly held, so what is needed only for the others is worked out on demand."""
+
+    reading: Reading
+    document: Document
+    index: int
+    start: int
+    end: int
+    value: Value
+    weight: Weight
+    holders: Sequence[Fact] = ()
+    """The facts that agree with it, whatever they are about."""
+    is_in_question: bool = False
+    """No fact holds it, or another fact fits its words better."""
+    known_mood: Mood | None = None
+    _sentence: Span | None = None
+    _clause: Span | None = None
+    _labels: frozenset[str] | None = None
+    _context: frozenset[str] | None = None
+    _beside: "list[Claim] | None" = None
+    _company: dict[Record, float] | None = None
+
+    def __repr__(self) -> str:
+        return f"Claim({self.text!r}, {self.value}, {self.mood.value})"
 
     @property
     def text(self) -> str:
@@ -65,66 +76,86 @@ class Claim:
         return self.document.words_in(self.start, self.end)
 
     @property
+    def reply(self) -> "list[Claim]":
+        """Every claim of the reply."""
+        return self.reading.claims
+
+    @property
+    def mood(self) -> Mood:
+        if self.known_mood is None:
+            self.known_mood = self.reading.moods.of(self.start, self.end, is_quality=self.value.is_quality)
+        return self.known_mood
+
+    @property
+    def is_denied(self) -> bool:
+        return (
+            self.value.is_quality or self.reading.moods.follows_a_negation(self.start)
+        ) and self.mood is Mood.DENIED
+
+    @property
+    def sentence(self) -> Span:
+        if self._sentence is None:
+            self._sentence = self.document.sentence(self.start)
+        return self._sentence
+
+    @property
+    def clause(self) -> Span:
+        if self._clause is None:
+            self._clause = self.document.clause(self.start)
+        return self._clause
+
+    @property
+    def lead(self) -> str:
+        """Its clause up to it, in lower case."""
+        return self.document.lower[self.clause[0] : self.start]
+
+    @property
+    def sentence_words(self) -> tuple[str, ...]:
+        return self.document.written_in(*self.sentence)
+
+    @property
     def labels(self) -> frozenset[str]:
         """The concepts beside it."""
         if self._labels is None:
-            self._labels = near_labels(self.document, self.neighbours, self.index)
+            self._labels = near_labels(self.document, self.reading.mentions, self.index)
         return self._labels
 
     @property
     def context(self) -> frozenset[str]:
         """The concepts of its sentence and its headings."""
         if self._context is None:
-            self._context = far_labels(self.document, self.start) - self.document.labels_in(
-                self.start, self.end
-            )
+            own = self.document.labels_in(self.start, self.end)
+            self._context = (far_labels(self.document, self.start) - own) | self.labels
         return self._context
 
     @property
     def beside(self) -> "list[Claim]":
         """The other claims of its sentence."""
         if self._beside is None:
-            start, end = self.document.sentence(self.start)
+            start, end = self.sentence
             nearby = self.reply[max(self.index - 8, 0) : self.index + 9]
             self._beside = [other for other in nearby if start <= other.start < end and other is not self]
         return self._beside
 
     @property
     def company(self) -> dict[Record, float]:
-        """How much of the reply's other values each record holds. Values that stand together belong together."""
+        """How much of its line's other values each record holds. Values that stand together belong together."""
         if self._company is None:
-            company: dict[Record, float] = {}
-            line, beside = self.document.line(self.start), self.beside
+            company = self._company = {}
+            line, kind = self.document.line(self.start), self.value.kind
             for other in self.reply[max(self.index - 6, 0) : self.index + 7]:
+                if (
+                    other is self
+                    or not line.start <= other.start < line.end
+                    or "money" != kind == other.value.kind
+                ):
+                    continue
                 records = {
                     fact.record
                     for fact in other.holders[:6]
                     if not fact.is_prose and fact.key.type != "length"
                 }
-                is_near = line.start <= other.start < line.end
-                if (
-                    other is not self
-                    and records
-                    and is_near
-                    and (other.value.kind != self.value.kind or self.value.kind == "money")
-                ):
-                    for record in records:
-                        company[record] = min(
-                            company.get(record, 0)
-                            + (1 if other in beside or line.cells else 0.5) / len(records),
-                            2,
-                        )
-            self._company = company
+                share = 1 if line.cells or other in self.beside else 0.5
+                for record in records:
+                    company[record] = min(company.get(record, 0) + share / len(records), 2)
         return self._company
-
-    @property
-    def lead(self) -> str:
-        """Its clause up to it, in lower case."""
-        return self.document.lower[self.document.clause(self.start)[0] : self.start]
-
-    @property
-    def sentence_words(self) -> tuple[str, ...]:
-        return self.document.written_in(*self.document.sentence(self.start))
-
-    def __repr__(self) -> str:
-        return f"Claim({self.text!r}, {self.value}, {self.mood.value})"

@@ -9,7 +9,14 @@ from factbound.guard.exact.claims.model import Weight
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.lexicon import any_of
 from factbound.guard.exact.text.document import Document, Shape
-from factbound.guard.exact.text.words import COMMON, FUNCTION_WORDS, Phrases, canonical_set, indexes_of
+from factbound.guard.exact.text.words import (
+    COMMON,
+    FUNCTION_WORDS,
+    Phrases,
+    canonical,
+    canonical_set,
+    indexes_of,
+)
 from factbound.guard.exact.values.addresses import DIRECTIONS, PLAIN_SUFFIXES, Address, stored_address
 from factbound.guard.exact.values.base import Mention
 from factbound.guard.exact.values.names import GENERIC, VENUES, Name, capitalised_runs
@@ -101,6 +108,7 @@ def read_names(
 ) -> Iterator[Weighed]:
     """`taken` marks the characters of other values."""
     pending = [mention for mention in reversed(held) if taken.find(1, mention.start, mention.end) < 0]
+    has_streets = bool(table.stored(Address.family)) or not table.texts
     for start, end in _runs(document, table, taken):
         inside = []
         while pending and pending[-1].start < end:
@@ -109,9 +117,11 @@ def read_names(
                 yield mention, Weight.TENTATIVE
             else:
                 inside.append(mention)
-        if unknown := _unknown_name(
-            document, start, end, inside, has_streets=bool(table.stored(Address.family)) or not table.texts
-        ):
+        if inside and inside[0].start <= start and inside[0].end >= end:
+            yield inside[0], Weight.PLAIN
+        elif not inside and canonical(document.lower[start:end] or "a") in _ORDINARY:
+            continue
+        elif unknown := _unknown_name(document, start, end, inside, has_streets=has_streets):
             yield unknown
         else:
             yield from ((mention, Weight.PLAIN) for mention in inside)
@@ -193,6 +203,8 @@ def _unknown_name(
     elif not rest or (len(rest) == 1 and (rest[0] in COMMON or rest[0] in GENERIC or len(rest[0]) < 2)):
         return None
     is_first = document.starts[first] <= start
+    if opens and is_first and len(rest) == last - first == 1 and not _may_be_a_name(document, start, end):
+        return None
     start, end, run = document.starts[first], document.ends[last - 1], words[first:last]
     if (
         has_streets
@@ -208,6 +220,12 @@ def _unknown_name(
         run,
         opens and (is_first or len(run) > 1 or _LABEL_END.match(document.text, end) is not None),
     )
+
+
+def _may_be_a_name(document: Document, start: int, end: int) -> bool:
+    """One word that opens a sentence is a name only if something is said of it, or it is a field's value."""
+    is_a_value = document.text[start - 2 : start] in (": ", "- ") or document.text[start:end].isupper()
+    return is_a_value or document.lower.startswith((" is ", " has ", " in ", " also "), end)
 
 
 def _weight(document: Document, start: int, end: int, run: tuple[str, ...], opens: bool) -> Weight:

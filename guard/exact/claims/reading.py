@@ -5,7 +5,7 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from factbound.guard.exact import lexicon
-from factbound.guard.exact.claims.model import Claim, Weight
+from factbound.guard.exact.claims.model import Claim, Reading, Weight
 from factbound.guard.exact.claims.names import Weighed, held_names, numbered_name, read_names
 from factbound.guard.exact.claims.qualities import read_deeds, read_flags, read_hours, read_terms
 from factbound.guard.exact.facts.table import Table
@@ -66,12 +66,12 @@ def read_claims(document: Document, table: Table) -> list[Claim]:
     else:
         found += [(mention, Weight.TENTATIVE) for mention, is_a_name in held if is_a_name]
     found.sort(key=lambda pair: pair[0].start)
-    mentions, moods = [mention for mention, _ in found], Moods(document)
-    claims = [_claim(document, mentions, index, moods, weight) for index, (_, weight) in enumerate(found)]
-    asked = labels_of(words_of(table.said[-1][1][:300])) if table.said and claims else frozenset()
-    for claim in claims:
-        claim.reply, claim.asked = claims, asked
-    return claims
+    question = table.said[-1][1] if table.said else ""
+    reading = Reading(document, [mention for mention, _ in found], Moods(document), question)
+    for index, ((start, end, value), weight) in enumerate(found):
+        claim = Claim(reading, document, index, start, end, value, weight)
+        reading.claims.append(_with_its_truth(claim) if isinstance(value, Flag | Hours) else claim)
+    return reading.claims
 
 
 def _settled(
@@ -107,16 +107,19 @@ def _settled(
     return kept + [pair for index, pair in enumerate(names) if index not in dropped]
 
 
-def _claim(document: Document, mentions: list[Mention], index: int, moods: Moods, weight: Weight) -> Claim:
-    start, end, value = mentions[index]
-    mood = moods.of(start, end, is_quality=value.is_quality)
-    claim = Claim(document, mentions, index, mood, weight)
-    if mood is Mood.DENIED and isinstance(value, Flag):
-        claim.value, claim.mood = replace(value, truth=not value.truth), Mood.ASSERTED
-    elif mood is Mood.ADVICE and isinstance(value, Flag) and _AT_A_PLACE.match(document.text, end):
-        claim.mood = Mood.ASSERTED  # "go to the ER at Elm Clinic" takes the ER for granted
-    elif mood is Mood.DENIED and isinstance(value, Hours) and not value.is_timed:
-        claim.mood = Mood.ASSERTED  # the reader of hours has already taken the "not"
+def _with_its_truth(claim: Claim) -> Claim:
+    """To deny a yes is to assert a no."""
+    value = claim.value
+    if isinstance(value, Flag) and claim.mood is Mood.DENIED:
+        claim.value, claim.known_mood = replace(value, truth=not value.truth), Mood.ASSERTED
+    elif (
+        isinstance(value, Flag)
+        and claim.mood is Mood.ADVICE
+        and _AT_A_PLACE.match(claim.document.text, claim.end)
+    ):
+        claim.known_mood = Mood.ASSERTED  # "go to the ER at Elm Clinic" takes the ER for granted
+    elif isinstance(value, Hours) and not value.is_timed and claim.is_denied:
+        claim.known_mood = Mood.ASSERTED  # the reader of hours has already taken the "not"
     return claim
 
 

@@ -85,6 +85,14 @@ def readings(key: Key, value: str | float | None, frame: Frame) -> tuple[Value, 
         return ()
     if value in (0, 1) and key.written and key.written[0] in ("is", "has", "can"):
         return (Flag(quality_of(key), bool(value)),)
+    if (
+        key.type == "hours"
+        and type(value) is int
+        and 100 <= value <= 2400
+        and value % 100 < 60
+        and value % 5 == 0
+    ):
+        return Clock(frozenset([value // 100 * 60 + value % 100])), Quantity(value)
     if key.type in ("id", "phone", "address"):
         return _text(key, str(value), frame)
     return _number(key, value, frame)
@@ -146,7 +154,11 @@ def _other_readings(
     quantity: Quantity, key: Key, number: float, scale: float, frame: Frame
 ) -> list[Quantity]:
     dimension, others = quantity.dimension, []
-    if dimension in (None, "percentage") and 0 < abs(number) <= 1:
+    if (
+        dimension in (None, "percentage", COUNT)
+        and 0 < abs(number) <= 1
+        and (number % 1 or dimension != COUNT)
+    ):
         others.append(replace(quantity, number=number * 100, dimension="percentage"))
     if dimension is None and key.written[-1:] == ("min",) and len(key.written) > 1:
         others.append(replace(quantity, dimension="duration", unit="min"))

@@ -6,6 +6,7 @@ Cues are data. Each reaches forward, or back, until something stops it, as in th
 import re
 from bisect import bisect_right
 from enum import Enum
+from functools import cached_property
 
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.lexicon import any_of
@@ -28,6 +29,7 @@ _LISTS = lexicon.load("cues")
 _CUES = Phrases(
     (tuple(WORD.findall(phrase)), cue) for phrase, cue in lexicon.headings(_LISTS["moods"]).items()
 )
+_NEGATIONS = frozenset(phrase.split()[0] for phrase in lexicon.entries(_LISTS["moods"]["negation"]))
 _MOODS = {
     **dict.fromkeys(("unsure", "condition", "example"), Mood.OPEN),
     **dict.fromkeys(("offer", "general"), Mood.ADVICE),
@@ -70,12 +72,26 @@ class Moods:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._cues = [
+        self._negations = _NEGATIONS & document.vocabulary
+
+    @cached_property
+    def _cues(self) -> list[tuple[int, int, str]]:
+        document = self._document
+        return [
             (document.starts[first], document.ends[last - 1], names[0])
             for first, last, names in _CUES.find(document.written, document.vocabulary)
             if names[0] != "pseudo" and not _INTERJECTION.match(document.lower, document.starts[first])
         ]
-        self._starts = [start for start, _, _ in self._cues]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [start for start, _, _ in self._cues]
+
+    def follows_a_negation(self, start: int) -> bool:
+        """A quick test that most values fail, and without which no value is denied."""
+        return bool(self._negations) and not self._negations.isdisjoint(
+            self._document.written_in(start - 50, start)
+        )
 
     def of(self, start: int, end: int, *, is_quality: bool = False) -> Mood:
         """A quality, such as parking, is denied from afar. A value, such as $40, only from right before it."""

@@ -49,11 +49,12 @@ class Name(Value):
         """A name may be shortened, or given by its initials. No similarity score grants a pass."""
         if self.telling <= held.telling:
             return True
-        if self.telling.isdisjoint(held.telling) and len(self.words) > 1 < len(held.words):
+        own, other = self.words, held.words
+        if own[0][0] != other[0][0] or len(own) == len(other):
             return False
-        if "".join(self.words) == "".join(held.words):
+        if "".join(own) == "".join(other):
             return True
-        return _abbreviates(self, held) or _abbreviates(held, self)
+        return _abbreviates(self, held) if len(own) < len(other) else _abbreviates(held, self)
 
     def rivals(self, held: "Name") -> bool:
         return held.is_proper
