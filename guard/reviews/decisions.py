@@ -1,4 +1,4 @@
-"""One decision, and the file that holds them. docs/reviews.md describes the format."""
+"""One decision, and the file that holds them. docs/formats.md describes the format."""
 
 import hashlib
 import io

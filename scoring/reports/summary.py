@@ -170,7 +170,7 @@ class Summary:
                 needed = rows_to_tell(limit - 0.01, limit)
                 enough = f"No sample settles a tie, and a gap of one point takes {needed:,} answers to show."
             else:
-                enough = f"At this rate, {rows_to_tell(rate.value, limit):,} answers would."
+                enough = f"At this rate, {rows_to_tell(rate.value, limit):,} answers would settle it."
             yield (
                 f"The sample is too small to tell which side of {percent(limit)} the true rate is on: "
                 f"its interval is {rate.interval}. {enough}"

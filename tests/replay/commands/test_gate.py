@@ -104,7 +104,7 @@ def test_the_flag_beats_the_variable_which_beats_the_file(gate, monkeypatch):
 @pytest.mark.parametrize(
     ("good", "bad", "advice"),
     [
-        (97, 3, "At this rate, 457 answers would."),
+        (97, 3, "At this rate, 457 answers would settle it."),
         (19, 1, "takes 1,825 answers"),
         (73, 0, None),
         (5, 5, None),
