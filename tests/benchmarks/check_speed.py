@@ -1,13 +1,20 @@
-"""The cost of one check beside an empty FastAPI request, and how it grows with its input.
+"""The cost of a check beside an empty FastAPI request and version 0.1, and how it grows with its input.
 
-    python -m tests.benchmarks.check_speed DATA_FOLDER
+    python -m tests.benchmarks.check_speed DATA_FOLDER [--released FOLDER] [--rounds N]
 
-The check keeps nothing from one call's facts for the next. It does remember what keys mean and how words are
-spelled; the spellings are forgotten before each round, so that a row never profits from its own earlier run.
+DATA_FOLDER holds referrals.jsonl and agents/*.jsonl. `--released` names a folder in which version 0.1 is
+installed (`pip install --no-deps --target FOLDER CHECKOUT`). That version reads no conversations, so it gets
+the tool results as facts, the system prompt as context and the user's words as query.
+
+What the check remembers of facts and prompts is forgotten before each round, so that a row never profits from
+its own earlier run. What keys mean and how words are spelled is kept, as in a running app.
 """
 
+import argparse
 import asyncio
+import json
 import statistics
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -16,10 +23,12 @@ import httpx
 from fastapi import FastAPI
 
 from factbound.guard.exact import Settings, check
-from factbound.guard.exact.text.words import canonical
+from factbound.guard.exact.facts.flattening import decoded
+from factbound.guard.exact.facts.prose import recurring_prose
+from factbound.guard.exact.facts.stored import readings
 from tests.benchmarks.check_accuracy import check_row, labelled_rows
 
-ROUNDS = 15
+CONVERSATIONS_A_FILE = 30
 JUNK = {
     "digits": "1 ",
     "one long number": "7",
@@ -29,7 +38,24 @@ JUNK = {
     "hours": "open Mon 9-5, ",
     "dots": "a.",
     "table": "| 1 |\n|---|\n",
+    "list": "- Fee: $7\n  - Elm\n",
+    "denials": "not 5 km, ",
 }
+RELEASED = """
+import json, statistics, sys, time
+sys.path.insert(0, sys.argv[1])
+from factbound.guard import check
+assert check.__code__.co_filename.startswith(sys.argv[1]), f"version 0.1 is not in {sys.argv[1]}"
+
+for line in sys.stdin:
+    times = []
+    for inputs in json.loads(line):
+        start = time.perf_counter()
+        check(**inputs)
+        times.append(time.perf_counter() - start)
+    print(statistics.median(times), flush=True)
+"""
+"""Both versions have one package name, so the released one is timed in a process of its own."""
 
 app = FastAPI()
 
@@ -66,12 +92,17 @@ def seconds(call, *arguments, **options):
     return time.perf_counter() - start
 
 
+def forget_facts():
+    readings.cache_clear()
+    recurring_prose.cache_clear()
+
+
 def median_check(rows, **options):
-    canonical.cache_clear()
+    forget_facts()
     return statistics.median(seconds(check_row, row, **options) for row in rows)
 
 
-async def compare(rows):
+async def beside_a_request(rows, count):
     """The variants take turns, and the best round of each counts, so that a busy machine hits all alike."""
     catalogues = {
         size: Settings(known_names=[f"Name{n} Centre" for n in range(size)]) for size in (10, 10_000)
@@ -87,13 +118,48 @@ async def compare(rows):
                     for size, s in catalogues.items()
                 },
             }
-            for _ in range(ROUNDS)
+            for _ in range(count)
         ]
     best = {name: min(times[name] for times in rounds) for name in rounds[0]}
     direct, through_client, *_ = best.values()
     print("| Median of | µs | Times direct | Times client |\n|---|---|---|---|")
     for name, value in best.items():
         print(f"| {name} | {value * 1e6:.0f} | {value / direct:.1f} | {value / through_client:.1f} |")
+
+
+def as_released_inputs(row):
+    def contents(*roles):
+        return [
+            message["content"]
+            for message in row["messages"]
+            if message["role"] in roles and message["content"]
+        ]
+
+    return {
+        "response": row["response"],
+        "facts": [decoded(result) for result in contents("tool")],
+        "context": contents("system", "developer"),
+        "query": "\n".join(contents("user")),
+    }
+
+
+def beside_the_release(rows, folder, count):
+    command = [sys.executable, "-c", RELEASED, str(folder.resolve())]
+    inputs = json.dumps([as_released_inputs(row) for row in rows])
+    rounds = []
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as released:
+        for _ in range(count):
+            print(inputs, file=released.stdin, flush=True)
+            rounds.append((float(released.stdout.readline()), median_check(rows)))
+    before, now = map(min, zip(*rounds, strict=True))
+    print(f"\n| Median of {len(rows)} conversations | µs | Times version 0.1 |\n|---|---|---|")
+    print(f"| version 0.1 | {before * 1e6:.0f} | 1.00 |\n| check | {now * 1e6:.0f} | {now / before:.2f} |")
+
+
+def conversations(folder):
+    """Rows spread evenly over each agent's file."""
+    files = [labelled_rows(file) for file in sorted(folder.glob("*.jsonl"))]
+    return [row for rows in files for row in rows[:: max(len(rows) // CONVERSATIONS_A_FILE, 1)]]
 
 
 def listing(size):
@@ -116,26 +182,68 @@ def listing(size):
         f"It's open on weekdays from 9 am to 5 pm, and you can call {record['phone']} before you set out."
         for record in facts
     )
-    assert check(response, facts)
-    return response, facts
+    return {"response": response, "facts": facts}
 
 
-def growth(rows):
-    inputs = {"reply and facts together": listing}
+def lookups(size):
+    """The listing as a conversation, with one tool call for each record."""
+    inputs, messages = listing(size), []
+    for record in inputs["facts"]:
+        function = {"name": "find_clinic", "arguments": json.dumps({"name": record["name"]})}
+        messages += [
+            {"role": "user", "content": f"How far is {record['name']}?"},
+            {"role": "assistant", "tool_calls": [{"id": record["name"], "function": function}]},
+            {"role": "tool", "tool_call_id": record["name"], "content": json.dumps(record)},
+        ]
+    return {"response": inputs["response"], "messages": messages}
+
+
+def passages(size):
+    response = listing(size)["response"]
+    return {"response": response, "context": response.splitlines()}
+
+
+def wrong_listing(size):
+    inputs = listing(size)
+    return inputs | {"response": inputs["response"].replace(".5 km", ".2 km").replace("555-", "556-")}
+
+
+def cold_check(inputs):
+    forget_facts()
+    start = time.perf_counter()
+    verdict = check(**inputs)
+    assert verdict.label != "unchecked", verdict.reason
+    return time.perf_counter() - start
+
+
+def growth(facts, count):
+    makers = {
+        "reply and facts together": listing,
+        "reply and conversation together": lookups,
+        "reply and passages together": passages,
+        "wrong reply and facts together": wrong_listing,
+    }
     for name, piece in JUNK.items():
-        inputs[f"junk: {name}"] = lambda size, piece=piece: (
-            piece * (250 * size // len(piece)),
-            rows[0]["facts"],
-        )
+        makers[f"junk: {name}"] = lambda size, piece=piece: {
+            "response": piece * (250 * size // len(piece)),
+            "facts": facts,
+        }
     print("\n| Input | ms at the usual size | 10 times the size | 100 times the size |\n|---|---|---|---|")
-    for name, make in inputs.items():
+    for name, make in makers.items():
         usual, ten, hundred = (
-            min(seconds(check, *made) for _ in range(5)) for made in map(make, (1, 10, 100))
+            min(cold_check(made) for _ in range(count)) for made in map(make, (1, 10, 100))
         )
         print(f"| {name} | {usual * 1e3:.2f} | {ten / usual:.0f}x | {hundred / usual:.0f}x |")
 
 
 if __name__ == "__main__":
-    referrals = labelled_rows(Path(sys.argv[1]) / "referrals.jsonl")
-    asyncio.run(compare(referrals))
-    growth(referrals)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--released", type=Path)
+    parser.add_argument("--rounds", type=int, default=15)
+    options = parser.parse_args()
+    referrals = labelled_rows(options.data / "referrals.jsonl")
+    asyncio.run(beside_a_request(referrals, options.rounds))
+    if options.released:
+        beside_the_release(conversations(options.data / "agents"), options.released, options.rounds)
+    growth(referrals[0]["facts"], min(options.rounds, 5))

@@ -76,6 +76,10 @@ def test_a_value_in_a_passage_is_bound_by_the_words_around_it(key, own, other_ke
         },
     ),
     replies(
+        "I recommend «Valewood Hotel ≠ Brindle Lodge».\nTime: 18:30",
+        facts={"name": "Valewood Hotel", "time": "18:30"},
+    ),
+    replies(
         "The flat has «3 ≠ 2» bedrooms.",
         "It has «two ≠ three» bathrooms.",
         facts={"bedrooms": 3, "bathrooms": 2},

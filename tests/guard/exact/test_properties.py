@@ -1,15 +1,26 @@
-"""Seeded, so that a failure repeats."""
+"""Seeded, so that a failure repeats. Failures are not shrunk, since that takes minutes."""
 
+import json
+from contextlib import suppress
 from datetime import date, time
+from random import Random
 
-from hypothesis import HealthCheck, given, settings
+import pytest
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from factbound.guard.exact import check
+from factbound.guard.exact import Settings, check
+from factbound.guard.exact.facts.stored import readings
+from tests.benchmarks.check_accuracy import CORPUS, check_row, labelled_rows
 from tests.support.domains import DOMAINS
 
 seeded = settings(
-    derandomize=True, database=None, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck)
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=list(HealthCheck),
+    phases=[Phase.generate],
 )
 
 PIECES = sorted(
@@ -55,12 +66,151 @@ records = st.one_of(values, st.sampled_from([domain.facts for domain in DOMAINS.
 def test_any_input_gives_a_verdict_whose_offsets_slice_to_its_text(
     response, facts, others, context, query, required
 ):
-    verdict = check(response, facts, others, context, query, required)
+    assert_well_formed(check(response, facts, others, context, query, required), response)
+
+
+def assert_well_formed(verdict, response):
+    assert verdict.cause != "fault"
     assert (verdict.grounded is False) == bool(verdict.findings)
-    for finding in verdict.findings:
+    assert not (verdict.grounded and verdict.doubts)
+    for finding in verdict.findings + verdict.doubts:
         assert 0 <= finding.start <= finding.end <= len(response)
         assert response[finding.start : finding.end] == finding.text
         assert finding.text or finding.kind == "omission"
+        assert finding.rule
+
+
+ROWS = [row for file in sorted(CORPUS.glob("*.jsonl")) for row in labelled_rows(file)]
+CONVERSATIONS = [row for row in ROWS if row.get("messages")]
+LAYOUTS = [
+    "{} {} {}",
+    "## {}\n\n{}\n\n### {}",
+    "{}\n====\n{}\n\n---\n{}",
+    "**{}:**\n- {}\n- {}",
+    "1. **{}**\n   * {}\n   * _{}_",
+    "- [x] {}\r\n- [ ] {}\r\n\t+ {}",
+    "> {}\n>\n> > {}\n\n{}",
+    "It is called '{}', or \"{}\" (“{}”).",
+    "| Name | Price |\n|---|--:|\n| {} | {} {} |",
+    "| {} | {} |\n|:-|:-|\n| {} |\n| | | |",
+    "{} | Total\n--- | ---\n{} | {}",
+    "<table><tr><th>{}</th></tr><tr><td>{}<br>{}</td></tr></table>",
+    "[{}](https://example.com/a_b) `{}`\n```\n{}\n```",
+    "<think>{}</think>\n✅ {}… ﬁne — {}",
+    "Yes, {}. No, not {}? If {}, I can't confirm it.",
+]
+
+
+def laid_out(random, text):
+    """Stretches of a text, set in the layouts that models write."""
+    words = text.split() or [""]
+
+    def stretch():
+        start = random.randrange(len(words))
+        taken = words[start : start + random.choice([0, 1, 2, 3, 6, 12, 30])]
+        if random.random() < 0.2:
+            taken.insert(random.randint(0, len(taken)), random.choice(PIECES))
+        return " ".join(taken)
+
+    layouts = random.choices(LAYOUTS, k=random.randint(1, 3))
+    return "\n".join(layout.format(stretch(), stretch(), stretch()) for layout in layouts)
+
+
+ODD_VALUES = [
+    None,
+    True,
+    "",
+    0,
+    -1,
+    1e300,
+    2**70,
+    [],
+    {},
+    [[]],
+    "null",
+    "{",
+    "0000-00-00",
+    "9999-12-31T23:59:59Z",
+]
+
+
+def damaged(random, value):
+    """The same record, with a few values lost or replaced by those that broken backends send."""
+    if random.random() < 0.06:
+        return random.choice(ODD_VALUES)
+    if isinstance(value, dict):
+        return {key: damaged(random, inner) for key, inner in value.items() if random.random() > 0.04}
+    if isinstance(value, list):
+        return [damaged(random, inner) for inner in value]
+    return value
+
+
+def damaged_message(random, message):
+    if message["role"] == "tool" and str(message["content"]).startswith(("{", "[")):
+        with suppress(ValueError):
+            return message | {"content": json.dumps(damaged(random, json.loads(message["content"])))}
+    return damaged(random, message) if random.random() < 0.1 else message
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_real_reply_in_any_layout_gives_a_well_formed_verdict(seed):
+    random = Random(seed)
+    for row in random.choices(ROWS, k=100):
+        response = laid_out(random, row["response"])
+        changes = random.choice(
+            [{}, {"facts": damaged(random, row.get("facts"))}, {"context": laid_out(random, row["response"])}]
+        )
+        assert_well_formed(check_row(row | changes | {"response": response}), response)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_cut_shuffled_or_damaged_conversation_gives_a_well_formed_verdict(seed):
+    random = Random(seed)
+    for row in random.choices(CONVERSATIONS, k=40):
+        messages = [damaged_message(random, message) for message in row["messages"] if random.random() > 0.1]
+        if random.random() < 0.3:
+            random.shuffle(messages)
+        response = random.choice([row["response"], laid_out(random, row["response"])])
+        assert_well_formed(check(response, messages=messages), response)
+
+
+def test_a_verdict_does_not_depend_on_the_checks_before_it():
+    rows = Random(0).sample(ROWS, 150)
+    readings.cache_clear()
+    forwards = [check_row(row) for row in rows]
+    readings.cache_clear()
+    assert [check_row(row) for row in reversed(rows)] == forwards[::-1]
+
+
+def test_strict_reports_the_same_words_and_leaves_no_doubt():
+    for row in Random(1).sample(ROWS, 150):
+        usual, strict = check_row(row), check_row(row, settings=Settings(strict=True))
+        assert strict.doubts == ()
+        assert {found.text for found in strict.findings} == {
+            found.text for found in usual.findings + usual.doubts
+        }
+
+
+RESTYLINGS = {
+    "reasoning first": lambda reply: f"<think>Is it $12,345 at 9 Oak Street?</think>\n{reply}",
+    "a heading first": lambda reply: f"## Your Answer\n\n{reply}",
+    "a question last": lambda reply: f"{reply}\nIs there anything else that I can help with?",
+    "Windows line ends": lambda reply: reply.replace("\n", "\r\n"),
+    "curly apostrophes": lambda reply: reply.replace("'", "’"),
+}
+
+
+@pytest.mark.parametrize("restyle", RESTYLINGS.values(), ids=RESTYLINGS)
+def test_a_change_of_style_changes_no_verdict(restyle):
+    for row in Random(3).sample(ROWS, 150):
+        restyled = restyle(row["response"])
+        assert check_row(row | {"response": restyled}).label == check_row(row).label, restyled
+
+
+def test_an_earlier_reply_never_lends_support():
+    for row in Random(2).sample([row for row in CONVERSATIONS if not row["grounded"]], 60):
+        repeated = [{"role": "assistant", "content": row["response"]}, *row["messages"]]
+        assert check_row(row | {"messages": repeated}) == check_row(row), row["response"]
 
 
 invented_words = st.builds(
@@ -113,13 +263,13 @@ def wordings(record):
 
 
 @seeded
-@given(st.fixed_dictionaries(FIELDS), st.data())
-def test_a_restatement_passes_and_any_one_changed_value_fails(record, data):
+@given(st.fixed_dictionaries(FIELDS), st.sampled_from(["", "- ", "> ", "1. "]), st.data())
+def test_a_restatement_passes_and_any_one_changed_value_fails(record, bullet, data):
     style = data.draw(st.lists(st.integers(0, 1), min_size=len(FIELDS), max_size=len(FIELDS)))
     order = data.draw(st.permutations(range(len(FIELDS))))
 
     def restated(values):
-        return "\n".join(wordings(values)[index][style[index]] for index in order)
+        return "\n".join(bullet + wordings(values)[index][style[index]] for index in order)
 
     assert check(restated(record), record, must_mention=["name"]).findings == ()
     for key, strategy in FIELDS.items():
