@@ -37,6 +37,10 @@ NOON = 1_810_123_200  # 2027-05-12 12:00 UTC
     replies("It was created on «12 May ≠ 15 May».", facts={"created": {"seconds": NOON, "nanos": 0}}),
     replies("Sunset is at «9 pm ≠ 7 pm».", facts={"sunset": NOON, "timezone": 32400}),
     replies("The lesson starts at «8 am ≠ 10 am».", facts={"start": NOON, "tz": "America/New_York"}),
+    replies(
+        "It renews on «March 3 ≠ March 9».",
+        facts={"renews": "2027-03-03", "expires": "9999-12-31T23:59:59Z", "deleted": "0001-01-01T00:00:00Z"},
+    ),
 )
 def test_epochs(reply, inputs):
     assert_as_marked(reply, inputs)

@@ -145,6 +145,23 @@ def test_an_action_is_done_only_if_its_tool_succeeded(tool, claim):
         )
         for nothing in ([], {"results": []}, {"found": False}, "No parcel found.", "null")
     ),
+    replies(
+        "«Your order is now cancelled».",
+        "«Cancellation confirmed».",
+        "«That's been taken care of».",
+        "«All done» — no charge.",
+        "«Successfully cancelled» TR-6612.",
+        "✅ «Order cancelled»",
+        "«Your cancellation was successful».",
+        "Your order will be cancelled once you confirm.",
+        "Cancelled orders are refunded in a few days.",
+        "I've noted your request, but the cancellation failed.",
+        messages=called("cancel_order", {"error": "locked"}, order_id="TR-6612"),
+    ),
+    replies(
+        "Your last payment of $40 failed.", messages=called("get_payment", {"amount": 40, "status": "failed"})
+    ),
+    replies("I've deleted the file.", "Done!", messages=called("delete_file", "")),
 )
 def test_a_failure_or_an_empty_result_counts_only_against_claims_of_success(reply, inputs):
     assert_as_marked(reply, inputs)

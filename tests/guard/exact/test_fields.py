@@ -110,6 +110,22 @@ def test_a_value_in_a_passage_is_bound_by_the_words_around_it(key, own, other_ke
         context="Tickets are £22 for adults and £9 for children. "
         "The tower was built in 1742 and restored in 1987.",
     ),
+    replies(
+        "The minimum dose is «200 mg ≠ 800 mg».",
+        "The maximum is «800 mg ≠ 200 mg».",
+        facts={"min_dose_mg": 200, "max_dose_mg": 800},
+    ),
+    replies(
+        "The high is «24°C ≠ 11°C».",
+        "Expect a low of «11°C ≠ 24°C».",
+        facts={"temp_min_c": 11, "temp_max_c": 24},
+    ),
+    replies(
+        "You've used «12 ≠ 50» vouchers.",
+        "Your plate is «KT19 XYR ≠ KT19 XRY».",
+        "Your permit is «active ≠ suspended».",
+        facts={"plate": "KT19 XYR", "vouchers_used": 12, "vouchers_total": 50, "status": "active"},
+    ),
 )
 def test_fields_are_told_apart_in_everyday_wordings(reply, inputs):
     assert_as_marked(reply, inputs)

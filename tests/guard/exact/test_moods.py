@@ -142,6 +142,26 @@ STORAGE = {
         "The office is not at «41 Mercer Street».",
         context="The deposit is $300. Keys are collected from the office at 41 Mercer Street.",
     ),
+    replies(
+        "It stays active until it is cancelled.",
+        "Keep it active by renewing before it's expired.",
+        "Permits that are suspended can't be used, but yours is active.",
+        "Your permit is «active ≠ not active».",
+        facts={"permit": "PK-4410", "status": "active"},
+    ),
+    replies(
+        "Did you say the deposit was $500?",
+        "You asked whether the deposit is $500. It is $300.",
+        "Suppose the deposit were $500.",
+        "I don't have any record of a $500 deposit.",
+        "The deposit is $300 rather than $500.",
+        "If you sign today, the deposit is «$500».",
+        "No problem, the deposit is «$500».",
+        "The deposit is no longer «$300».",
+        "The deposit was never «$300».",
+        "«41 Mercer Street» is not the address.",
+        facts={"deposit": 300, "address": "41 Mercer Street"},
+    ),
 )
 def test_moods_in_everyday_wordings(reply, inputs):
     assert_as_marked(reply, inputs)

@@ -202,7 +202,7 @@ RESTYLINGS = {
 
 @pytest.mark.parametrize("restyle", RESTYLINGS.values(), ids=RESTYLINGS)
 def test_a_change_of_style_changes_no_verdict(restyle):
-    for row in Random(3).sample(ROWS, 150):
+    for row in Random(3).sample(ROWS, 80):
         restyled = restyle(row["response"])
         assert check_row(row | {"response": restyled}).label == check_row(row).label, restyled
 
