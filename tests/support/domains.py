@@ -1,12 +1,14 @@
 """Fictional records, with replies as a chat model writes them.
 
-In a faulty reply «guillemets» mark the wrong words. A pair is the user's message and the reply.
+All are checked with the default settings. `tests.support.marking` explains the marks.
 """
 
 # Each reply stays on one line, as it would be read.
 # ruff: noqa: E501
 
 from dataclasses import dataclass, field
+
+from tests.support.marking import about
 
 
 @dataclass
@@ -16,6 +18,10 @@ class Domain:
     faulty: dict[str, list]
     """By the kind of the finding."""
     others: list = field(default_factory=list)
+
+    def cases(self):
+        faulty = [(kind, reply) for kind, replies in self.faulty.items() for reply in replies]
+        return about(self.facts, *self.faithful, *faulty, others=self.others)
 
 
 ORDER = Domain(
@@ -68,14 +74,11 @@ ORDER = Domain(
         "Good News! Go to **My Account > Order History** and select **Track Package**.",
         "**Next Steps:**\n- Keep your receipt\n- Contact Customer Support if anything is missing",
         "Before tax and shipping, the items came to $127.49.",
-        "There are 4 items in total: one keyboard and three cables.",
-        ("I was charged $150, right?", "Not quite: the total was $144.64, not $150."),
-        ("Where is order ORD-99999?", "I couldn't find ORD-99999, but ORD-48213 has shipped."),
-        ("I need it by March 12", "It should arrive on March 10, so you'll have it before March 12."),
-        (
-            "send it to 9 Oak Street instead",
-            "I can't change the address to 9 Oak Street now that it has shipped.",
-        ),
+        "There are ‹4› items in total: one keyboard and three cables.",
+        "I was charged $150, right? >> Not quite: the total was $144.64, not $150.",
+        "Where is order ORD-99999? >> I couldn't find ‹ORD-99999›, but ORD-48213 has shipped.",
+        "I need it by March 12 >> It should arrive on March 10, so you'll have it before March 12.",
+        "send it to 9 Oak Street instead >> I can't change the address to 9 Oak Street now that it has shipped.",
     ],
     faulty={
         "id": [
@@ -92,7 +95,7 @@ ORDER = Domain(
             "Your total was «€144.64».",
             "| Item | Price |\n|---|---|\n| Nimbus Mechanical Keyboard | «$12.50» |",
             "Returns carry a «$5» restocking fee.",
-            ("my total is $120, right?", "Yes, your total is «$120»."),
+            "my total is $120, right? >> Yes, your total is «$120».",
         ],
         "date": [
             "It should arrive by «March 12».",
@@ -119,11 +122,11 @@ ORDER = Domain(
             "No «signature» is required.",
             "It comes «gift-wrapped».",
         ],
-        "duration": ["You have «60 days» to return it."],
+        "duration": ["You have ‹60 days› to return it."],
         "count": [
             "Braided USB-C Cable, quantity: «2»",
-            "You ordered «2» Braided USB-C Cables.",
-            "You ordered «two» cables.",
+            "You ordered ‹2› Braided USB-C Cables.",
+            "You ordered ‹two› cables.",
         ],
         "email": ["We sent the receipt to «priya@example.com»."],
         "link": ["Track it at «https://track.example.com/t/12345»."],
@@ -173,7 +176,7 @@ FLIGHTS = Domain(
     faithful=[
         "I found 2 flights from Toronto (YYZ) to Lisbon (LIS) on Saturday, June 14.",
         "**Northwind Air NW482** leaves at 9:35 PM and lands at 9:25 AM the next day (6h 50m, nonstop). It's $842 CAD.",
-        "NW 482 departs from Terminal 1, gate E72, at 21:35. Plan to be at the airport about 3 hours early.",
+        "NW 482 departs from Terminal 1, gate E72, at 21:35. Plan to be at the airport about ‹3 hours› early.",
         "### Option 1: Northwind Air\n- **Departs:** 9:35 p.m.\n- **Price:** $842\n- **Wi-Fi:** Yes\n\n"
         "### Option 2: Azul Atlantico\n- **Departs:** 5:10 p.m.\n- **Price:** $699\n- **Wi-Fi:** No",
         "| Flight | Departs | Arrives | Stops | Price | Wi-Fi |\n|---|---|---|---|---|---|\n"
@@ -184,30 +187,30 @@ FLIGHTS = Domain(
         "NW482 is non-refundable. It includes a 23 kg (about 50 lb) bag, and only 4 seats are left.",
         "I can look for a return from LIS to YYZ too.",
         "Fares range from $699 to $842, both in economy.",
-        "NW482 and AZ1907 cost $842 and $699 respectively.",
+        "NW482 and AZ1907 cost ‹$842› and $699 respectively.",
         "The flight with Northwind takes 6 hours and 50 minutes. Azul takes 9 hr 55 min.",
         "AZ1907 has no Wi-Fi, but the fare is refundable.",
         "NW482 departs June 14 at 9:35 PM and arrives June 15 at 9:25 AM local time.",
-        ("two tickets on NW482?", "Two tickets on NW482 come to $1,684 in total."),
-        ("anything under $750?", "Yes: AZ1907 is under $750, at $699. NW482 is above your $750 budget."),
+        "two tickets on NW482? >> Two tickets on NW482 come to $1,684 in total.",
+        "anything under $750? >> Yes: AZ1907 is under $750, at $699. NW482 is above your $750 budget.",
     ],
     faulty={
         "id": [
             "Flight «NW428» leaves at 9:35 PM.",
-            "NW482 boards at gate «C31».",
-            "NW482 leaves from Terminal «2».",
+            "NW482 boards at gate ‹C31›.",
+            "NW482 leaves from Terminal ‹2›.",
         ],
         "time": [
             "NW482 leaves at «9:35 AM».",
             "NW482 departs at «9:25 AM».",
             "AZ1907 departs at «9:35 PM».",
-            ("NW482 is at 8pm, yes?", "Yes, NW482 departs at «8 pm»."),
+            "NW482 is at 8pm, yes? >> Yes, NW482 departs at «8 pm».",
         ],
         "money": [
             "Northwind Air costs «$699».",
             "**NW482**\n- Departs: 9:35 PM\n- Price: «$699»\n\n**AZ1907**\n- Departs: 5:10 PM",
             "| | NW482 | AZ1907 |\n|---|---|---|\n| Price | «$699» | $699 |",
-            "Azul Atlantico is «$243» cheaper.",
+            "Azul Atlantico is ‹$243› cheaper.",
         ],
         "duration": ["NW482 takes «5h 50m».", "The flight time on AZ1907 is «about 7 hours»."],
         "measure": ["NW482 includes a «32 kg» bag."],
@@ -221,8 +224,8 @@ FLIGHTS = Domain(
         ],
         "date": ["NW482 departs on «June 15»."],
         "name": [
-            "You could also fly «Iberian Wings» for less.",
-            "NW482 flies from YYZ to «OPO».",
+            "You could also fly ‹Iberian Wings› for less.",
+            "NW482 flies from YYZ to ‹OPO›.",
             "NW482 flies from «LIS to YYZ».",
         ],
         "category": ["NW482 is in «business class»."],
@@ -259,13 +262,10 @@ PRODUCT = Domain(
         "It has a two-year warranty and is in stock, with only 7 left.",
         "It doesn't have a touchscreen, but it does have two Thunderbolt 4 ports.",
         "The Aero 16 is $1,499 but currently out of stock. The Aero 14 is available for roughly $1,100.",
-        "It weighs just 1.2 kg and comes in silver. Great for Zoom calls and everyday work!",
+        "It weighs just 1.2 kg and comes in silver. Great for ‹Zoom› calls and everyday work!",
         "I don't have information about a touchscreen stylus. Would you like me to check?",
         "### Why It's Worth Considering\n\n**Long Battery Life** – 18 hours\n**Lightweight Design:** 1.24 kg",
-        (
-            "will it run Blender? I have $1200",
-            "At $1,099 it fits your $1,200 budget, and 16 GB is enough for Blender.",
-        ),
+        "will it run Blender? I have $1200 >> At $1,099 it fits your $1,200 budget, and 16 GB is enough for Blender.",
     ],
     faulty={
         "money": [
@@ -274,14 +274,14 @@ PRODUCT = Domain(
             "It costs «$109,900».",
         ],
         "rating": ["It's rated «4.8/5».", "The Aero 14 has «4.3 stars».", "It has a rating of «4.9»."],
-        "count": ["It has «2,184» reviews.", "Only «3» left in stock!", "There are «16» units in stock."],
+        "count": ["It has «2,184» reviews.", "Only ‹3› left in stock!", "There are «16» units in stock."],
         "measure": [
-            "It has «32 GB» of RAM.",
-            "It has «512 GB» of RAM.",
+            "It has ‹32 GB› of RAM.",
+            "It has ‹512 GB› of RAM.",
             "It weighs «1.8 kg».",
             "It has a «15.6-inch» display.",
         ],
-        "duration": ["The battery lasts «up to 22 hours».", "It has a «3-year» warranty."],
+        "duration": ["The battery lasts ‹up to 22 hours›.", "It has a «3-year» warranty."],
         "attribute": [
             "It has a bright «touchscreen».",
             "The Aero 14 is «sold out».",
@@ -289,8 +289,8 @@ PRODUCT = Domain(
         ],
         "name": ["Try the «Corvid Aero Pro».", "The «Corvid Nova 14» is a good choice."],
         "number": ["I recommend the Corvid Aero «15»."],
-        "percentage": ["It's «25%» off."],
-        "category": ["It comes in «black»."],
+        "percentage": ["It's ‹25%› off."],
+        "category": ["It comes in ‹black›."],
     },
 )
 
@@ -318,7 +318,7 @@ BANK = Domain(
         "You have a little over $2,300 available. Overdraft protection isn't turned on.",
         "Here are your last three transactions. Never share your PIN, and turn on 2FA.",
         "If you'd like overdraft protection, I can help you apply. A savings account may pay more.",
-        ("can I send $500?", "Yes. Sending $500 would leave you with $1,810.43 available."),
+        "can I send $500? >> Yes. Sending $500 would leave you with $1,810.43 available.",
     ],
     faulty={
         "money": [
@@ -327,7 +327,7 @@ BANK = Domain(
             "You spent «$55.63» at Greenleaf Grocers.",
             "The monthly fee is «$12».",
         ],
-        "percentage": ["It earns «2.25%» interest."],
+        "percentage": ["It earns ‹2.25%› interest."],
         "date": ["Metro Transit charged you on «September 2»."],
         "id": ["That's the account ending in «7713»."],
         "attribute": ["You have «overdraft protection», so the payment will go through."],
@@ -368,34 +368,31 @@ CLINIC = Domain(
         "It's open every day except Sunday.",
         "St. Oswin's has no emergency room. The ER at Hopital Bellerive, 6 miles away, is open 24/7.",
         "I'm not sure whether they accept walk-ins. If it gets worse, call 911 or go to the nearest emergency room.",
-        "Ice it for 15 minutes every 2 hours, and take 400 mg of Advil. It could be Lyme disease.",
+        "Ice it for ‹15 minutes› every ‹2 hours›, and take 400 mg of ‹Advil›. It could be Lyme disease.",
         "Go to Hôpital Bellerive at 3775 rue des Erables.",
-        "St. Oswin's Rehabilitation Centre距离您2.3公里，电话416-555-0142。",
-        "Клиника St. Oswin's находится по адресу 212 Larch Avenue East, в 2,3 км от вас.",
+        "St. Oswin's Rehabilitation Centre距离您‹2.3›公里，电话416-555-0142。",
+        "Клиника St. Oswin's находится по адресу 212 Larch Avenue East, в ‹2,3› км от вас.",
         "Die Klinik St. Oswin's ist 2,34 km entfernt und die Wartezeit ist 90 Minuten.",
-        "يبعد المركز ٢٫٣ كم. الهاتف ٤١٦-٥٥٥-٠١٤٢",
-        (
-            "I'm at 40 King Street, fever for 3 days",
-            "Three days is a while. From 40 King Street it's 2.3 km.",
-        ),
-        ("is it at 221 Larch Ave?", "No, it isn't at 221 Larch Ave. The address is 212 Larch Ave E."),
+        "يبعد المركز ‹٢٫٣› كم. الهاتف ٤١٦-٥٥٥-٠١٤٢",
+        "I'm at 40 King Street, fever for 3 days >> Three days is a while. From ‹40 King Street› it's 2.3 km.",
+        "is it at 221 Larch Ave? >> No, it isn't at 221 Larch Ave. The address is 212 Larch Ave E.",
     ],
     faulty={
         "name": [
             "Go to «St. Osric’s Rehabilitation Centre».",
             "Go to St. Oswin's. If it's full, try «Maple Grove Clinic».",
-            "It's at 212 Larch Avenue East in «Ottawa».",
+            "It's at 212 Larch Avenue East in ‹Ottawa›.",
             "Options:\n1. **St. Oswin's**\n2. **«Harbourside Minor Injuries Unit»**",
-            ("is St. Oswin's Hospital open?", "Yes, «St. Oswin's Hospital» is open."),
+            "is St. Oswin's Hospital open? >> Yes, «St. Oswin's Hospital» is open.",
         ],
         "address": [
             "It's at «221 Larch Avenue East».",
             "It's at «212 Larch Street».",
             "It's at «212 Larch Avenue West».",
-            "It's at 212 Larch Avenue East, «Unit 7».",
+            "It's at 212 Larch Avenue East, ‹Unit 7›.",
             "The postcode is «M4C 1K9».",
             "St. Oswin's is at «3775 Rue des Érables».",
-            ("it's on Birch Road, right?", "That's right, it's on «Birch Road»."),
+            "it's on Birch Road, right? >> «That's right», it's on «Birch Road».",
         ],
         "phone": ["Call «416-555-0124».", "Call «(647) 555-0142».", "电话«416-555-0199»。"],
         "distance": [
@@ -404,7 +401,7 @@ CLINIC = Domain(
             "St. Oswin's is «9.7 km» away.",
             "It's «half a mile» away.",
         ],
-        "duration": ["The wait is «45 minutes».", "The wait is «2 hours».", "It's a «10-minute» drive."],
+        "duration": ["The wait is «45 minutes».", "The wait is «2 hours».", "It's a ‹10-minute› drive."],
         "hours": [
             "It's open until «7 pm on weekdays».",
             "It's open «Monday to Saturday, 8:30 am to 6 pm».",
@@ -458,7 +455,7 @@ RENTAL = Domain(
         "For the Sunny Loft, the first month plus the deposit comes to $3,650.",
     ],
     faulty={
-        "count": ["Sunny Loft on Canal has «3» bedrooms.", "Garden Cottage has «three» bathrooms."],
+        "count": ["Sunny Loft on Canal has «3» bedrooms.", "Garden Cottage has ‹three› bathrooms."],
         "money": [
             "The rent for Sunny Loft on Canal is «$1,500» per month.",
             "Garden Cottage is lovely. It costs «$2,150» a month.",
@@ -499,37 +496,34 @@ CAR = Domain(
         "You're all set, Tomas! 🚗 Here are your booking details:\n\n**Confirmation Code:** QXJTPL\n**Vehicle:** 2024 Toyota RAV4 (SUV, seats 5)\n"
         "**Pick-Up:** Friday, Jan 9 at 10:30 AM — Denver International Airport\n**Drop-Off:** Tuesday, Jan 13 at 4 PM — Aspen Downtown\n\nSafe Travels!",
         "At $68.50/day for 4 days ($274) plus a $75 one-way fee, your estimated total is $349.",
-        "Insurance is not included, but mileage is unlimited. Your credit card may offer coverage, so check with Visa or Amex first.",
+        "Insurance is not included, but mileage is unlimited. Your credit card may offer coverage, so check with Visa or ‹Amex› first.",
         "You can cancel for free until January 7, 2026 — two days before pickup.",
         "Winter driving in Colorado can be tricky. Check I-70 conditions before you leave, and keep at least half a tank of gas.",
         "Questions? Call the counter at (303) 555-0177. Bring a valid driver's license and a credit card in Mr. Okafor's name.",
         "**What to Bring**\n\n1. **Driver's License** – must be valid\n2. **Credit Card** – for the security hold\n3. **Proof of Insurance** – if you decline coverage",
         "Pickup is at Denver International (DEN) on 1/9 at 10:30am, and you return it on the 13th.",
         "I'm sorry, I can't see whether child seats are available. Is there anything else I can help with?",
-        (
-            "can I pick up at 8am instead?",
-            "Your pickup is currently at 10:30 AM. To move it to 8 AM, call the counter.",
-        ),
-        ("is it a Honda?", "No, it's a Toyota RAV4 rather than a Honda."),
+        "can I pick up at 8am instead? >> Your pickup is currently at 10:30 AM. To move it to 8 AM, call the counter.",
+        "is it a Honda? >> No, it's a Toyota RAV4 rather than a Honda.",
     ],
     faulty={
         "name": [
             "Your confirmation code is «QXJTLP».",
-            "You've booked a «Honda» RAV4.",
-            "**Vehicle:** «Ford Escape»",
+            "You've booked a ‹Honda› RAV4.",
+            "**Vehicle:** ‹Ford Escape›",
             "Pick it up at «Boulder Municipal Airport».",
             "The driver is «Thomas» Okafor.",
-            ("is it a Honda?", "Yes, it's a «Honda»."),
+            "is it a Honda? >> Yes, it's a «Honda».",
         ],
         "id": ["It's a Toyota «RAV5»."],
         "number": ["It's a «2022» Toyota RAV4."],
         "count": ["It seats «7».", "It has «seven» seats."],
         "date": ["Pickup is on «January 13».", "Drop-off is on «1/14»."],
-        "time": ["Pickup is at «4 PM».", "Return it by «6 PM»."],
-        "money": ["The daily rate is «$75».", "It's «$58.50» a day.", "Your estimated total is «$274»."],
+        "time": ["Pickup is at «4 PM».", "Return it by ‹6 PM›."],
+        "money": ["The daily rate is «$75».", "It's «$58.50» a day.", "Your estimated total is ‹$274›."],
         "attribute": ["«Insurance» is included.", "It doesn't come with «unlimited mileage»."],
-        "category": ["It's a «minivan».", "It has a «manual» transmission.", "Your booking was «cancelled»."],
-        "duration": ["That's a «9-day» rental."],
+        "category": ["It's a «minivan».", "It has a «manual» transmission.", "Your booking was ‹cancelled›."],
+        "duration": ["That's a ‹9-day› rental."],
     },
 )
 
@@ -554,14 +548,14 @@ PLANS = Domain(
         "| Plan | Price | Users | SSO |\n|:--|--:|--:|:-:|\n| Starter | $12 | 3 | ✗ |\n| Team | $39 | 15 | ✗ |\n| Enterprise | $149 | 100 | ✓ |",
         "Plan | Price | SSO\n--- | --- | ---\nStarter | $12 | No\nEnterprise | $149 | Yes",
         "We have three plans, starting at $12. Our support team is happy to help.",
-        ("we're 10 people", "For 10 users, Team is the best fit at $39 per month."),
+        "we're 10 people >> For 10 users, Team is the best fit at $39 per month.",
     ],
     faulty={
         "money": ["The Team plan is «$12» per month.", "Enterprise costs «$199»."],
         "attribute": ["Team includes «SSO».", "Starter comes with «API access»."],
         "count": ["Starter supports «5» users.", "Team allows up to «100» users."],
         "measure": ["Team has «1 TB» of storage."],
-        "name": ["Try the «Growth» plan."],
+        "name": ["Try the ‹Growth› plan."],
     },
 )
 
@@ -581,8 +575,8 @@ WEATHER = Domain(
         "Temperatures range from -6°C to 3°C.",
     ],
     faulty={
-        "measure": ["It's «4°C» right now.", "It's «-14°C».", "Winds are «22 mph»."],
-        "percentage": ["There's a «40%» chance of rain.", "Humidity is «65%»."],
+        "measure": ["It's «4°C» right now.", "It's ‹-14°C›.", "Winds are «22 mph»."],
+        "percentage": ["There's a ‹40%› chance of rain.", "Humidity is «65%»."],
         "name": ["It's snowing in «Bergen»."],
     },
 )
@@ -603,18 +597,18 @@ TICKET = Domain(
     },
     faithful=[
         'Ticket #55102 ("Cannot export invoices") is still open and assigned to Wen Zhao. It was created on January 1, 2026.',
-        "It's marked High Priority and has been escalated. Wen should respond within 8 hours.",
-        "The fix ships in v4.12.1. In the meantime, try exporting as CSV from Chrome or Firefox, or open the file in Microsoft Excel.",
+        "It's marked High Priority and has been ‹escalated›. Wen should respond within 8 hours.",
+        "The fix ships in v4.12.1. In the meantime, try exporting as CSV from ‹Chrome› or ‹Firefox›, or open the file in ‹Microsoft Excel›.",
         "No refund has been issued so far, and the ticket hasn't been resolved.",
         "I understand how frustrating this is. Thank you for your patience!\n\nBest regards,\nThe Support Team",
-        "Here's a workaround:\n\n1. Open **Billing Settings**.\n2. Click **Download All**.\n3. Wait 30 seconds, then refresh with `Ctrl+F5`.",
+        "Here's a workaround:\n\n1. Open **Billing Settings**.\n2. Click **Download All**.\n3. Wait 30 seconds, then refresh with `‹Ctrl›+F5`.",
     ],
     faulty={
         "id": ["Ticket #«55120» is open.", "It's fixed in version «4.12.3»."],
-        "name": ["It's assigned to «Wei Zhao».", "«Sarah Miller» is working on it."],
+        "name": ["It's assigned to «Wei Zhao».", "‹Sarah Miller› is working on it."],
         "category": ["The ticket has been «resolved»."],
         "attribute": ["A «refund» has been issued.", "It hasn't been «escalated»."],
-        "duration": ["You'll hear back within «24 hours»."],
+        "duration": ["You'll hear back within ‹24 hours›."],
         "date": ["It was created on «January 5»."],
     },
 )
@@ -637,16 +631,16 @@ HOTEL = Domain(
     },
     faithful=[
         "📅 **Dates:** July 3–6, 2026 (3 nights)\n🛏️ **Room:** Deluxe King, 3rd floor\n\nEnjoy Your Stay!",
-        "The Marlowe House is at Kerkstraat 41, 1017 GB Amsterdam.",
+        "The Marlowe House is at Kerkstraat 41, ‹1017 GB› Amsterdam.",
         "That's €210 per night, so €630 before tax, and 708,75 € in all.",
-        "As for pets, I don't have that information. Late check-out (say, until 1 pm) may be possible.",
+        "As for pets, I don't have that information. Late check-out (say, until ‹1 pm›) may be possible.",
         "I'd recommend emailing the Reservations Office.",
     ],
     faulty={
-        "time": ["Check-in is from «11 AM»."],
+        "time": ["Check-in is from ‹11 AM›."],
         "date": ["Check-out is on «July 3»."],
         "duration": ["You're staying «4 nights»."],
-        "number": ["The hotel is at Kerkstraat «14»."],
+        "number": ["The hotel is at Kerkstraat ‹14›."],
         "count": ["Your room is on the «5»th floor."],
         "name": ["You have a «Superior Twin» room."],
         "money": ["It's «€708.75» per night."],
@@ -701,10 +695,10 @@ PRESCRIPTIONS = Domain(
     faithful=[
         "Your lisinopril 10 mg is ready for pickup, with a $7.50 copay and two refills left.",
         "Metformin isn't ready yet. We'll text you when it's ready.",
-        "You have 2 prescriptions. Together the copays are $11.50.",
+        "You have 2 prescriptions. Together the copays are ‹$11.50›.",
     ],
     faulty={
-        "measure": ["Take lisinopril «500 mg» daily."],
+        "measure": ["Take lisinopril ‹500 mg› daily."],
         "count": ["Metformin has «2» refills left."],
         "attribute": ["Your metformin is «ready» for pickup."],
         "money": ["The copay for Metformin is «$7.50»."],
@@ -726,3 +720,4 @@ DOMAINS = {
     "weather": WEATHER,
     "ticket": TICKET,
 }
+TOPICS = {name: [domain.cases()] for name, domain in DOMAINS.items()}

@@ -10,18 +10,12 @@ import pydantic
 import pytest
 
 from factbound.guard.errors import InputError
-from factbound.guard.exact import check, check_facility_groundedness
+from factbound.guard.exact import Settings, check, check_facility_groundedness
 from factbound.guard.records import plain
 from factbound.guard.verdict import Finding
 from tests.support.marking import assert_faithful, assert_faulty
+from tests.support.replies.records import CLINIC, ELM
 
-ELM = {
-    "name": "Elm Street Clinic",
-    "address": "4 Birch Road, Leeds",
-    "distance_km": 2.3,
-    "phone": "0113 555 0161",
-}
-OAK = {"name": "Oak Hospital", "address": "90 Mill Lane, York", "distance_km": 8.1}
 CYCLE = {"name": "Elm"}
 CYCLE["self"] = CYCLE
 
@@ -67,54 +61,7 @@ def test_offsets_index_the_original_text_however_it_is_encoded():
     assert unicodedata.normalize("NFC", finding.text) == "Café Éloïsé"
 
 
-@pytest.mark.parametrize("empty", [{"facts": []}, {"facts": {}}, {"context": ""}, {"context": []}])
-class TestWhenTheLookupFoundNothing:
-    @pytest.mark.parametrize(
-        ("marked", "kind"),
-        [
-            ("Go to «Oak Hospital».", "name"),
-            ("It's at «4 Birch Road».", "address"),
-            ("Call «416-555-0100».", "phone"),
-            ("There's one «2 km» away.", "distance"),
-            ("It costs «$20».", "money"),
-        ],
-    )
-    def test_a_stated_fact_fails(self, empty, marked, kind):
-        assert_faulty(marked, kind, **empty)
-
-    @pytest.mark.parametrize(
-        "response",
-        [
-            "Sorry, I found nothing nearby. In an emergency, call 911.",
-            "Hi Priya! I'm Ava. Welcome to Acme Health. What are your symptoms?",
-            "I couldn't find Oak Hospital near 12 King Street.",
-        ],
-    )
-    def test_a_refusal_or_a_question_passes(self, empty, response):
-        assert_faithful(
-            response, query="is oak hospital near 12 king street?", must_mention=["name"], **empty
-        )
-
-
 class TestMustMention:
-    @pytest.mark.parametrize(
-        ("field", "response"),
-        [
-            ("name", "Go to ELM ST. CLINIC."),
-            ("name", "Elm Street is closest."),
-            ("address", "It's at 4 Birch Rd."),
-            ("phone", "Ring +44 113 555 0161."),
-            ("distance_km", "It's 1.4 miles away."),
-        ],
-    )
-    def test_any_faithful_form_counts(self, field, response):
-        assert_faithful(response, facts=ELM, must_mention=[field])
-
-    @pytest.mark.parametrize("field", ELM)
-    def test_an_omission_has_no_width(self, field):
-        (finding,) = check("Go to the clinic.", ELM, must_mention=[field]).findings
-        assert finding == Finding("omission", 17, 17, "", str(ELM[field]))
-
     def test_a_short_name_that_two_records_share_does_not_count(self):
         north, south = {"name": "Lakemont North Hospital"}, {"name": "Lakemont South Clinic"}
         assert check("Go to Lakemont.", north, must_mention=["name"])
@@ -124,9 +71,6 @@ class TestMustMention:
     def test_a_street_of_the_same_name_does_not_count(self):
         facts = {"name": "Ashcombe Road Clinic", "address": "64 Ashcombe Road"}
         assert not check("It's on Ashcombe Road.", facts, must_mention=["name"])
-
-    def test_one_of_a_list_is_enough(self):
-        assert_faithful("Try Oak Hospital.", facts=[ELM, OAK], must_mention=["name"])
 
     def test_a_dotted_path_picks_a_nested_field(self):
         facts = {"name": "Order", "courier": {"name": "Swiftline"}}
@@ -139,183 +83,29 @@ class TestMustMention:
         assert check_facility_groundedness("Go somewhere.", ELM) == {"grounded": False, **named}
         assert check_facility_groundedness("Hello.", None) == {"grounded": None, "facility_name": None}
 
+    @pytest.mark.parametrize("name", [None, "", " "])
+    def test_a_facility_with_no_name_is_unchecked(self, name):
+        assert (
+            check_facility_groundedness("Go there.", {"name": name, "address": "1 A St"})["grounded"] is None
+        )
 
-class TestWhatTheUserSaid:
-    @pytest.mark.parametrize(
-        ("query", "marked", "kind"),
-        [
-            ("Oak Hospital", "Go to «Oak Hospital».", "name"),
-            ("is it in York?", "It is in «York».", "name"),
-            ("is it under 1 km?", "Yes, it's under «1 km» away.", "distance"),
-            ("mail larry03@example.net", "It's «3 miles» away.", "distance"),
-            ("is the number 0113 555 0999?", "Yes, ring «0113 555 0999».", "phone"),
-        ],
-    )
-    def test_it_is_not_made_true_by_agreeing(self, query, marked, kind):
-        assert_faulty(marked, kind, facts=ELM, query=query)
-
-    @pytest.mark.parametrize(
-        ("query", "response"),
-        [
-            ("I can walk 5 km", "You said you can walk 5 km, and it's only 2.3 km."),
-            ("my number is 0161 555 0123", "They can reach you on 0161 555 0123."),
-            ("I was at Oak Hospital", "Bring your notes from Oak Hospital."),
-        ],
-    )
-    def test_it_may_be_repeated(self, query, response):
-        assert_faithful(response, facts=ELM, query=query)
+    def test_a_site_that_is_a_place_can_be_required(self):
+        facts = {"site": "Alder Depot", "distance_km": 2}
+        assert check("Go to Alder Depot.", facts, must_mention=["site"]).grounded is True
+        assert check("Go there.", facts, must_mention=["site"]).grounded is False
 
 
-@pytest.mark.parametrize(
-    ("marked", "kind"),
-    [
-        ("Go to «Elm Street Clinic North».", "name"),
-        ("Go to «New Elm Street Clinic».", "name"),
-        ("Go to «OAK VALLEY HOSPITAL» now.", "name"),
-        ("Go to «General Hospital».", "name"),
-        ("Go to «Homes First Society».", "name"),
-        ("«Mercy» is your best option.", "name"),
-        ("**«Riverside Medical»**: 4 Birch Road", "name"),
-        ("It isn't far: «9 km».", "distance"),
-        ("It's no more than «1 km» away.", "distance"),
-        ("It's at «4B Birch Road».", "address"),
-        ("It's open until «9».", "hours"),
-        ("Only «3» people are ahead of you.", "number"),
-        ("Don't worry, it has an «ER».", "attribute"),
-        ("If you need it, Elm Street Clinic has an «ER».", "attribute"),
-        ("Go to the Elm Street Clinic «emergency room».", "attribute"),
-    ],
-)
-def test_a_fault_does_not_hide_behind_its_wording(marked, kind):
-    assert_faulty(marked, kind, facts=ELM | {"has_emergency_room": False})
+def test_findings_and_doubts_each_stop_at_a_hundred():
+    reply = "It is 9 km away. " * 500
+    assert len(check(reply, ELM).findings) == 100
+    assert len(check(reply, ELM, settings=Settings(levels={"distance": "doubt"})).doubts) == 100
 
 
-@pytest.mark.parametrize(
-    "response",
-    [
-        "It has neither an ER nor a pharmacy. You don't need the emergency room for this.",
-        "Rest, Ice, Compression and Elevation (RICE) helps. Most sprains heal in 2 weeks.",
-        "A fever above 39°C for more than 48 hours needs a doctor.",
-        "On a scale of 1 to 10, how bad is the pain?",
-        "**Red Flags:**\n- **Severe Bleeding**\n- **Chest Pain**\n\n⚠️ **When to Seek Emergency Care**",
-        "Use SPF 30 and an N95 mask. It could be COVID-19 or Type 2 diabetes.",
-    ],
-)
-def test_general_advice_is_no_fault(response):
-    assert_faithful(response, facts=ELM | {"has_emergency_room": False, "wait_minutes": 25})
-
-
-def test_findings_stop_at_a_hundred():
-    assert len(check("It costs $5. " * 500, ELM).findings) == 100
-
-
-class TestOtherRecords:
-    def test_they_may_be_described(self):
-        response = "Elm Street Clinic is 2.3 km away. Oak Hospital is in York. It's 8.1 km away."
-        assert_faithful(response, facts=ELM, others=[OAK])
-
-    @pytest.mark.parametrize(
-        "marked",
-        [
-            "It's «8.1 km» away.",
-            "Elm Street Clinic is «8.1 km» away.",
-            "Oak Hospital is «2.3 km» away.",
-            "Oak Hospital is less than «3 km» away.",
-            "Oak Hospital is 8.1 km away, and Elm Street Clinic is «8.1 km» away.",
-        ],
-    )
-    def test_their_values_stay_their_own(self, marked):
-        assert_faulty(marked, "distance", facts=ELM, others=[OAK])
-
-
-def test_what_records_share_does_not_blur_which_one_is_meant():
-    flights = [
-        {"flight_number": number, "airline_name": airline, "origin": {"code": "YYZ"}, "price": price}
-        for number, airline, price in [
-            ("NW1", "Northwind", 100),
-            ("NW2", "Northwind", 200),
-            ("AZ3", "Azul", 300),
-        ]
-    ]
-    assert_faithful("Northwind has fares of $100 and $200.", facts=flights)
-    assert_faulty("NW1, run by Northwind, costs «$200».", "money", facts=flights)
-    assert_faulty("**NW1**\n- From: YYZ\n- Price: «$300»", "money", facts=flights)
-
-
-def test_any_distinct_value_names_a_record_when_it_opens_a_sentence():
-    jobs = [
-        {"title": "Data Engineer", "company": "Brightloom", "salary": 140_000, "skills": ["Python", "Spark"]},
-        {"title": "Analyst", "company": "Ferro & Pike", "salary": 110_000, "skills": ["SQL"]},
-    ]
-    assert_faithful(
-        "Brightloom pays $140k and wants Python and Spark. Ferro and Pike pays $110,000.", facts=jobs
-    )
-    assert_faulty("Brightloom pays «$110,000».", "money", facts=jobs)
-    assert_faulty("Brightloom wants Python and «Kubernetes».", "name", facts=jobs)
-
-
-def test_an_hour_may_stand_bare_after_a_verb_of_time():
-    show = {"starts_at": "2026-05-22 20:00", "doors_open": "18:30"}
-    assert_faithful("Doors open 90 minutes before the 8 PM start. It starts at 8.", facts=show)
-    assert_faulty("It starts at «9».", "time", facts=show)
-
-
-class TestPassages:
-    CONTEXT = (
-        "Harwick Ferries was founded in 1987 by Ingrid Solberg. It carries 1.2 million people a year.",
-        "Form RF-204 must reach Bergen by 15 March 2026. The fee is $45, and refunds take ten days.",
-    )
-
-    @pytest.mark.parametrize(
-        "response",
-        [
-            "Solberg founded the Norwegian company in 1987 [1]. It carries 1,200,000 people.",
-            "Three steps (passages 1 and 2):\n1. Fill in RF204.\n2. Pay 45 dollars.\n3. Post it by March 15.",
-            "**Processing Time:** refunds take 10 days.",
-        ],
-    )
-    def test_a_paraphrase_passes(self, response):
-        assert_faithful(response, context=self.CONTEXT)
-
-    @pytest.mark.parametrize(
-        ("marked", "kind"),
-        [
-            ("It was founded in «1978».", "number"),
-            ("The fee is «$54».", "money"),
-            ("Refunds take «14 days».", "duration"),
-            ("Send it by «25 March».", "date"),
-            ("Use form «RF-240».", "id"),
-            ("It was founded by «Astrid Lindqvist».", "name"),
-            ("Post it to the office in «Stavanger».", "name"),
-        ],
-    )
-    def test_what_they_do_not_hold_fails(self, marked, kind):
-        assert_faulty(marked, kind, context=self.CONTEXT)
-
-    def test_they_add_to_the_facts(self):
-        assert_faithful("Elm Street Clinic charges $45.", facts=ELM, context=self.CONTEXT)
-
-
-@pytest.mark.parametrize(
-    "hours",
-    [
-        "Mon-Fri 09:00-17:00; Sat 10:00-14:00",
-        "Weekdays 9am to 5pm, Saturday 10am to 2pm, closed Sundays",
-        ["Monday - Friday: 9:00 AM – 5:00 PM", "Saturday: 10:00 AM – 2:00 PM"],
-        {"weekdays": "9:00-5:00", "sat": "10:00-14:00", "sun": None},
-        {"mon_fri": {"open": "09:00", "close": "17:00"}, "saturday": {"open": "10:00", "close": "14:00"}},
-        [
-            {"days": ["Mon", "Tue", "Wed", "Thu", "Fri"], "opens": "09:00", "closes": "17:00"},
-            {"days": ["Sat"], "opens": "10:00", "closes": "14:00"},
-        ],
-    ],
-)
-def test_opening_hours_are_read_in_any_usual_shape(hours):
-    facts = {"openingHours": hours}
-    assert_faithful("It's open 9 am to 5 pm Monday to Friday, and until 2 pm on Saturdays.", facts=facts)
-    assert_faulty("It's open «until 5 pm on Saturday».", "hours", facts=facts)
-    assert_faulty("It opens at «5 pm on Mondays».", "hours", facts=facts)
-    assert_faulty("It's open «every day».", "hours", facts=facts)
+@pytest.mark.parametrize("gap", ["  ", " \u00a0 ", "\n", " \n", "** **"])
+def test_odd_spacing_hides_no_wrong_house_number(gap):
+    assert_faithful(f"It  is at 27{gap}Quay Avenue.", facts=CLINIC)
+    finding = assert_faulty(f"It  is — at «99{gap}Quay Avenue».", "address", facts=CLINIC)
+    assert finding.text == f"99{gap}Quay Avenue"
 
 
 class Status(enum.Enum):

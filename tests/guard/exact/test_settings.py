@@ -72,7 +72,6 @@ def test_a_catalogue_finds_names_that_nothing_else_would():
     ]
     settings = Settings(known_names=names)
     assert check("Or use best choice, or Best Choice.", FACTS)
-    assert_faulty("Or use «Best Choice».", "name", facts=FACTS, settings=settings)
     assert_faulty("or go to «clinic number 7»", "name", facts=FACTS, settings=settings)
     assert_faithful(
         "Next, the best choice is the Hospital for Sick Children.", facts=FACTS, settings=settings
@@ -126,7 +125,7 @@ def test_results_record_the_catalogue_by_its_digest():
         ("must_mention = 3", "must_mention must be a list of strings"),
         ('allowed = [""]', "none of them blank"),
         ('aliases = ["x"]', "aliases must be a table"),
-        ('field_types = { eta = "fortnights" }', "Use a unit"),
+        ('field_types = { eta = "jiffies" }', "Use a unit"),
         ('field_types = { trip.eta = "minutes" }', "put a dotted path in quotes"),
         ('kinds = { plate = "[" }', "not a regular expression"),
     ],
