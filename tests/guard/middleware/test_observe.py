@@ -203,7 +203,7 @@ def test_a_history_of_words_alone_is_no_facts_but_counts_beside_them():
     said = [{"role": "user", "content": "I am on 647-555-0111."}, {"role": "user", "content": "Where?"}]
     asked, body = (
         {"body": dumps({"messages": said})},
-        dumps(chats.completion("I have noted your number, 647-555-0111.")),
+        dumps(chats.completion("They can reach you on 647-555-0111.")),
     )
     assert guarded(sending(body, facts=None), asked, **chats.CHAT).verdict.cause == "no_facts"
     row = guarded(sending(body), asked, **chats.CHAT).row
