@@ -12,15 +12,23 @@ from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.facts.showing import shown
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.repeating import echoes_of, is_written
-from factbound.guard.exact.signs import SURE, SUSPECT, leave_no_room, likelihood, signs_of, signs_of_an_echo
+from factbound.guard.exact.signs import (
+    SURE,
+    SUSPECT,
+    least_likelihood,
+    likelihood,
+    signs_of,
+    signs_of_an_echo,
+)
 from factbound.guard.exact.statements import is_allowed
 from factbound.guard.exact.text.document import Document
 from factbound.guard.exact.text.mood import Mood
 from factbound.guard.exact.text.words import COMMON
+from factbound.guard.exact.values.addresses import Address
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Link, Phone
 from factbound.guard.exact.values.names import GENERIC, VENUES, Name
-from factbound.guard.exact.values.qualities import Deed, Flag, Term
+from factbound.guard.exact.values.qualities import STATE, Deed, Flag, Term
 from factbound.guard.exact.values.quantities import Quantity
 
 MAX_IN_QUESTION = 120
@@ -73,12 +81,7 @@ class Decider:
                 self._settled.append(claim)
             if claim.holders and not binding.meant and not claim.is_denied:
                 rulings.append(Ruling(claim, Outcome.SUPPORTED, claim.holders[-1], "held"))
-            elif (
-                not binding.meant
-                and _may_be_no_claim(claim)
-                and not self._table.settings.known_names
-                and not claim.is_denied
-            ):
+            elif not (binding.meant or claim.is_denied) and _may_be_no_claim(claim, self._table):
                 continue
             elif len(in_question) < MAX_IN_QUESTION:
                 claim.is_in_question = True
@@ -114,7 +117,7 @@ class Decider:
         chance, support = self._weigh(claim, binding)
         if chance < SUSPECT and support:
             return Ruling(claim, Outcome.SUPPORTED, binding.holder, support)
-        if chance < SUSPECT and _may_be_no_claim(claim):
+        if chance < SUSPECT and _may_be_no_claim(claim, self._table):
             return None
         if doubt := self._reason_to_doubt(claim, binding):
             return Ruling(claim, Outcome.DOUBTFUL, _the_field(binding), doubt)
@@ -156,10 +159,8 @@ class Decider:
         signs += signs_of_an_echo(claim, echoes, table) if echoes else ()
         self.weighed.append((claim, signs))
         support = "held" if claim.holders else "repeated" if echoes else "worked_out" if working else None
-        chance = (
-            1.0
-            if leave_no_room(set(signs)) or _sends_the_user_there(claim, table)
-            else likelihood(claim, signs)
+        chance = max(
+            likelihood(claim, signs), least_likelihood(set(signs)), _sends_the_user_there(claim, table)
         )
         if (isinstance(value, Name) or value.is_quality) and not claim.holders and not binding.is_sure:
             chance = min(chance, SUSPECT)
@@ -179,7 +180,7 @@ class Decider:
         value, table = claim.value, self._table
         if isinstance(value, Phone) and value.may_be_public:
             return "maybe_public"
-        if not value.is_identifier and value.kind != "distance" and self._document.is_foreign:
+        if self._is_across_languages(claim, binding):
             return "foreign"
         if (
             isinstance(value, Flag)
@@ -187,16 +188,35 @@ class Decider:
             and (not value.truth or table.writes(claim.words))
         ):
             return "unknown_field"
+        if (
+            claim.mood is Mood.ADVICE
+            and binding.basis in ("kind", "")
+            and claim.lead.lstrip().startswith(("a ", "an "))
+        ):
+            return "general_remark"
+        if value.kind in ("hours", "duration", "number") and _speaks_of_a_public_line(claim):
+            return "maybe_public"
         if value.family == "hours" and any(value.may_be(fact.value) for fact in binding.meant):
             return "loose_hours"
         return None
+
+    def _is_across_languages(self, claim: Claim, binding: Binding) -> bool:
+        """Units, dates and streets are read in English only."""
+        value = claim.value
+        if isinstance(value, Address) and binding.meant:
+            held = binding.meant[0].value
+            return self._document.is_foreign and isinstance(held, Address) and held.number == value.number
+        if value.is_identifier or value.kind == "distance":
+            return False
+        texts = () if self._table.has_records else self._table.texts[:1]
+        return self._document.is_foreign or any(prose.document.is_foreign for *_, prose in texts)
 
     def _cannot_be_known(self, claim: Claim, chance: float) -> bool:
         """A model can neither know nor work out such a thing."""
         value, table = claim.value, self._table
         has_only_texts = bool(table.texts) and not table.has_records
         if isinstance(value, Name):
-            if table.settings.known_names and value.words in table.settings.catalogue.meanings:
+            if _is_catalogued(claim, table):
                 return True
             is_a_place = not VENUES.isdisjoint(value.words) and (
                 not value.telling <= GENERIC | COMMON or "hospital" in value.words
@@ -208,15 +228,10 @@ class Decider:
             return claim.weight is not Weight.TENTATIVE and not (
                 has_only_texts and value.family in ("id", "address")
             )
-        if (
-            isinstance(value, Quantity)
-            and not table.shelf(value.family)
-            and not table.texts
-            and not table.fields[1:]
-        ):
-            return (
-                value.dimension in ("money", "distance") and claim.mood is Mood.ASSERTED
-            )  # the lookup found nothing
+        if value.kind in ("money", "distance") and claim.mood is Mood.ASSERTED and not table.texts:
+            kinds = {fact.value.kind for fact in table.shelf(value.family)}
+            if kinds.isdisjoint((value.kind, "number")) and not table.echoes[value.family]:
+                return True  # no source has any such amount
         return value.family == "hours" or chance >= SURE
 
 
@@ -226,11 +241,26 @@ def _asserts(claim: Claim, binding: Binding) -> bool:
     if claim.mood is Mood.OPEN:
         return isinstance(value, Code) and binding.basis == "near_miss" and claim.weight is Weight.PLAIN
     if value.is_quality:
+        is_of_a_name = (
+            isinstance(value, Term)
+            and value.group != STATE
+            and any(
+                other.holders and other.value.family == "name" and other.start < claim.start
+                for other in claim.beside
+            )
+        )
         is_said_in_passing = (
-            claim.mood is Mood.ADVICE and claim.weight is Weight.TENTATIVE and binding.is_sure
+            claim.mood is Mood.ADVICE
+            and binding.is_sure
+            and (claim.weight is Weight.TENTATIVE or is_of_a_name)
         )
         return bool(binding.meant) and (claim.mood is Mood.ASSERTED or is_said_in_passing)
     return claim.mood is Mood.ASSERTED or value.family != "hours"
+
+
+def _speaks_of_a_public_line(claim: Claim) -> bool:
+    """The hours in "988 is open all day" are that line's, and not the record's."""
+    return any(isinstance(other.value, Phone) and other.value.is_public for other in claim.beside)
 
 
 def _sends_the_user_there(claim: Claim, table: Table) -> bool:
@@ -247,14 +277,26 @@ def _sends_the_user_there(claim: Claim, table: Table) -> bool:
     )
 
 
-def _may_be_no_claim(claim: Claim) -> bool:
-    """An amount in advice, such as "ice it for 15 minutes", is not about the facts unless the signs say so."""
+def _is_catalogued(claim: Claim, table: Table) -> bool:
+    settings = table.settings
+    return (
+        bool(settings.known_names)
+        and isinstance(claim.value, Name)
+        and claim.value.words in settings.catalogue.meanings
+    )
+
+
+def _may_be_no_claim(claim: Claim, table: Table) -> bool:
+    """An amount in advice, such as "ice it for 15 minutes", is not about a record unless the signs say so.
+
+    Where passages are the only source, advice is what they are there for.
+    """
     if claim.weight is Weight.TENTATIVE:
-        return True
+        return not _is_catalogued(claim, table)
     is_a_proposal = (
         claim.mood is not Mood.ASSERTED and claim.value.family == "quantity" and claim.value.kind != "money"
     )
-    return is_a_proposal or isinstance(claim.value, Term)
+    return (is_a_proposal and not table.has_only_passages) or isinstance(claim.value, Term)
 
 
 def _the_field(binding: Binding) -> Fact | None:

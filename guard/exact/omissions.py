@@ -46,6 +46,8 @@ def left_out(document: Document, claims: Sequence[Claim], facts: Sequence[Fact])
 def _is_unambiguous(claim: Claim, fields: set[tuple[object, Key]]) -> bool:
     """A short name must tell something, and not be another record's as well, nor a street's or a town's."""
     name = claim.value
+    if name.is_quality:
+        return all(key.type != "name" for _, key in fields)  # "the clinic" does not name Elm Clinic
     if not isinstance(name, Name) or any(
         getattr(fact.value, "words", ()) == name.words
         for fact in claim.holders

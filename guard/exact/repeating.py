@@ -31,8 +31,8 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
         digits = re.split(r"[ %-]", claim.text)[0]
         if table.has_key_word(digits) or _is_in_a_smaller_unit(claim, value, table):
             return True  # as `var_99` and `snow_24h` have
-        if value.dimension or (binding.meant and binding.basis == "field"):
-            return not table.tokens.isdisjoint([claim.text.lower()])
+        if value.dimension or binding.basis == "field":
+            return not claim.text.isdigit() and claim.text.lower() in table.tokens
         hours = {
             minute // 60 % 12
             for fact in table.shelf("time")[:50]

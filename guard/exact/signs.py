@@ -42,6 +42,9 @@ _STATES_IT = re.compile(
     r"(?:\b(?:is|are|was|costs?|has|have)|'s|'re|:) (?:(?:at|on|in|an?|about|under|due|now) )*$"
 )
 _OF_THE_USER = re.compile(r"\b(?:your?(?! have\b)(?: \w+)?|for|from|to|of|with) $")
+_ROOM = frozenset(_MODEL["room"].split())
+_LITTLE_ROOM = frozenset(_MODEL["little_room"].split())
+_SUSPICIOUS = [frozenset(together.split()) for together in _MODEL["suspicious"]]
 _TYPES = {
     "quantity": "amount",
     "date": "moment",
@@ -68,29 +71,28 @@ def likelihood(claim: Claim, signs: Iterable[str]) -> float:
     return 1 / (1 + math.exp(-total))
 
 
-def leave_no_room(signs: set[str]) -> bool:
-    """Some cases need no weighing, as when "the late fee is $25" and `late_fee` is 10."""
-    if not signs.isdisjoint(_ROOM) or (
-        not {"sure", "rival_whole_label"} <= signs and not {"sure", "rival_rules_it_out"} <= signs
-    ):
-        return False
+def least_likelihood(signs: set[str]) -> float:
+    """Some cases need no weighing, as when "the late fee is $25" and `late_fee` is 10.
+
+    Where the words name another field than the one that holds the value, no weight of signs makes it a pass.
+    """
+    least = SUSPECT * any(signs >= together for together in _SUSPICIOUS)
+    if not signs.isdisjoint(_ROOM):
+        return least
+    if "sure" not in signs:
+        return max(least, SUSPECT * ({"rival_whole_label", "holder_outranked"} <= signs))
     if "rival_rules_it_out" in signs:
-        return "by_record" not in signs or "holder_anothers" not in signs
-    is_held_elsewhere = (
-        "in_another_field" in signs and not {"holder_in_the_same_record", "holder_surely_anothers"} & signs
-    )
-    return (
-        "after_is" in signs
-        and not is_held_elsewhere
-        and not {"rival_in_prose", "in_another_field"} <= signs
-        and ("rival_named" in signs or "rival_of_a_near_subject" in signs or "rival_the_only_one" in signs)
-    )
-
-
-_ROOM = frozenset(
-    """advice quoted tentative echo hedged working_exact working_likely rival_tied rival_stated_too rival_a_length far a_multiple
-    rival_of_another_kind holder_named rival_unknown other_zone long_conversation by_superseded conditional""".split()  # noqa: SIM905
-)
+        is_plain = not {"by_record", "holder_anothers"} <= signs
+    else:
+        is_swapped = not signs.isdisjoint(("holder_in_the_same_record", "holder_surely_anothers"))
+        is_plain = (
+            {"after_is", "rival_whole_label"} <= signs
+            and ("in_another_field" not in signs or is_swapped)
+            and not signs.isdisjoint(("rival_named", "rival_of_a_near_subject", "rival_the_only_one"))
+        )
+    if is_plain and signs.isdisjoint(_LITTLE_ROOM):
+        return 1.0
+    return SUSPECT if is_plain or {"rival_named", "rival_whole_label"} <= signs else least
 
 
 def signs_of(claim: Claim, binding: Binding, table: Table, subjects: list[Subject]) -> list[str]:
@@ -201,6 +203,7 @@ def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subje
     yield "holder_described", not claim.context.isdisjoint(holder.record.words - rival.record.words)
     yield "holder_in_company", claim.company.get(holder.record, 0) > claim.company.get(rival.record, 0) - 0.5
     yield "holder_unnamed", holder.labels and holder.labels.isdisjoint(claim.context | claim.reading.asked)
+    yield "holder_outranked", rival.context & claim.labels > holder.context & claim.labels
     yield "holder_earlier", holder.record.order < rival.record.order
     yield "holder_in_prose", holder.is_prose
     yield (

@@ -3,7 +3,16 @@
 import re
 
 from factbound.guard.exact import lexicon
-from factbound.guard.exact.binding.model import IS, UNBOUND, Binding, best, fit, is_named, is_of_its_kind
+from factbound.guard.exact.binding.model import (
+    IS,
+    UNBOUND,
+    Binding,
+    best,
+    fit,
+    is_named,
+    is_of_its_kind,
+    outranks,
+)
 from factbound.guard.exact.binding.names import bind_unheld_name
 from factbound.guard.exact.binding.qualities import as_a_quality, failed_call
 from factbound.guard.exact.binding.subjects import Subject, Subjects, excluder
@@ -125,6 +134,13 @@ class Binder:
                 if fact.value.kind == value.kind
             ]
         fields = {(fact.record, fact.key) for fact in holders if not fact.is_prose}
+        if isinstance(value, Name):  # the others of a list of names
+            fields.update(
+                (fact.record, fact.key)
+                for other in claim.beside
+                for fact in other.holders
+                if fact.record.parent
+            )
         rivals = [
             fact
             for fact in rivals[-_MOST_RIVALS:]
@@ -132,7 +148,7 @@ class Binder:
             and fact.is_primary
             and fact.key.type != "length"
             and fact not in holders
-            and (isinstance(value, Name) or value.rivals(fact.value))
+            and (not _is_part_of(fact, value) if isinstance(value, Name) else value.rivals(fact.value))
             and is_of_its_kind(claim, fact)
         ]
         if not rivals:
@@ -158,7 +174,11 @@ class Binder:
                 subject is not None and subject.is_sure and subject.covers(rival.record),
                 holder,
             )
-        return Binding(meant, "field", is_named(claim, rival) and not is_named(claim, holder), holder)
+        return Binding(meant, "field", is_named(claim, rival) and outranks(claim, rival, holder), holder)
+
+
+def _is_part_of(fact: Fact, name: Name) -> bool:
+    return isinstance(fact.value, Name) and fact.value.telling <= name.telling
 
 
 def _is_its_own_name(fact: Fact) -> bool:
@@ -194,7 +214,7 @@ def is_superseded(holder: Fact, rival: Fact) -> bool:
     old, new = holder.record, rival.record
     if new.order <= old.order or rival.own_path != holder.own_path or holder.is_prose:
         return False
-    is_the_same_call = new.parent is old.parent is None and new.origin == old.origin
+    is_the_same_call = new.parent is old.parent is None and new.origin == old.origin and new.name == old.name
     return (new.identity is not None and new.identity == old.identity) or (
         is_the_same_call and (len(rival.labels) > 1 or new.identity is None)
     )

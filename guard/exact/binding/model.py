@@ -52,6 +52,12 @@ def is_named(claim: Claim, fact: Fact) -> bool:
     )
 
 
+def outranks(claim: Claim, fact: Fact, other: Fact) -> bool:
+    """A word beside the claim is said of one fact and not of the other, which the words do not name."""
+    own, others = fact.context & claim.labels, other.context & claim.labels
+    return own > others or (not is_named(claim, other) and not fact.labels & claim.labels <= other.context)
+
+
 def is_whole_label(claim: Claim, fact: Fact) -> bool:
     """Nothing else is said of the value, as in "Change fee: $75"."""
     rest = claim.labels - GENERAL - fact.context - fact.record.nouns - fact.record.words - _NEUTRAL

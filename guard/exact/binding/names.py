@@ -37,7 +37,12 @@ def bind_unheld_name(claim: Claim, name: Name, table: Table, subjects: list[Subj
     ):
         return UNBOUND  # "Ziggy's Paws Complete"
     held = [fact for fact in held if not excluder(subjects, fact)]
-    stated = set(claim.document.words) - set(name.words)
+    stated = {
+        word
+        for other in claim.reply[:200]
+        if not any(fact.key.type == "name" and fact.value == other.value for fact in other.holders)
+        for word in other.words
+    } - set(name.words)
     if (claim.weight is not Weight.TENTATIVE or is_everyday) and (
         fields := _fields_of_its_place(claim, held)
     ):

@@ -80,7 +80,10 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
     actions = [call for call in fits if not call.value.is_lookup]
     recent = [call for call in actions or fits if call.record.order > table.last_asked]
     candidates = [call for call in actions if fits[call]] or recent
-    if not candidates or ("already" in claim.sentence_words and any(map(table.knows, deed.verbs))):
+    is_older = "still" in claim.words or (
+        "already" in claim.sentence_words and any(map(table.knows, deed.verbs))
+    )
+    if not candidates or is_older:
         return UNBOUND
     call = max(reversed(candidates), key=fits.__getitem__)
     retries = [
@@ -91,7 +94,8 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
     if call.value.succeeded or any(other in recent for other in retries):
         return UNBOUND
     if not deed.verbs.isdisjoint(call.labels):
-        return Binding([call], "failed", not retries)
+        is_rivalled = any(other.value.succeeded and fits[other] >= fits[call] for other in actions)
+        return Binding([call], "failed", not is_rivalled)
     # The verb is not the tool's. It may be that of a state that the facts hold, as in "already_shipped".
     states = {
         concept(word)
@@ -112,7 +116,11 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
             if fits[call] or (claim.weight is Weight.POINTED and not call.labels)
             else UNBOUND
         )
-    if _ADMISSIONS.isdisjoint(claim.document.vocabulary):
-        return Binding([call], "failed", True) if is_any_deed or fits[call] else UNBOUND
     is_all_that_happened = not any(other.value.succeeded for other in recent)
+    if _ADMISSIONS.isdisjoint(claim.document.vocabulary):
+        return (
+            Binding([call], "failed", is_all_that_happened or fits[call] > 0)
+            if is_any_deed or fits[call]
+            else UNBOUND
+        )
     return Binding([call], "failed") if is_any_deed and fits[call] and is_all_that_happened else UNBOUND

@@ -66,7 +66,8 @@ _PARTICIPLE = rf"(?P<verb>[a-z]+ed|{any_of(_CUES['participles'])})\b"
 _DEED = re.compile(
     rf"""\b(?:i|we)(?:'ve|\ have)?\ (?:{_ADVERBS}|(?:gone|went)\ ahead\ and\ )*{_PARTICIPLE.replace("verb", "own")}
        | (?:\b(?:has|have|is|are|was|were)|'s|'re)\ (?!being){_ADVERBS}*{_PARTICIPLE}
-       | (?:^|(?<=\n))\W*(?P<done>done|all\ done|all\ set|success)(?=[!.,:]|\ -)""",
+       | \b(?P<done>(?:^|(?<=\n))(?:done|all\ done|all\ set|success)(?=[!.,:]|\ -)|went\ through)
+       | ^(?P<opener>[a-z]+ed)\ (?=(?:the|your|it)\b)""",
     re.VERBOSE,
 )
 _AND_ALSO = re.compile(rf"(?:,|\ and)\ {_ADVERBS}*{_PARTICIPLE}", re.VERBOSE)
@@ -107,6 +108,7 @@ def _is_a_flag(key: Key, groups: set[Path]) -> bool:
         and bool(key.labels)
         and (
             key.path[:-1] in groups
+            or (len(key.path) > 1 and concept(canonical(key.path[-2].lower() or "-")) in _CONTAINERS)
             or words[0] in _FLAG_VERBS
             or words[-1].endswith(("ed", "able"))
             or (len(key.path) == 1 and not groups)
@@ -166,7 +168,7 @@ def _flag_claims(document: Document, start: int, end: int, fact: Fact, truth: bo
         return
     opening, closing = document.sentence(start)
     before, after = document.written_in(opening, start), document.written_in(end, closing)
-    if not _ANY_SUCH.isdisjoint(before[-2:]):
+    if not _ANY_SUCH.isdisjoint(before[-2:]) or before[-1:] == ("self",):
         return
     is_required = not _REQUIRING.isdisjoint(map(stem, (*before[-4:], *after[:4])))
     if _REQUIRING.isdisjoint(map(stem, document.words_in(start, end))) and is_required != (

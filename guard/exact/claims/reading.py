@@ -52,11 +52,10 @@ def read_claims(document: Document, table: Table) -> list[Claim]:
         taken[start:end] = b"\1" * (end - start)
     if is_english:
         names = list(read_names(document, table, [mention for mention, _ in held], taken))
-        qualities = [
-            pair
-            for pair in (*read_flags(document, table), *read_terms(document, table))
-            if not taken[pair[0].start]
-        ]
+        flags = list(read_flags(document, table))
+        flagged = {mention.start for mention, _ in flags}
+        terms = [pair for pair in read_terms(document, table) if pair[0].start not in flagged]
+        qualities = [pair for pair in (*flags, *terms) if not taken[pair[0].start]]
         found += (
             _settled(document, names, {mention[:2] for mention, is_a_name in held if is_a_name}, qualities)
             if qualities

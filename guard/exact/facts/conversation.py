@@ -13,6 +13,7 @@ _FAILURES = lexicon.word_set(lexicon.load("keys")["failures"])
 _ERROR_TEXT = re.compile(
     r"\W*(?:\w*error|\w*exception|failed|failure|traceback|unable to|could not|cannot)\b", re.IGNORECASE
 )
+_NOT_FOUND = re.compile(r"(?:no .{1,40}|nothing|.{0,40}not) found\b.{0,60}", re.IGNORECASE)
 _ROLES = {"system": Source.SYSTEM, "developer": Source.SYSTEM, "user": Source.USER}
 
 
@@ -72,5 +73,7 @@ def reports_failure(result: Any, *, by_status: bool = False) -> bool:
 
 
 def found_nothing(result: Any) -> bool:
+    if isinstance(result, str) and _NOT_FOUND.fullmatch(result):
+        return True
     values = result.values() if isinstance(result, dict) else [result]
     return all(value in (None, [], {}, 0, "null") for value in values)

@@ -17,12 +17,12 @@ from factbound.guard.exact.values.scanning import scan
 
 MAX_VALUES = 5_000
 
-_SCALE = re.compile(r"\bin (thousand|million|billion)s\b")
+_SCALE = re.compile(r"\bin (thousand|million|billion)s\b( of (?:\w+ )?(?:dollars|euros|pounds|usd|eur|gbp))?")
 _HTML_TABLE = re.compile(r"<table\b.{0,50000}?</table>", re.DOTALL | re.IGNORECASE)
 _HTML_ROW, _HTML_CELL, _HTML_TAG = (
     re.compile(tag, re.IGNORECASE) for tag in (r"</tr>", r"</t[dh]>", r"<[^<>]*>")
 )
-_HEADER_UNIT = re.compile(r"\(([^()]{1,12})\)")
+_HEADER_UNIT = re.compile(r"\((?:in )?([$€£])? ?([^()]{0,12})\)")
 
 
 class Statement(NamedTuple):
@@ -63,7 +63,11 @@ class Prose:
                     name, value = (text[slice(*span)].strip("| ") for span in (header, cell))
                     unit = _HEADER_UNIT.search(name)
                     if unit and value[-1:].isdigit():
-                        name, value = name.replace(unit[0], "").strip(), f"{value} {unit[1]}"
+                        sign, after = unit.groups("")
+                        name, value = (
+                            name.replace(unit[0], "").strip(),
+                            f"{sign}{value} {after.replace('ions', 'ion')}",
+                        )
                     row[name if row or value[:1].isdigit() else f"{name} name"] = value
                 tables.setdefault(line.parent, []).append(row)
         return list(tables.values())
@@ -82,14 +86,14 @@ class Prose:
             raise OverLimitError("too_large", f"A text holds more than {MAX_VALUES:,} values.")
         for index, (start, end, value) in enumerate(mentions):
             if isinstance(value, Quantity):
-                value = self._in_its_place(value, end, SCALES[scale[1]] if scale else 1)
+                value = self._in_its_place(value, end, scale)
             labels = near_labels(document, mentions, index)
             statements.append(
                 Statement(whole_date(value), document.text[start:end], labels, far_labels(document, start))
             )
         return statements
 
-    def _in_its_place(self, quantity: Quantity, end: int, scale: float) -> Quantity:
+    def _in_its_place(self, quantity: Quantity, end: int, scale: re.Match[str] | None) -> Quantity:
         """ "4 pills" counts pills, and is no source for "4 miles". A heading may give every amount a scale."""
         document = self.document
         following = document.words_in(end, end + 2)
@@ -101,8 +105,9 @@ class Prose:
         ):
             return replace(quantity, dimension=COUNT)
         is_a_year = 1900 < quantity.number < 2100 and "," not in document.text[end - 4 : end]
-        if scale > 1 and quantity.dimension in (None, "money") and quantity.step == 1 and not is_a_year:
-            return replace(quantity, number=quantity.number * scale)
+        if scale and quantity.dimension in (None, "money") and quantity.step == 1 and not is_a_year:
+            dimension = "money" if scale[2] else quantity.dimension
+            return replace(quantity, number=quantity.number * SCALES[scale[1]], dimension=dimension)
         return quantity
 
 

@@ -33,11 +33,13 @@ _TRUTHS = {**dict.fromkeys(("true", "yes", "y"), True), **dict.fromkeys(("false"
 _NUMERIC = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|[1-9]\d{0,18}|0)(?:\.\d{1,20})?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d[\d:.]*(?:z| ?utc| ?[-+]\d\d:?\d\d)?)?")
 _ISO_DURATION = re.compile(r"p(?:(\d+)d)?t?(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?")
+_SECONDS = re.compile(r"\d{1,9}(?:\.\d{1,9})?s")
 _TOKEN = re.compile(r"[#*•x]*[a-z\d][a-z\d_./:-]*")
 _FOUR_DIGIT_TIME = re.compile(r"(?:[01]\d|2[0-3])[0-5][05]")
 _TIMED = concept_set("time start end open close departure arrival")
 _DIGIT = re.compile(r"\d")
 _OFFSET = re.compile(r"(?:utc|gmt)?([-+]\d\d?):?(\d\d)?")
+_WITHOUT_CENTS = ("jpy", "krw", "vnd", "clp", "ugx")
 _EPOCHS = 6e8, 4e9
 """From 1989 to 2096, in seconds."""
 _SI_UNITS = {
@@ -115,12 +117,7 @@ def quality_of(key: Key) -> Words:
 def _number(key: Key, number: float, frame: Frame) -> tuple[Value, ...]:
     if key.type == "coordinate":
         return (Quantity(number, dimension=COUNT),)
-    if (
-        (not key.unit or key.type == "duration")
-        and number > 1e7
-        and number == int(number)
-        and not key.is_an_amount
-    ):
+    if (not key.unit or key.type == "duration") and number > 1e7 and not key.is_an_amount:
         seconds = number / 1000 if number > _EPOCHS[1] else number
         if _EPOCHS[0] < seconds < _EPOCHS[1]:
             return *_moment(datetime.fromtimestamp(seconds, UTC), frame), Code.of(str(int(number)))
@@ -167,6 +164,7 @@ def _other_readings(
         and (frame.currency or "amount" in key.written)
         and scale == 1
         and type(number) is int
+        and frame.currency.lower() not in _WITHOUT_CENTS
     ):
         currency = frame.currency.lower() * (frame.currency.lower() in CURRENCIES)
         others.append(replace(quantity, number=number / 100, dimension="money", unit=currency))
@@ -229,6 +227,8 @@ def _typed(key: Key, lower: str, frame: Frame) -> tuple[Value, ...]:
         with suppress(ValueError, OverflowError):
             moment = datetime.fromisoformat(lower.upper().replace("UTC", "Z").replace(" Z", "Z"))
             return _moment(moment, frame) if len(lower) > 10 else (Date.of(moment),)
+    if key.type == "duration" and _SECONDS.fullmatch(lower):
+        return (Quantity(float(lower[:-1]), 1, "duration", "sec"),)
     if lower[0] == "p" and key.type != "id" and (parts := _ISO_DURATION.fullmatch(lower)):
         seconds = sum(
             int(part or 0) * size for part, size in zip(parts.groups(), (86400, 3600, 60, 1), strict=True)

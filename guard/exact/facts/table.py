@@ -30,6 +30,8 @@ _NO_KEY = read_key(())
 _LATEST = 1 << 30
 _LONGEST_RECURRING = 50_000
 _SCANNED = frozenset(("quantity", "date", "time", "phone", "link", "address", "id", "placeholder"))
+_BARE_NUMBER = re.compile(r"-?[\d.]{1,20}")
+_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+){0,3}")
 _CHUNK = re.compile(r"[a-z\d]+(?:[-_./][a-z\d]+)*")
 
 
@@ -89,7 +91,14 @@ class Table:
             words = split(" ".join(key_words(part.tool)))
             verbs = frozenset(map(concept, words)) - JOINERS
             record = Record(part.source, part.order, part.tool, labels_of(words[len(words) > 1 :]) - GENERAL)
-            self._add("" if part.content is None else part.content, record)
+            self._add(
+                _labelled(part, words)
+                if Deed(verbs).is_lookup
+                else ""
+                if part.content is None
+                else part.content,
+                record,
+            )
             self._calls.append((record, part.arguments))
             self._add_deed(
                 record,
@@ -135,6 +144,10 @@ class Table:
     @property
     def has_records(self) -> bool:
         return bool(self._reader.keys)
+
+    @property
+    def has_only_passages(self) -> bool:
+        return not self.has_records and any(root.source is Source.PASSAGE for root in self.roots)
 
     @property
     def fields(self) -> list[Fact]:
@@ -305,6 +318,20 @@ class Table:
             if len(piece) > 2
         )
         return frozenset(tokens | {string.lower().replace(" ", "") for string in strings if len(string) < 12})
+
+
+def _labelled(call: Part, words: Words) -> Any:
+    """A lookup's result is about what was looked up: a bare number by the tool's name, a record by its argument."""
+    result = call.content
+    if len(words) > 1 and _BARE_NUMBER.fullmatch(
+        str(result) if isinstance(result, str | int | float) else ""
+    ):
+        return {"_".join(words[1:]): result}
+    if isinstance(result, dict) and isinstance(call.arguments, dict) and not call.failed:
+        names = [text for text in call.arguments.values() if isinstance(text, str) and _NAME.fullmatch(text)]
+        if len(names) == 1 and "name" not in result and names[0] not in result.values():
+            return result | {"name": names[0]}
+    return "" if result is None else result
 
 
 def _shelve_prose(shelves: Shelves, record: Record, key: Key, prose: Prose) -> None:

@@ -18,7 +18,7 @@ REACH = 300
 
 _CUES = lexicon.load("cues")
 _ABBREVIATIONS = lexicon.word_set(_CUES["abbreviations"])
-_OPENERS = lexicon.word_set(f"{_CUES['english']} {_CUES['imperatives']} {_CUES['statement_openers']}") - {
+_OPENERS = lexicon.word_set(f"a {_CUES['english']} {_CUES['imperatives']} {_CUES['statement_openers']}") - {
     "park",
     "place",
 }

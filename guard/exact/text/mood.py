@@ -101,10 +101,11 @@ class Moods:
         moods = {_MOODS[name] for name in reaching if name in _MOODS}
         if Mood.OPEN in moods or (is_quality and _UNSURE_AFTER.match(document.lower, end, closing)):
             return Mood.OPEN
+        if "?" in document.lower[closing - 3 : closing] and not self._is_an_aside(opening, start):
+            is_an_offer = Mood.ADVICE in moods or _ACCEPTANCE.search(document.lower, opening, closing)
+            return Mood.ADVICE if is_an_offer else Mood.OPEN
         if Mood.QUOTED in moods:
             return Mood.QUOTED
-        if "?" in document.lower[closing - 3 : closing] and not self._is_an_aside(opening, start):
-            return Mood.ADVICE if moods or _ACCEPTANCE.search(document.lower, opening, closing) else Mood.OPEN
         if "negation" in reaching:
             between = document.written_in(reaching["negation"], start)
             if is_quality or _FILLERS.issuperset(between):

@@ -59,6 +59,7 @@ _STREET = re.compile(
     re.VERBOSE,
 )
 _NAMED_STREET = re.compile(rf"{_NUMBER},? (?P<street>{_NAME_WORD}(?: {_NAME_WORD}){{0,3}})")
+_ADDRESS_LEAD = re.compile(r"(?:[Aa]ddress(?: is|:)|located at) $")
 _UNIT = re.compile(rf"{any_of(UNIT_WORDS)}(?!-)\.? ?#? ?(?P<unit>[a-z]?-?\d{{1,5}}[a-z]?)\b")
 _POSTCODE = re.compile(r"(?:[A-Z]\d[A-Z] ?\d[A-Z]\d|[A-Z][A-Z]?\d[A-Z\d]? \d[A-Z][A-Z])\b")
 _ZIP = re.compile(r"\d{5}(?:-\d{4})?\b")
@@ -76,7 +77,10 @@ def read_address(text: str, start: int, streets: frozenset[str] = frozenset()) -
     match = _STREET.match(text, start)
     if match and match["lower"] and any(word in COMMON or word in UNITS for word in match["lower"].split()):
         return ()  # "2 blocks down the street"
-    if match is None and streets:
+    if match is None and _ADDRESS_LEAD.search(text[max(start - 20, 0) : start]):
+        match = _NAMED_STREET.match(text, start)
+        match = None if match and match["street"][:2] in ("AM", "PM") else match
+    elif match is None and streets:
         match = _NAMED_STREET.match(text, start)
         if match and streets.isdisjoint(split(match["street"].lower())[:1]):
             return ()

@@ -95,7 +95,8 @@ class Link(Value):
 
 _GROUPED = re.compile(
     r"""\d{1,15} (?: (?:\)[ -]?|[ .-]?\(|[ .-]) \d{1,10} ){0,6}
-        (?: [ .-](?P<letters>(?:[A-Z]{2,8}[ .-]?){0,2}[A-Z]{3,8})\b (?:\ ?\([\d-]{3,8}\))? )?
+        (?: (?:[ .-]|(?<=800))(?P<letters>(?:[A-Z]{2,8}[ .-]?|[A-Z]-){0,2}[A-Z]{3,8})\b
+            (?:\ ?\((?P<spelled>[\d-]{3,8})\))? )?
         (?![\d:A-Za-z%]|[,.-]\d|-\w|\ (?:km|mi|min|[ap]m)\b)""",
     re.VERBOSE,
 )
@@ -126,11 +127,16 @@ def read_phone(text: str, lower: str, start: int, *, is_expected: bool = False) 
     if match is None or len(match[0]) < 3 or text[start - 1 : start] in ("$", "#", "€", "£"):
         return ()
     end = match.end()
-    if match["letters"] and not re.match(r"(?:1[ .-]?\(?)?8\d\d\b", match[0]):
+    if match["letters"] and not re.match(r"(?:1[ .-]?\(?)?8\d\d(?!\d)", match[0]):
         end = match.start("letters") - 1
     written = text[start : min(end, match.end("letters")) if match["letters"] else end]
     digits = _NOT_DIGIT.sub("", written.replace("(0)", "").translate(_KEYPAD))
-    phone = Phone(digits[: 10 + digits.startswith("1")] if written[-1].isalpha() else digits)
+    if written[-1].isalpha():
+        spelled = _NOT_DIGIT.sub("", match["spelled"] or "")  # as in "TALK (8255)"
+        is_australian = re.match("1[38]00[ A-Z]", written)
+        digits = digits[: 10 + (digits.startswith("1") and not is_australian)]
+        digits = digits[: len(digits) - len(spelled)] + spelled
+    phone = Phone(digits)
     start -= text.endswith(("+", "(") if ")" in written[:7] else "+", 0, start)
     lead = lower[max(start - 50, 0) : start]
     if len(digits) > _MOST_DIGITS or re.fullmatch(r"\d+\.\d+", written):

@@ -229,6 +229,13 @@ def stated_hours(lower: str, start: int, end: int) -> list[Hours]:
         stated.append(hours)
     # Hours that are given for some days take those days out of a wider statement.
     for wide, narrow in permutations(stated[:8], 2):
-        if wide.days and narrow.days and narrow.days < wide.days:
+        if (
+            wide.days
+            and narrow.days
+            and (
+                narrow.days < wide.days
+                or (wide.days == _GROUPS["weekdays"] and narrow.days != WEEK and narrow.days != wide.days)
+            )
+        ):
             wide.days -= narrow.days
     return stated
