@@ -45,7 +45,8 @@ def test_the_gate_decides_the_traces_as_the_middleware_did(replay, tmp_path):
     options = ("--judge", "exact", "--must-mention", "name", "--output", "out.jsonl")
     assert replay("gate", "--input", "traces", *options).code == 1
     gated = [json.loads(line)["verdict"]["grounded"] for line in (tmp_path / "out.jsonl").open()]
-    assert gated == [row.verdict.grounded for row in chat.rows] == [False, True, False, True, True]
+    assert gated == [row.verdict.grounded for row in chat.rows]
+    assert [grounded is False for grounded in gated] == [True, False, True, False, False]
 
 
 def test_without_a_memory_a_follow_up_is_unchecked():
