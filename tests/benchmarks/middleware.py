@@ -98,7 +98,7 @@ async def cpu_per_request(rows, path, count, folder):
             flush()
             times[name].append((time.process_time() - started) / count * 1e6)
     store.close()
-    checked = sum(row.verdict.grounded is not None for row in read_traces(folder))
+    checked = sum(row.verdict.label != "unchecked" for row in read_traces(folder))
     assert checked == (1 + ROUNDS) * count, "the guard did not check and record every reply"
     return {name: rounds[1:] for name, rounds in times.items()}
 

@@ -162,7 +162,7 @@ def run_load(rows_file, traces, requests, connections):
     stored, numbers = read_traces(traces), Counter()
     for row in stored:
         numbers[row.request.body["number"]] += 1
-        load.unchecked += row.verdict.grounded is None
+        load.unchecked += row.verdict.label == "unchecked"
     load.missing = sum(number not in numbers for number in range(requests))
     load.repeated = numbers.total() - len(numbers)
     load.torn = stored.torn
