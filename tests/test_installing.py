@@ -57,7 +57,7 @@ TESTS_ON_THE_FLOORS = (
     "tests/replay/sources/test_columns.py",
     "tests/replay/sources/test_workbooks.py",
     "tests/replay/test_cli.py",
-    "tests/replay/test_traces_command.py",
+    "tests/replay/commands/test_traces.py",
     "tests/scoring/privacy/test_scrubber.py",
     "tests/scoring/reports/test_report_files.py",
     "tests/scoring/test_telemetry.py",

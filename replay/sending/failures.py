@@ -58,7 +58,8 @@ class Redirected(Failure):
 class NoText(Failure):
     hint = (
         "Say where the text is with --response or --preset. "
-        "If the app runs the middleware, give it and replay the same FACTBOUND_REPLAY_SECRET instead."
+        "If the app runs the middleware, set `response` or `preset` there instead, "
+        "and give it and replay the same FACTBOUND_REPLAY_SECRET."
     )
 
 
