@@ -7,6 +7,7 @@ from functools import cached_property
 
 from factbound.guard.exact.arithmetic import Arithmetic, speaks_of_working
 from factbound.guard.exact.binding import UNBOUND, Binder, Binding, Subjects
+from factbound.guard.exact.binding.model import is_whole_label
 from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.facts.showing import shown
@@ -171,9 +172,11 @@ class Decider:
         holder, rival = binding.holder, binding.meant[0] if binding.meant else None
         if holder and rival and (holder.record is rival.record or not speaks_of_working(claim)):
             return []  # one field of a record often follows from its others, and is still not the one that is named
-        if claim in self._working and (self._working[claim] or not any(self._working.values())):
-            return self._working[claim]
-        return self._arithmetic.signs(claim, rival)
+        is_known = claim in self._working and (self._working[claim] or not any(self._working.values()))
+        signs = self._working[claim] if is_known else self._arithmetic.signs(claim, rival)
+        if "working_unshown" in signs and rival and binding.basis == "field" and is_whole_label(claim, rival):
+            return signs * speaks_of_working(claim)  # a field that is plainly named is meant as it stands
+        return signs
 
     def _reason_to_doubt(self, claim: Claim, binding: Binding) -> str | None:
         """Why no weight of signs would make it a finding."""

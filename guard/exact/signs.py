@@ -89,6 +89,9 @@ def least_likelihood(signs: set[str]) -> float:
             {"after_is", "rival_whole_label"} <= signs
             and ("in_another_field" not in signs or is_swapped)
             and not signs.isdisjoint(("rival_named", "rival_of_a_near_subject", "rival_the_only_one"))
+        ) or (
+            {"rival_whole_label", "holder_outranked", "holder_in_the_same_record"} <= signs
+            and signs.isdisjoint(("is_name", "holder_in_prose", "holder_of_another_kind"))
         )
     if is_plain and signs.isdisjoint(_LITTLE_ROOM):
         return 1.0

@@ -25,7 +25,7 @@ from factbound.guard.exact.values.qualities import Deed
 
 _PAST = lexicon.word_set(lexicon.load("cues")["past"])
 _IS_NOT = re.compile(
-    r"(?:\b(?:is|are|has|have|does|do)(?: not|n't)|'s not) (?:(?:been|cost|at|on|in|an?) )*$"
+    r"(?:\b(?:is|are|has|have|does|do)(?: not|n't)|'s not|\b(?:is|are|was) (?:no longer|never)) (?:(?:been|cost|at|on|in|an?) )*$"
 )
 _MOST_HOLDERS = 40
 _MOST_RIVALS = 300
@@ -156,14 +156,13 @@ class Binder:
         meant, holder = best(claim, subjects, rivals), best(claim, subjects, holders[-12:])[0]
         rival = meant[0]
         lead = fit(claim, subjects, rival) - fit(claim, subjects, holder)
+        is_past = not _PAST.isdisjoint(claim.sentence_words if value.is_quality else claim.lead.split())
+        if is_superseded(holder, rival) and lead >= 0:
+            return UNBOUND if is_past else Binding(meant, "superseded", True, holder)
         if (
-            lead >= 0
-            and is_superseded(holder, rival)
-            and _PAST.isdisjoint(claim.sentence_words if value.is_quality else claim.lead.split())
-        ):
-            return Binding(meant, "superseded", True, holder)
-        if lead < 0.5 or (
-            is_a_word and rival.own_path != holder.own_path and rival.key.type != holder.key.type
+            lead < 0.5
+            or (is_superseded(rival, holder) and not is_past and "new" in claim.labels)
+            or (is_a_word and rival.own_path != holder.own_path and rival.key.type != holder.key.type)
         ):
             return UNBOUND
         subject = excluder(subjects, holder)

@@ -48,7 +48,8 @@ def bind_unheld_name(claim: Claim, name: Name, table: Table, subjects: list[Subj
     ):
         # Beside the true value, it may be a further detail. A code, such as ORD, may stand for it.
         if not any(
-            fact.value.telling <= stated or (fact.raw.isupper() and fact.labels & _PLACES) for fact in fields
+            fact.value.telling <= stated or (str(fact.raw).isupper() and fact.labels & _PLACES)
+            for fact in fields
         ):
             return Binding(best(claim, subjects, [*fields]), "field", True)
     names: list[Fact] = [
@@ -98,6 +99,8 @@ def _takes_the_place_of(claim: Claim, name: Name, fact: Fact) -> bool:
     """It is put forward as the record, or the record's own values are said of it."""
     if (
         len(fact.own_path) > 1
+        or claim.lead.endswith(" by ")
+        and claim.weight is not Weight.POINTED
         or fact.source is Source.OTHERS
         or (fact.source is not Source.FACTS and not fact.record.parent)
     ):
@@ -124,7 +127,7 @@ def _takes_the_place_of(claim: Claim, name: Name, fact: Fact) -> bool:
 
 def _is_a_near_twin(claim: Claim, name: Name, fact: NameFact, table: Table) -> bool:
     held = fact.value
-    if len(name.words) == len(held.words) == 1 and claim.text.isupper() and fact.raw.isupper():
+    if len(name.words) == len(held.words) == 1 and claim.text.isupper() and str(fact.raw).isupper():
         own, other = claim.text, fact.raw  # a code of letters alone
         return len(own) == len(other) > 4 and sum(map(str.__ne__, own, other)) <= 1 + (
             sorted(own) == sorted(other)

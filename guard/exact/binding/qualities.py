@@ -14,9 +14,11 @@ from factbound.guard.exact.values.qualities import STATE, Deed, Term
 
 _CUES = lexicon.load("cues")
 _ANY_DEED = concept_set(_CUES["any_deed"])
+_ANY_RECORD = concept_set(_CUES["record_nouns"])
 _ADMISSIONS = lexicon.word_set(_CUES["admissions"])
 _APPOSITION = lexicon.word_set(_CUES["apposition"])
 _POSSESSIVES = frozenset(("your", "you", "you're", "you've", "it", "it's", "its", "they", "this"))
+_DEFINITE = frozenset(("your", "the", "both", "they", "you", "all"))
 _FEW_SOURCES = 4
 _MOST_CALLS = 30
 
@@ -29,7 +31,11 @@ def as_a_quality(claim: Claim, binding: Binding, table: Table, subjects: list[Su
         is_said_of_it = _is_said_of(claim, value, fact, table)
         if is_said_of_it is None:
             return UNBOUND
-        is_sure = binding.is_sure and is_said_of_it and (value.group != STATE or value.resembles(fact.value))
+        is_sure = (
+            binding.is_sure
+            and is_said_of_it
+            and (value.group != STATE or value.resembles(fact.value) or value.agrees(fact.value))
+        )
     if fact.source is Source.TOOL and not (isinstance(value, Term) and value.group == STATE):
         # An agent also speaks of what does not exist yet: a booking that it proposes, an order after a change.
         is_sure &= (
@@ -54,6 +60,14 @@ def _is_said_of(claim: Claim, term: Term, fact: Fact, table: Table) -> bool | No
     if claim.weight is Weight.TENTATIVE:
         return any(_is_in_apposition(claim, other) for other in mentions) or None
     said_of = claim.document.labels_in(claim.clause[0], claim.start) - GENERAL
+    if (
+        said_of <= _ANY_RECORD
+        and len(table.roots) == 1
+        and not fact.record.parent
+        and len(fact.own_path) == 1
+        and not fact.labels
+    ):
+        return True
     if mentions or not said_of or not claim.labels.isdisjoint(fact.record.nouns | fact.context):
         return True
     if not said_of.isdisjoint(map(concept, str(fact.raw).lower().split("_"))):
@@ -83,7 +97,8 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
     is_older = "still" in claim.words or (
         "already" in claim.sentence_words and any(map(table.knows, deed.verbs))
     )
-    if not candidates or is_older:
+    is_a_rule = claim.words[0] == "are" and _DEFINITE.isdisjoint(claim.lead.split())  # "orders are refunded"
+    if not candidates or is_older or is_a_rule:
         return UNBOUND
     call = max(reversed(candidates), key=fits.__getitem__)
     retries = [

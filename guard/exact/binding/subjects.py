@@ -247,7 +247,7 @@ def _names_its_record(fact: Fact, claim: Claim) -> bool:
     if fact.record.index is None and fact.record.peers is None:
         return False
     if isinstance(fact.value, Name):
-        is_a_title = fact.key.type is None and fact.value.is_proper and not fact.raw.isupper()
+        is_a_title = fact.key.type is None and fact.value.is_proper and not str(fact.raw).isupper()
         return is_a_title and len({holder.record for holder in claim.holders}) == 1
     return True
 

@@ -229,7 +229,7 @@ def _may_be_a_name(document: Document, start: int, end: int) -> bool:
 
 
 def _weight(document: Document, start: int, end: int, run: tuple[str, ...], opens: bool) -> Weight:
-    lead, following = document.lower[max(start - 30, 0) : start], document.words_in(end, end + 3)
+    lead, following = document.lower[max(start - 30, 0) : start], document.words_in(end, end + 2)
     is_everyday = all(word in COMMON or word in GENERIC for word in run)
     is_an_abbreviation = (
         len(run) == 1

@@ -60,7 +60,7 @@ _STREET = re.compile(
 )
 _NAMED_STREET = re.compile(rf"{_NUMBER},? (?P<street>{_NAME_WORD}(?: {_NAME_WORD}){{0,3}})")
 _ADDRESS_LEAD = re.compile(r"(?:[Aa]ddress(?: is|:)|located at) $")
-_UNIT = re.compile(rf"{any_of(UNIT_WORDS)}(?!-)\.? ?#? ?(?P<unit>[a-z]?-?\d{{1,5}}[a-z]?)\b")
+_UNIT = re.compile(rf"{any_of(UNIT_WORDS)}(?!-)\.? ?#? ?(?P<unit>[a-z]?-?\d{{1,5}}[a-z]?)\b(?!%|[.,]\d)")
 _POSTCODE = re.compile(r"(?:[A-Z]\d[A-Z] ?\d[A-Z]\d|[A-Z][A-Z]?\d[A-Z\d]? \d[A-Z][A-Z])\b")
 _ZIP = re.compile(r"\d{5}(?:-\d{4})?\b")
 _ZIP_LEAD = re.compile(

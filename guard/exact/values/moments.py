@@ -122,7 +122,9 @@ class Date(Value):
 
     def may_be(self, held: "Date") -> bool:
         day = held.whole() if held.is_floating else None
-        return day is not None and any(self.agrees(Date.of(day + timedelta(days))) for days in (-1, 1))
+        if day is None or day in (date.min, date.max):
+            return False
+        return any(self.agrees(Date.of(day + timedelta(days))) for days in (-1, 1))
 
 
 @dataclass(frozen=True, slots=True)

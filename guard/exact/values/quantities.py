@@ -162,7 +162,7 @@ _AND = r"(?:(?:(?<=hundred\ )|(?<=thousand\ ))and\ )?"
 _SPELLED = rf"{_WORD}(?:[ -]{_AND}(?:{_WORD}|{_SCALE})\b){{0,7}}(?:\ point\ {_WORD})?\b"
 _AMOUNT = re.compile(
     rf"""(?P<between>(?<=between\ )|(?<=between\ [$€£]))?
-         (?: (?P<digits>{_DIGITS})
+         (?: (?P<top>[13])/(?P<bottom>[248])(?=[ -]{any_of(UNITS)}\b) | (?P<digits>{_DIGITS})
            | (?:(?P<parts>{_WORD})[ -](?=[a-z]+\ of\ a))?
              (?P<fraction>half|quarter|(?:third|tenth)(?=s?\ of\ a))(?:s?\ of)?(?:\ an?\b)?
            | (?P<spelled>{_SPELLED}) | an?(?=\ {any_of(ARTICLE_UNITS)}\b) )
@@ -233,6 +233,8 @@ def _number(match: re.Match[str]) -> Quantity:
     digits, fraction, scale = match.group("digits", "fraction", "scale")
     if digits:
         number, step = _from_digits(digits)
+    elif match["top"]:
+        number, step = int(match["top"]) / int(match["bottom"]), 0.1
     elif fraction:
         number, step = _WORDS.get(match["parts"], 1) * _FRACTIONS[fraction], 0.2
     else:
