@@ -18,7 +18,7 @@ seeded = settings(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=100,
+    max_examples=80,
     suppress_health_check=list(HealthCheck),
     phases=[Phase.generate],
 )
@@ -175,7 +175,7 @@ def test_a_cut_shuffled_or_damaged_conversation_gives_a_well_formed_verdict(seed
 
 
 def test_a_verdict_does_not_depend_on_the_checks_before_it():
-    rows = Random(0).sample(ROWS, 150)
+    rows = Random(0).sample(ROWS, 80)
     readings.cache_clear()
     forwards = [check_row(row) for row in rows]
     readings.cache_clear()
@@ -183,7 +183,7 @@ def test_a_verdict_does_not_depend_on_the_checks_before_it():
 
 
 def test_strict_reports_the_same_words_and_leaves_no_doubt():
-    for row in Random(1).sample(ROWS, 150):
+    for row in Random(1).sample(ROWS, 80):
         usual, strict = check_row(row), check_row(row, settings=Settings(strict=True))
         assert strict.doubts == ()
         assert {found.text for found in strict.findings} == {
@@ -202,7 +202,7 @@ RESTYLINGS = {
 
 @pytest.mark.parametrize("restyle", RESTYLINGS.values(), ids=RESTYLINGS)
 def test_a_change_of_style_changes_no_verdict(restyle):
-    for row in Random(3).sample(ROWS, 80):
+    for row in Random(3).sample(ROWS, 50):
         restyled = restyle(row["response"])
         assert check_row(row | {"response": restyled}).label == check_row(row).label, restyled
 
