@@ -54,7 +54,7 @@ def _stopping_the_server_on_error(init: Init) -> Init:
 
 
 class GroundingMiddleware:
-    """Checks each chat reply against its facts. docs/guard.md describes every option."""
+    """Checks each chat reply against its facts. docs/middleware.md describes every option."""
 
     option_error: ConfigError | None = None
 
