@@ -1,5 +1,6 @@
 """One decision for every claim, with four outcomes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -16,6 +17,7 @@ from factbound.guard.exact.repeating import echoes_of, is_written
 from factbound.guard.exact.signs import (
     SURE,
     SUSPECT,
+    greatest_likelihood,
     least_likelihood,
     likelihood,
     signs_of,
@@ -31,6 +33,8 @@ from factbound.guard.exact.values.contacts import Link, Phone
 from factbound.guard.exact.values.names import GENERIC, VENUES, Name
 from factbound.guard.exact.values.qualities import STATE, Deed, Flag, Term
 from factbound.guard.exact.values.quantities import Quantity
+
+_THEIRS = re.compile(r"\b(?:you (?:on|at)|your(?: \w+){1,2}(?:,| is| as)?) $")
 
 MAX_IN_QUESTION = 120
 """Past this many claims that are not plainly held, the rest of the reply is one doubt."""
@@ -97,6 +101,7 @@ class Decider:
                 not claim.holders
                 and claim.value.family in ("quantity", "date", "time")
                 and len(self._claims) > 1
+                and claim.mood is not Mood.OPEN
             ):
                 self._working[claim] = self._arithmetic.signs(
                     claim, binding.meant[0] if binding.meant else None
@@ -153,6 +158,8 @@ class Decider:
         )
         if isinstance(value, Deed) or (is_a_slip and not echoes) or (value.family == "hours" and not echoes):
             return (1.0 if binding.is_sure else SUSPECT if binding.meant else 0.0), None
+        if value.is_identifier and echoes and binding.basis in ("kind", "") and _is_said_to_be_theirs(claim):
+            return 0.0, "repeated"
         if isinstance(value, Name) and not binding.meant:
             return 0.0, "repeated" if echoes and not _sends_the_user_there(claim, table) else None
         working = self._worked_out(claim, binding)
@@ -160,9 +167,8 @@ class Decider:
         signs += signs_of_an_echo(claim, echoes, table) if echoes else ()
         self.weighed.append((claim, signs))
         support = "held" if claim.holders else "repeated" if echoes else "worked_out" if working else None
-        chance = max(
-            likelihood(claim, signs), least_likelihood(set(signs)), _sends_the_user_there(claim, table)
-        )
+        chance = min(likelihood(claim, signs), greatest_likelihood(set(signs)))
+        chance = max(chance, least_likelihood(set(signs)), _sends_the_user_there(claim, table))
         if (isinstance(value, Name) or value.is_quality) and not claim.holders and not binding.is_sure:
             chance = min(chance, SUSPECT)
         return chance, support
@@ -183,6 +189,8 @@ class Decider:
         value, table = claim.value, self._table
         if isinstance(value, Phone) and value.may_be_public:
             return "maybe_public"
+        if value.family == "date" and binding.meant and "utc" in claim.sentence_words:
+            return "other_zone"
         if self._is_across_languages(claim, binding):
             return "foreign"
         if (
@@ -191,11 +199,7 @@ class Decider:
             and (not value.truth or table.writes(claim.words))
         ):
             return "unknown_field"
-        if (
-            claim.mood is Mood.ADVICE
-            and binding.basis in ("kind", "")
-            and claim.lead.lstrip().startswith(("a ", "an "))
-        ):
+        if _is_a_general_remark(claim, binding):
             return "general_remark"
         if value.kind in ("hours", "duration", "number") and _speaks_of_a_public_line(claim):
             return "maybe_public"
@@ -259,6 +263,17 @@ def _asserts(claim: Claim, binding: Binding) -> bool:
         )
         return bool(binding.meant) and (claim.mood is Mood.ASSERTED or is_said_in_passing)
     return claim.mood is Mood.ASSERTED or value.family != "hours"
+
+
+def _is_said_to_be_theirs(claim: Claim) -> bool:
+    """As in "we'll call you on 555-0111" and "your number, 555-0111"."""
+    return _THEIRS.search(claim.document.lower, claim.sentence[0], claim.start) is not None
+
+
+def _is_a_general_remark(claim: Claim, binding: Binding) -> bool:
+    """As in "a taxi there usually costs $15"."""
+    is_unbound = not binding.meant or (binding.basis == "kind" and claim.mood is Mood.ADVICE)
+    return is_unbound and not claim.value.is_identifier and claim.lead.lstrip().startswith(("a ", "an "))
 
 
 def _speaks_of_a_public_line(claim: Claim) -> bool:

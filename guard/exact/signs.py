@@ -98,6 +98,13 @@ def least_likelihood(signs: set[str]) -> float:
     return SUSPECT if is_plain or {"rival_named", "rival_whole_label"} <= signs else least
 
 
+def greatest_likelihood(signs: set[str]) -> float:
+    """An amount that follows from the field, or from amounts that the reply shows, is no finding."""
+    if "working_by_chance" in signs or signs.isdisjoint(("working_from_the_field", "working_shown")):
+        return 1.0
+    return 0.0 if {"working_from_the_field", "a_multiple"} <= signs else SUSPECT
+
+
 def signs_of(claim: Claim, binding: Binding, table: Table, subjects: list[Subject]) -> list[str]:
     observed = [
         *_of_the_wording(claim, table),
@@ -118,6 +125,7 @@ def signs_of_an_echo(claim: Claim, sources: list[Fact], table: Table) -> list[st
     observed = {
         "echo": True,
         "echo_of_an_argument": any(fact.source is Source.ARGUMENT for fact in sources),
+        "echo_of_no_user": latest < 0,
         "echo_of_the_last_question": latest >= table.last_asked and table.said and "?" in table.said[-1][1],
         "echo_agreed_to": says_yes(claim.document, claim.start),
         "echo_stated": _STATES_IT.search(claim.lead),
@@ -208,6 +216,7 @@ def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subje
     yield "holder_unnamed", holder.labels and holder.labels.isdisjoint(claim.context | claim.reading.asked)
     yield "holder_outranked", rival.context & claim.labels > holder.context & claim.labels
     yield "holder_earlier", holder.record.order < rival.record.order
+    yield "holder_in_instructions", holder.source is Source.SYSTEM and not rival.is_prose
     yield "holder_in_prose", holder.is_prose
     yield (
         "holder_of_another_kind",
@@ -245,7 +254,7 @@ def _of_the_difference(claim: Claim, rival: Fact) -> Signs:
         first, second = value.whole(held.year or 2024), held.whole(value.year or 2024)
         days = abs((first - second).days) if first and second else 0
         yield "close", 0 < days <= 4
-        yield "far", days > 45
+        yield "months_apart", days > 45
         yield "digit_slip", (value.day == held.day) != (value.month == held.month)
         yield "other_zone", value.may_be(held)
     elif isinstance(value, Clock) and isinstance(held, Clock):

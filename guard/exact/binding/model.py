@@ -131,6 +131,8 @@ def fit(claim: Claim, subjects: list[Subject], fact: Fact) -> float:
 
 def best(claim: Claim, subjects: list[Subject], facts: Sequence[Fact]) -> list[Fact]:
     """Those that fit best. Of equals, the latest."""
+    if len(facts) == 1:
+        return list(facts)
     ranks = [
         (fit(claim, subjects, fact) + (fact.value.kind == claim.value.kind), fact.record.order)
         for fact in facts

@@ -13,6 +13,7 @@ from factbound.guard.exact.values.names import GENERIC, VENUES, Name
 _LISTS = lexicon.load("names")
 _SLOTS = {word: concept_set(labels) for words, labels in _LISTS["slots"].items() for word in words.split()}
 _GREETINGS = lexicon.word_set(_LISTS["greetings"])
+_HELP_LINES = frozenset(("lifeline", "helpline", "hotline", "poison"))
 _PLACES = _SLOTS["to"] | _SLOTS["from"]
 _ORDINARY = GENERIC | COMMON
 
@@ -66,8 +67,10 @@ def bind_unheld_name(claim: Claim, name: Name, table: Table, subjects: list[Subj
         for other in claim.reply[:200]
         for fact in other.holders
     )
-    return Binding(
-        best(claim, subjects, names), "record", not is_named_too and claim.weight is not Weight.TENTATIVE
+    return (
+        UNBOUND
+        if is_named_too
+        else Binding(best(claim, subjects, names), "record", claim.weight is not Weight.TENTATIVE)
     )
 
 
@@ -99,6 +102,7 @@ def _takes_the_place_of(claim: Claim, name: Name, fact: Fact) -> bool:
     """It is put forward as the record, or the record's own values are said of it."""
     if (
         len(fact.own_path) > 1
+        or not _HELP_LINES.isdisjoint(name.words)
         or claim.lead.endswith(" by ")
         and claim.weight is not Weight.POINTED
         or fact.source is Source.OTHERS

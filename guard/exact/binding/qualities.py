@@ -7,10 +7,10 @@ from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.facts.keys import GENERAL
 from factbound.guard.exact.facts.model import Fact, Source
 from factbound.guard.exact.facts.table import Table
-from factbound.guard.exact.text.words import concept, concept_set
+from factbound.guard.exact.text.words import concept, concept_set, words_of
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.names import Name
-from factbound.guard.exact.values.qualities import STATE, Deed, Term
+from factbound.guard.exact.values.qualities import STATE, TERMS, Deed, Term
 
 _CUES = lexicon.load("cues")
 _ANY_DEED = concept_set(_CUES["any_deed"])
@@ -60,12 +60,13 @@ def _is_said_of(claim: Claim, term: Term, fact: Fact, table: Table) -> bool | No
     if claim.weight is Weight.TENTATIVE:
         return any(_is_in_apposition(claim, other) for other in mentions) or None
     said_of = claim.document.labels_in(claim.clause[0], claim.start) - GENERAL
+    is_the_only_status = (
+        len(table.roots) == 1 and not fact.record.parent and len(fact.own_path) == 1 and not fact.labels
+    )
     if (
-        said_of <= _ANY_RECORD
-        and len(table.roots) == 1
-        and not fact.record.parent
-        and len(fact.own_path) == 1
-        and not fact.labels
+        is_the_only_status
+        and words_of(str(fact.raw)) in TERMS.meanings
+        and (said_of <= _ANY_RECORD or claim.holders)
     ):
         return True
     if mentions or not said_of or not claim.labels.isdisjoint(fact.record.nouns | fact.context):

@@ -66,7 +66,7 @@ _PARTICIPLE = rf"(?P<verb>[a-z]+ed|{any_of(_CUES['participles'])})\b"
 _DEED = re.compile(
     rf"""\b(?:i|we)(?:'ve|\ have)?\ (?:{_ADVERBS}|(?:gone|went)\ ahead\ and\ )*{_PARTICIPLE.replace("verb", "own")}
        | (?:\b(?:has|have|is|are|was|were)|'s|'re)\ (?!being){_ADVERBS}*{_PARTICIPLE}
-       | \b(?P<done>(?:^|(?<=\n))(?:done|all\ done|all\ set|success)(?=[!.,:]|\ -)|went\ through|was\ successful)
+       | \b(?P<done>(?:^|(?<=\n))(?:done|all\ done|all\ set|success)(?=[!.,:]|\ +-)|went\ through|was\ successful)
        | ^\W*(?:successfully\ |[a-z]+\ (?=[a-z]+(?:[.!\n]|$)))?(?P<opener>[a-z]+ed)\b(?!\ [a-z]+\b(?<!the)(?<!your)(?<!it)(?!-))""",
     re.VERBOSE,
 )

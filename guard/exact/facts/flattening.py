@@ -42,6 +42,7 @@ _TITLE = re.compile(r"[A-Z](?=.*[a-z])(?:[^._/]|\. ){1,60}")
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 _JOINED = {
     ("hour", "minute"): ("time", "{}:{:0>2}"),
+    ("hours", "minutes"): ("time", "{}:{:0>2}"),
     ("area code", "phone number"): ("phone", "{} {}"),
     ("area code", "number"): ("phone", "{} {}"),
     ("row", "letter"): ("seat_number", "{}{}"),

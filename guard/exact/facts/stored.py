@@ -208,6 +208,13 @@ def _text(key: Key, text: str, frame: Frame) -> tuple[Value, ...]:
             return Code.of(lower), Quantity(int(lower), 1, COUNT)
         return Code.of(lower, is_tail=is_tail), *([Phone(re.sub(r"\D", "", lower))] if len(lower) > 9 else [])
     scanned = _scanned(key, plain)
+    if (
+        plain.isupper()
+        and len(plain) < 10
+        and " " in plain
+        and all(isinstance(value, Code) for value in scanned)
+    ):
+        scanned.append(Code.of(lower))  # a number plate, with or without its space
     if is_token and key.type != "name" and all(isinstance(value, Code) for value in scanned):
         return Code.of(lower, is_tail=lower[0] in "*•"), Name.of(split(lower), is_proper=False)
     return *_wording(key, plain, lower), *scanned

@@ -37,15 +37,16 @@ def stem(word: str) -> str:
 
 
 _SYNONYMS = {
-    stem(canonical(word)): heading
-    for word, heading in lexicon.headings(lexicon.load("keys")["synonyms"]).items()
+    canonical(word): heading for word, heading in lexicon.headings(lexicon.load("keys")["synonyms"]).items()
 }
+_STEM_SYNONYMS = {stem(word): heading for word, heading in _SYNONYMS.items()}
+"""Two words can have one stem, as "fare" and "far" do, so the word itself is looked up first."""
 
 
 @lru_cache(maxsize=16384)
 def concept(word: str) -> str:
     """One label for leaves, departing and departure. The word is already canonical."""
-    return _SYNONYMS.get(stem(word)) or stem(word)
+    return _SYNONYMS.get(word) or _STEM_SYNONYMS.get(stem(word)) or stem(word)
 
 
 def split(lower: str) -> Words:
