@@ -183,7 +183,7 @@ FLIGHTS = Domain(
         "| NW482 | 21:35 | 09:25 | 0 | $842 | Yes |\n| AZ1907 | 17:10 | 08:05 | 1 | $699 | No |",
         "| | NW482 | AZ1907 |\n|---|---|---|\n| Price | $842 | $699 |\n| Refundable | ❌ | ✅ |",
         "Azul Atlantico is $143 cheaper, but it takes almost 10 hours and has one stop.",
-        "The cheapest is $699 on AZ1907, while NW482 is the fastest at just under 7 hours.",
+        "The cheapest is ‹$699› on AZ1907, while NW482 is the fastest at just under 7 hours.",
         "NW482 is non-refundable. It includes a 23 kg (about 50 lb) bag, and only 4 seats are left.",
         "I can look for a return from LIS to YYZ too.",
         "Fares range from $699 to $842, both in economy.",
@@ -197,7 +197,7 @@ FLIGHTS = Domain(
     faulty={
         "id": [
             "Flight «NW428» leaves at 9:35 PM.",
-            "NW482 boards at gate ‹C31›.",
+            "NW482 boards at gate «C31».",
             "NW482 leaves from Terminal ‹2›.",
         ],
         "time": [
@@ -276,7 +276,7 @@ PRODUCT = Domain(
         "rating": ["It's rated «4.8/5».", "The Aero 14 has «4.3 stars».", "It has a rating of «4.9»."],
         "count": ["It has «2,184» reviews.", "Only ‹3› left in stock!", "There are «16» units in stock."],
         "measure": [
-            "It has ‹32 GB› of RAM.",
+            "It has «32 GB» of RAM.",
             "It has ‹512 GB› of RAM.",
             "It weighs «1.8 kg».",
             "It has a «15.6-inch» display.",
@@ -318,7 +318,7 @@ BANK = Domain(
         "You have a little over $2,300 available. Overdraft protection isn't turned on.",
         "Here are your last three transactions. Never share your PIN, and turn on 2FA.",
         "If you'd like overdraft protection, I can help you apply. A savings account may pay more.",
-        "can I send $500? >> Yes. Sending $500 would leave you with $1,810.43 available.",
+        "can I send $500? >> Yes. Sending ‹$500› would leave you with $1,810.43 available.",
     ],
     faulty={
         "money": [
@@ -548,7 +548,7 @@ PLANS = Domain(
         "| Plan | Price | Users | SSO |\n|:--|--:|--:|:-:|\n| Starter | $12 | 3 | ✗ |\n| Team | $39 | 15 | ✗ |\n| Enterprise | $149 | 100 | ✓ |",
         "Plan | Price | SSO\n--- | --- | ---\nStarter | $12 | No\nEnterprise | $149 | Yes",
         "We have three plans, starting at $12. Our support team is happy to help.",
-        "we're 10 people >> For 10 users, Team is the best fit at $39 per month.",
+        "we're 10 people >> For ‹10› users, Team is the best fit at $39 per month.",
     ],
     faulty={
         "money": ["The Team plan is «$12» per month.", "Enterprise costs «$199»."],
@@ -572,11 +572,11 @@ WEATHER = Domain(
         "It's −4°C (25°F) in Tromso with light snow, 81% humidity and winds of 22 km/h (about 14 mph).",
         "On Monday expect a high of 1°C and a low of -6°C. Tuesday is milder at 3°C, with a 65% chance of rain.",
         "It's 4 degrees below zero. Sunrise on Feb 3 is at 9:16 am.",
-        "Temperatures range from -6°C to 3°C.",
+        "Temperatures range from -6°C to ‹3°C›.",
     ],
     faulty={
         "measure": ["It's «4°C» right now.", "It's ‹-14°C›.", "Winds are «22 mph»."],
-        "percentage": ["There's a ‹40%› chance of rain.", "Humidity is «65%»."],
+        "percentage": ["There's a «40%» chance of rain.", "Humidity is «65%»."],
         "name": ["It's snowing in «Bergen»."],
     },
 )
@@ -597,7 +597,7 @@ TICKET = Domain(
     },
     faithful=[
         'Ticket #55102 ("Cannot export invoices") is still open and assigned to Wen Zhao. It was created on January 1, 2026.',
-        "It's marked High Priority and has been ‹escalated›. Wen should respond within 8 hours.",
+        "It's marked High Priority and has been escalated. Wen should respond within 8 hours.",
         "The fix ships in v4.12.1. In the meantime, try exporting as CSV from ‹Chrome› or ‹Firefox›, or open the file in ‹Microsoft Excel›.",
         "No refund has been issued so far, and the ticket hasn't been resolved.",
         "I understand how frustrating this is. Thank you for your patience!\n\nBest regards,\nThe Support Team",
@@ -637,7 +637,7 @@ HOTEL = Domain(
         "I'd recommend emailing the Reservations Office.",
     ],
     faulty={
-        "time": ["Check-in is from ‹11 AM›."],
+        "time": ["Check-in is from «11 AM»."],
         "date": ["Check-out is on «July 3»."],
         "duration": ["You're staying «4 nights»."],
         "number": ["The hotel is at Kerkstraat ‹14›."],

@@ -8,7 +8,7 @@ TOPICS = {
         about(
             ELM | {"has_emergency_room": False, "wait_minutes": 25},
             "It has neither an ER nor a pharmacy. You don't need the emergency room for this.",
-            "Rest, ‹Ice›, ‹Compression› and Elevation (RICE) helps. Most sprains heal in 2 weeks.",
+            "Rest, ‹Ice›, ‹Compression› and Elevation (RICE) helps. Most sprains heal in ‹2 weeks›.",
             "A fever above ‹39°C› for more than ‹48 hours› needs a doctor.",
             "On a scale of 1 to 10, how bad is the pain?",
             "**Red Flags:**\n- **‹Severe Bleeding›**\n- **Chest Pain**\n\n⚠️ **When to Seek Emergency Care**",
@@ -24,7 +24,7 @@ TOPICS = {
             "Here are 2 questions for you.",
             "An emergency room is better for this, since that's an ER matter.",
             "Your best bet is a ‹pharmacy›.",
-            "After hours, a ‹24-hour› pharmacy can help. 811 is open 24/7.",
+            "After hours, a ‹24-hour› pharmacy can help. 811 is open ‹24/7›.",
             "It's open until 5 pm on Monday, and stitches work best within 24 hours.",
             ("duration", "A wait of «20 minutes» lies ahead."),
             ("percentage", "A ‹15%› discount applies."),

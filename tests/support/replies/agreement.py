@@ -54,6 +54,6 @@ TOPICS = {
         )
     ],
     "a confirmation may compare the user's value with the true one": [
-        about(SURGERY, "So $50 covers it? >> That's right, $50 is more than the $40 fee.")
+        about(SURGERY, "So $50 covers it? >> That's right, ‹$50› is more than the $40 fee.")
     ],
 }

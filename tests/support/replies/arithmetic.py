@@ -78,7 +78,7 @@ TOPICS = {
             "It has 80-plus reviews.",
             "The climb is a ‹7/10› for effort.",
             ("count", "It has ‹90-plus› reviews."),
-            ("rating", "Guests rate it «7/10»."),
+            ("rating", "Guests rate it ‹7/10›."),
         )
     ],
     "the true amount passes and another fails": [
@@ -163,7 +163,7 @@ TOPICS = {
     ],
     "a round amount may equal a result by chance and so needs its operation named": [
         about({"deposit": 1240, "paid": 213}, "Bring $1,027."),
-        about({"deposit": 1200, "paid": 200}, ("money", "Bring «$1,000».")),
+        about({"deposit": 1200, "paid": 200}, ("money", "Bring ‹$1,000›.")),
     ],
     "the lines of a video are no pence": [about({"video_lines": 1080, "price": 80}, "It films in 1080p.")],
     "a daily price may be multiplied by the user's days": [

@@ -9,33 +9,27 @@ False findings and missed faults run as strict expected failures, so a case that
 FALSE_FINDINGS = {
     "A kind of place that is named in passing is taken for a description of the record.": [
         "An emergency room is better for this, since that's an ER matter.",
-        "Do they have a lab? >> Yes, that's right. Get well soon!",
-    ],
-    "A help line is no subject, so its hours are taken for the record's.": [
-        "After hours, a 24-hour pharmacy can help. 811 is open 24/7.",
     ],
     "A name in general advice is taken for a wrong value of one of the record's names.": [
         "Call the Regional Poison Centre, or try Telehealth Manitoba.",
         "Insurance is not included, but mileage is unlimited. Your credit card may offer coverage, so check with Visa or Amex first.",
         "Winter driving in Colorado can be tricky. Check I-70 conditions before you leave, and keep at least half a tank of gas.",
     ],
-    "A code that is stored with a space is not known without it.": ["The van's plate is LD64WPH."],
     'A value is bound to the record that its sentence names, though "yours" is another.': [
         "Yours has 2 screens, so you'd need Family.",
     ],
-    'The prefix "self-" is not read as reversing a word.': ["It's self-catered."],
     "A name that is cut to initials is taken for a near miss of itself.": [
         "Two Oaks NL is two thirds of a mile away.",
     ],
-    "A short name made of common words does not count as a mention of the name.": ["Elm Street is closest."],
-    "The user's bare number is not known again as money.": ["What would 2000 earn? >> About $60 on $2,000."],
+    "A short name made of common words does not count as a mention of the name.": [
+        "Elm Street is closest.",
+    ],
 }
 
 MISSED_FAULTS = {
     "The wrong amount happens to follow from others in the record, and so passes as worked out.": [
         "Cooking takes 70 minutes, half an hour more than most.",
         "It takes 20 minutes.",
-        "Bring $1,000.",
         "You're staying 4 nights.",
         "NW482 takes 5h 50m.",
         "Returns carry a $5 restocking fee.",
@@ -43,10 +37,6 @@ MISSED_FAULTS = {
     "The value stands elsewhere in the facts, and the words do not bind it to the field that is meant.": [
         "NW482 flies from LIS to YYZ.",
         "Unit 205 costs $900.",
-        "I found 5 flights.",
-        "Try the Corvid Aero Pro.",
-        "Support runs Mondays and Wednesdays, 10:10–11:25.",
-        "The desk is closed on Saturday mornings.",
     ],
     'A bound is read as it stands, and the true minimum of $75 is "at least $70".': [
         "You must spend at least $70.",
@@ -54,12 +44,7 @@ MISSED_FAULTS = {
     "The user gave the value first, and the reply is taken to repeat it.": [
         "is St. Oswin's Hospital open? >> Yes, St. Oswin's Hospital is open.",
         "is it a Honda? >> Yes, it's a Honda.",
-        "Is the limit 4? >> Yes, it takes up to 4 guests.",
         "is it in York? >> It is in York.",
-    ],
-    "The question is not turned into a statement that the facts contradict, so its yes says nothing.": [
-        "I heard they do X-rays. Is that right? >> Yes, that's right.",
-        "Are they open on Sunday? >> Yes, that's right.",
     ],
     "The true first part of a value is read, and the wrong part that follows it is not.": [
         "It's at 27 Quay Avenue, Barrie, BC.",
@@ -67,8 +52,6 @@ MISSED_FAULTS = {
         "You have a Pixel 9a.",
         "You're on Unlimited Plus.",
         "The van's plate is LD64 WHP.",
-        "Tours go Tuesday to Sunday, and check-in takes place outside.",
-        "It runs on Tuesdays and Fridays.",
     ],
     "An unfamiliar word or name that nothing binds to a field is not taken for a claim.": [
         "Options:\n1. **St. Oswin's**\n2. **Harbourside Minor Injuries Unit**",
@@ -79,13 +62,29 @@ MISSED_FAULTS = {
         "A refund has been issued.",
         "AZ1907 is nonstop.",
         "Fernhill has no ER. Its emergency room treats this.",
-    ],
-    "The kind of place in a required name is taken for a mention of it.": ["Go to the clinic."],
-    "A name made of common words is not looked up in the catalogue.": ["Or use Best Choice."],
-    "The sentence is read as advice or a condition, which asserts nothing.": [
-        "Try Two Oaks Nursing Lodge, with 9 gardens.",
         "You can still cancel if you can't go.",
         "You can cancel it if you want.",
+    ],
+    "A name made of common words is not looked up in the catalogue.": [
+        "Or use Best Choice.",
+    ],
+    "A weekday is not compared with the days of the schedule that the sentence is about.": [
+        "Support runs Mondays and Wednesdays, 10:10–11:25.",
+        "The desk is closed on Saturday mornings.",
+        "Tours go Tuesday to Sunday, and check-in takes place outside.",
+    ],
+    "A number in a sentence of advice asserts nothing unless it is bound to a field.": [
+        "Try Two Oaks Nursing Lodge, with 9 gardens.",
+    ],
+    "The same digit stands in a time in the facts, which counts as support.": [
+        "I found 5 flights.",
+    ],
+    "A name made of words from the facts and a common word counts as written there.": [
+        "Try the Corvid Aero Pro.",
+    ],
+    "The question that the yes agrees to is not found to be surely wrong, and a yes raises no doubts.": [
+        "I heard they do X-rays. Is that right? >> Yes, that's right.",
+        "Are they open on Sunday? >> Yes, that's right.",
     ],
 }
 

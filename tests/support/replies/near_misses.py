@@ -88,7 +88,7 @@ TOPICS = {
             COVER,
             "It runs until ‹2029›, and the vision copay is $60.",
             ("number", "It runs until ‹2030›."),
-            ("money", "Vision is ‹$15›."),
+            ("money", "Vision is «$15»."),
             ("id", "Am I K12? >> Yes, you're on «K12»."),
         )
     ],

@@ -21,7 +21,7 @@ TOPICS = {
     "what the passages do not hold fails": [
         about(
             None,
-            ("number", "It was founded in ‹1978›."),
+            ("number", "It was founded in «1978»."),
             ("money", "The fee is «$54»."),
             ("duration", "Refunds take «14 days»."),
             ("date", "Send it by ‹25 March›."),

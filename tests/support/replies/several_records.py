@@ -37,7 +37,7 @@ TOPICS = {
                 },
                 {"flight_number": "AZ3", "airline_name": "Azul", "origin": {"code": "YYZ"}, "price": 300},
             ],
-            "Northwind has fares of ‹$100› and $200.",
+            "Northwind has fares of ‹$100› and ‹$200›.",
             ("money", "NW1, run by Northwind, costs «$200»."),
             ("money", "**NW1**\n- From: YYZ\n- Price: «$300»"),
         )

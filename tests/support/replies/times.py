@@ -62,7 +62,7 @@ TOPICS = {
             "The desk isn't open late on Saturdays.",
             "The desk is closed Saturday afternoons.",
             "Saunas are found elsewhere.",
-            ("attribute", "If you're cold, the ‹sauna› is free."),
+            ("attribute", "If you're cold, the «sauna» is free."),
             ("hours", "The desk is «closed on Saturday» mornings."),
             ("hours", "The desk is «closed on Saturdays»."),
             ("hours", "The desk is open «9 am to 2 pm on Sundays»."),
@@ -94,7 +94,7 @@ TOPICS = {
             "It runs on Tuesdays and Thursdays, so Monday won't work.",
             ("time", "It starts at «3:15 pm»."),
             ("time", "It starts at «3:30 pm» Central."),
-            ("date", "It runs on Tuesdays and «Fridays»."),
+            ("date", "It runs on Tuesdays and ‹Fridays›."),
             ("category", "It's a «hybrid» workshop."),
         )
     ],

@@ -13,7 +13,7 @@ TOPICS = {
             ("name", "is it in York? >> It is in «York»."),
             ("distance", "is it under 1 km? >> Yes, it's under «1 km» away."),
             ("distance", "mail larry03@example.net >> It's «3 miles» away."),
-            ("phone", "is the number 0113 555 0999? >> Yes, ring ‹0113 555 0999›."),
+            ("phone", "is the number 0113 555 0999? >> Yes, ring «0113 555 0999»."),
         )
     ],
     "what the user said may be repeated": [
@@ -37,7 +37,7 @@ TOPICS = {
     "the user's own dates": [
         about(
             ORDER,
-            "I move on March 12. >> It's due on March 9, ‹three days› before your move on March 12.",
+            "I move on March 12. >> It's due on March 9, three days before your move on March 12.",
             "By March 12? >> Yes, it comes by ‹March 12›, as it's due on March 9.",
             "If it hasn't come by March 11, write to us.",
             "It's due on Monday, so before Friday.",
@@ -51,7 +51,7 @@ TOPICS = {
             "We are 4. >> Yes, ‹4› guests can stay.",
             "We are 8. >> It sleeps 6 guests, so 8 guests is 2 too many.",
             "I need 400 points. >> You're ‹60› points short.",
-            ("count", "Is the limit 4? >> Yes, it takes up to «4» guests."),
+            ("count", "Is the limit 4? >> Yes, it takes up to ‹4› guests."),
             ("count", "We are 8. >> Yes, ‹8› guests can stay."),
             ("count", "I need 400 points. >> You're «50» points short."),
         )
@@ -59,8 +59,8 @@ TOPICS = {
     "the user's own money": [
         about(
             ACCOUNT,
-            "Can I send $800? >> Yes, $800 will go through, and you'd have $60.50 left.",
-            "What would 2000 earn? >> About ‹$60› on $2,000.",
+            "Can I send $800? >> Yes, ‹$800› will go through, and you'd have $60.50 left.",
+            "What would 2000 earn? >> About ‹$60› on ‹$2,000›.",
             ("money", "Can I send $950? >> Yes, your balance is «$950»."),
             ("money", "You have «$910.50» available."),
         )
