@@ -114,11 +114,11 @@ class Summary:
         if not reviews.reviews:
             return None
         changed = plural(reviews.cleared + reviews.failed, "row")
-        return (
-            f"Reviews changed {changed}: {reviews.cleared:,} cleared and {reviews.failed:,} failed. "
-            f"Of {plural(len(reviews.reviews.decisions), 'decision')}, "
-            f"{len(reviews.unmatched):,} matched nothing in this run."
-        )
+        text = f"Reviews changed {changed}: {reviews.cleared:,} cleared and {reviews.failed:,} failed."
+        if unmatched := len(reviews.unmatched):
+            decisions = plural(len(reviews.reviews.decisions), "decision")
+            text += f" Of {decisions}, {unmatched:,} matched nothing in this run."
+        return text
 
     @property
     def against_baseline(self) -> list[str]:
