@@ -21,6 +21,7 @@ from factbound.guard.exact.values.quantities import BOUNDS, COUNT, Quantity
 V = TypeVar("V", bound=Value)
 
 _WORKING = frozenset(map(stem, canonical_set(lexicon.load("cues")["working"])))
+_ENDS = frozenset(map(stem, canonical_set(lexicon.load("cues")["ends"])))
 _MOST = 12
 """How many operands of each sort are tried."""
 _DAY_SECONDS, _MONTH_SECONDS = 86400, 2629800
@@ -224,10 +225,12 @@ class Arithmetic:
         return [column for column in columns.values() if len(column) > 1]
 
     def _terms(self, claim: Claim) -> list[float]:
-        """Lengths of time, in seconds."""
-        known = (
-            other for other in self._known(claim, Quantity) if other.dimension == "duration" and other.unit
+        """Lengths of time, in seconds. One that the reply leaves unsaid counts only for a limit or an end."""
+        is_an_end = speaks_of_working(claim) or not _ENDS.isdisjoint(
+            map(stem, claim.document.words_in(*claim.clause))
         )
+        amounts = self._known(claim, Quantity) if is_an_end else self._stated(claim, Quantity)
+        known = (other for other in amounts if other.dimension == "duration" and other.unit)
         return list(dict.fromkeys(other.number * other.size for other in known))
 
     def _days(self, claim: Claim) -> Iterator[date]:

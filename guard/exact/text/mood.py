@@ -56,7 +56,7 @@ _DENIED_AFTER = re.compile(
          (?: \ (?:is|are|was|were|has|have|will)(?:n't|\ (?:\w+ly\ |also\ )?(?:not|no\ longer|un(?:avail|supp)))
                    (?!\ (?:only|just|free|far|cheap|bad)\b)
            | \ (?:can't|cannot|not)\b(?!\ only)
-           | (?:\ (?:is|are|remains)(?:\ \w+ly|\ still)?(?:\ turned|\ switched)?|:)\ (?:off|disabled|inactive)\b
+           | (?:\ (?:is|are|remains)(?:\ \w+ly|\ still)?(?:\ turned|\ switched)?|:)\ (?:off|disabled|inactive|false|no(?![ ]\w))\b
            | \??(?::|\ -)\ (?:no\b|not\b|none\b|false\b|unavailable|[❌✗✘]) )""",
     re.VERBOSE,
 )

@@ -92,11 +92,18 @@ def read_code(lower: str, start: int, *, unless_plain: bool = False) -> Mentions
         label or (match[0].isdigit() and (len(match[0]) > 6 or (match[0][0] == "0" and len(match[0]) > 3)))
     ):
         return ()
-    if unless_plain and _COUNTS.match(lower, match.end()) and len(match[0]) < 5 and lower[start - 1] != "#":
+    is_tail = bool(label and label["tail"])
+    if (
+        unless_plain
+        and not (is_tail and len(match[0]) == 4)
+        and _COUNTS.match(lower, match.end())
+        and len(match[0]) < 5
+        and lower[start - 1] != "#"
+    ):
         return ()
-    if unless_plain and len(match[0]) < 4 and not (label and label["tail"]) and lower[start - 1] != "#":
+    if unless_plain and len(match[0]) < 4 and not is_tail and lower[start - 1] != "#":
         return ()  # "platform 4" is a number with a label
-    code = Code.of(match[0], is_tail=bool(label and label["tail"]))
+    code = Code.of(match[0], is_tail=is_tail)
     return (Mention(start - lower.endswith("#", 0, start) * (not match[0].isdigit()), match.end(), code),)
 
 

@@ -152,7 +152,7 @@ def read_phone(text: str, lower: str, start: int, *, is_expected: bool = False) 
     if (
         is_phone
         or (is_expected and len(digits) > 2)
-        or (phone.is_public and (len(digits) > 3 or (digits in _FAMOUS and not _COUNTS.match(lower, end))))
+        or (phone.is_public and (len(digits) > 4 or (digits in _FAMOUS and not _COUNTS.match(lower, end))))
     ):
         return (Mention(start, end, phone),)
     return ()
