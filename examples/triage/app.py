@@ -6,8 +6,7 @@ from fastapi import FastAPI
 from pydantic import BaseModel, Field
 
 from examples.triage.lookup import Facility, Severity, nearest, severity_of
-from examples.triage.mistakes import with_mistakes
-from examples.triage.writers import Writer, configured_writer
+from examples.triage.writers import Writer, configured_writer, with_mistakes
 from factbound.guard import GroundingMiddleware
 
 

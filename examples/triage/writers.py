@@ -1,8 +1,7 @@
-"""Who phrases the reply: a real model when one is configured, otherwise a script."""
+"""Who phrases the reply: a live model when one is configured, otherwise replies that one wrote earlier."""
 
+import json
 import os
-import random
-import tomllib
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -12,9 +11,10 @@ from examples.triage.lookup import Facility, Severity
 
 Writer = Callable[[str, Severity, Facility], Awaitable[str]]
 
-WORDING = tomllib.loads(Path(__file__).with_name("wording.toml").read_text(encoding="utf-8"))
-KINDS = {"urgent_care": "urgent care centre", "walk_in_clinic": "walk-in clinic"}
-MILES_PER_KM = 0.621371
+STORED: dict[tuple[str, str, float | None], dict[str, str]] = {
+    (reply["message"], reply["facility"], reply["distance_km"]): reply
+    for reply in map(json.loads, Path(__file__).with_name("replies.jsonl").read_bytes().splitlines())
+}
 PROMPT = """You are a triage assistant. The complaint is rated {severity}. In a few kind sentences, send the \
 patient to this facility, giving its name, address and distance. Say nothing about it that is not here:
 {facility}"""
@@ -24,7 +24,7 @@ def configured_writer() -> tuple[str, Writer]:
     """The writer and the label that every reply carries."""
     if model := os.environ.get("TRIAGE_MODEL"):
         return model, model_writer
-    return "scripted (no model)", scripted_writer
+    return "stored replies (no model)", stored_writer
 
 
 async def model_writer(message: str, severity: Severity, facility: Facility) -> str:
@@ -42,38 +42,20 @@ async def model_writer(message: str, severity: Severity, facility: Facility) -> 
     return str(reply.raise_for_status().json()["choices"][0]["message"]["content"])
 
 
-async def scripted_writer(message: str, severity: Severity, facility: Facility) -> str:
-    """Assemble a reply from stock sentences. The same request always gets the same reply."""
-    choose = random.Random(f"{message} {facility.id}").choice
-    parts = [
-        WORDING[severity]["openings"],
-        WORDING["referrals"],
-        WORDING["details"],
-        WORDING[severity]["advice"],
-        WORDING["closings"],
-    ]
-    reply = " ".join(filter(None, map(choose, parts))).replace("\n ", "\n")
-    return reply.format_map(_phrases(facility))
+async def stored_writer(message: str, severity: Severity, facility: Facility) -> str:
+    """A request that is not one of the demo's gets one plain sentence."""
+    plain = f"Please go to {facility.name}, at {facility.address}, {facility.distance_km} km away."
+    return _stored(message, facility).get("good", plain)
 
 
-def _phrases(facility: Facility) -> dict[str, object]:
-    kind = KINDS.get(facility.category, facility.category.replace("_", " "))
-    area, number = facility.phone.split("-", 1)
-    if facility.has_emergency_room:
-        access = "It has an emergency room and is open 24 hours."
-    elif facility.accepts_walk_ins:
-        access = "They accept walk-ins."
-    else:
-        access = "They don't take walk-ins, so call first."
-    return {
-        "name": facility.name,
-        "kind": kind,
-        "a_kind": f"an {kind}" if kind[0] in "aeiou" else f"a {kind}",
-        "address": facility.address,
-        "short_address": facility.address.replace("Street", "St").replace("Avenue", "Ave"),
-        "km": facility.distance_km,
-        "miles": round((facility.distance_km or 0) * MILES_PER_KM, 1),
-        "phone": facility.phone,
-        "spaced_phone": f"({area}) {number}",
-        "access": access,
-    }
+def with_mistakes(writer: Writer) -> Writer:
+    """The regressed build: where a worse model's reply is stored, that one is given."""
+
+    async def write(message: str, severity: Severity, facility: Facility) -> str:
+        return _stored(message, facility).get("regressed") or await writer(message, severity, facility)
+
+    return write
+
+
+def _stored(message: str, facility: Facility) -> dict[str, str]:
+    return STORED.get((message, facility.name, facility.distance_km), {})

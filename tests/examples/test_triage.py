@@ -17,6 +17,19 @@ def test_the_traffic_is_100_different_requests_of_every_severity():
     assert set(Counter(map(lookup.severity_of, messages))) == set(Severity)
 
 
+def test_every_request_of_the_demo_has_its_own_stored_reply():
+    def replies(write):
+        for request in traffic.requests():
+            severity = lookup.severity_of(request["message"])
+            facility = lookup.nearest(severity, request["lat"], request["lng"])
+            yield asyncio.run(write(request["message"], severity, facility))
+
+    good = set(replies(writers.stored_writer))
+    assert good == {reply["good"] for reply in writers.STORED.values()}
+    assert len(good) == 100
+    assert len(set(replies(writers.with_mistakes(writers.stored_writer))) - good) == 30
+
+
 def test_distance_is_measured_on_the_globe():
     place = lookup.FACILITIES[0].model_copy(update={"lat": 60.0, "lng": 0.0})
     assert lookup.distance_km(place, 61, 0) == pytest.approx(111.2, abs=0.1)
