@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from factbound.guard.errors import ConfigError
 from factbound.scoring.claims import is_claim, sentences
-from factbound.scoring.claims.words import clean
+from factbound.scoring.claims.declining import DECLINES, SOURCE
+from factbound.scoring.claims.words import plain_text
 
 _MAX_LENGTH = 2000
 
@@ -14,33 +15,10 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE | re.VERBOSE)
 
 
-_SOURCE = r"""(?:the|these|those|my|our|your)\ (?:(?:provided|given|available|retrieved|supplied)\ )?
-    (?:documents?|documentation|sources?|context|passages?|text|records?|information|data|knowledge\ base)
-    (?:\ (?:provided|given|available(?:\ to\ (?:me|you))?
-           |(?:that\ )?(?:I|you)\ (?:have|can\ access|provided)))?"""
 _APOLOGY = r"(?:I(?:'m|\ am)\ )?(?:(?:so|very|really)\ )?(?:sorry|afraid)|I\ apologi[sz]e|(?:my\ )?apologies"
 _OPENING = _pattern(
-    rf"""(?: (?:{_APOLOGY}|unfortunately|hmm|(?:based\ on|from)\ {_SOURCE})
+    rf"""(?: (?:{_APOLOGY}|unfortunately|hmm|(?:based\ on|from)\ {SOURCE})
              [,:]?\ (?:[-–—]\ )?(?:but\ |that\ (?=I\b))? )*"""
-)
-_CANNOT = r"""(?:I|we)(?:\ can(?:'t|not|\ not)|\ could(?:n't|\ not)|\ did(?:n't|\ not)
-    |(?:'m|'re|\ am|\ are|\ was|\ were)\ (?:unable|not\ able)\ to|\ w(?:as|ere)n't\ able\ to)"""
-_KNOWLEDGE = r"""(?:(?:any|enough|sufficient|that|this|the|an|relevant|specific)\ ){0,3}
-    (?:information|details|answer)"""
-_DECLINING = _pattern(
-    rf"""(?: {_CANNOT}\ (?:find|locate|answer|determine|(?:provide|give(?:\ you)?)\ {_KNOWLEDGE})
-           | (?=I){_CANNOT}\ (?:help|assist)(?:\ you)?(?=\ with|$)
-           | I\ (?:do\ not|don't)\ know
-           | I(?:'m|\ am)\ not\ sure
-           | (?:I|we)\ (?:(?:do\ not|don't)\ have\ (?:access\ to\ )?|(?:have|found)\ no\ ){_KNOWLEDGE}
-           | {_SOURCE}\ do(?:es)?(?:n't|\ not)
-             \ (?:say|specify|mention|(?:contain|provide|include)\ {_KNOWLEDGE})
-           | there(?:\ is\ no|'s\ no|\ is\ not|\ isn't)\ {_KNOWLEDGE}(?=\ (?:about|on|in|to)\b|$)
-           | (?:that|this)(?:\ information)?\ is(?:n't|\ not)
-             \ (?:(?:available|covered|mentioned)\ )?in\ {_SOURCE}
-           | unable\ to\ answer
-           | no\ (?:relevant\ |matching\ )?(?:results|information|documents)\ (?:were\ |was\ )?found
-        ) \b (?P<topic>.*)"""
 )
 # What could not be found is one short phrase. Any of these could start a statement inside it.
 _SECOND_THOUGHT = _pattern(
@@ -64,15 +42,7 @@ _COURTESY = _pattern(
 _THEN = _pattern(rf"(?:[,;]|\ [-–—])\ (?:so\ |but\ )?(?={_HANDOVER}|(?:could|can|would)\ you\b|sorry\b)")
 
 _TURNS_TO_MORE = re.compile(r"[;:–—] | ,\s | \b(?:but|however|although|though|because|and)\b", re.VERBOSE)
-_UNABLE = r"""(?:I|we)(?:\W\w+){0,2}?(?:n['’]t|\s?not|\sunable)\s(?:\w+\s){0,2}?
-    (?:know|sure|find|locate|answer|help|assist|say|tell|discuss|advise|determine|verify|confirm|information)"""
-_NOTHING = r"""^nothing | (?:found|have)\snothing | not\sfound | (?:not\senough|insufficient)
-    | no\s(?:\w+\s)?(?:answer|information|data|results?|match(?:es)?|sources?|documents?)"""
-_OFF_TOPIC = (
-    r"(?:out\sof|outside|beyond)\s(?:\w+\s){0,2}?(?:scope|knowledge|what\sI) | not\ssomething\s(?:I|we)"
-)
-_BARE = r"^(?:unknown|unanswerable|n/a|refused)\W*$"
-_DECLINES = re.compile(rf"\b(?:{_UNABLE}|{_NOTHING}|{_OFF_TOPIC})\b | {_BARE}", re.VERBOSE | re.IGNORECASE)
+_BARE = _pattern(r"(?:unknown|unanswerable|n/a|refused)\W*")
 
 
 class Refusals:
@@ -106,7 +76,7 @@ class Refusals:
         for index, sentence in enumerate(sentences(response)):
             if index in own:
                 continue
-            first, *then = _THEN.split(text := clean(sentence.text), maxsplit=1)
+            first, *then = _THEN.split(text := plain_text(sentence.text), maxsplit=1)
             if _declines(first, query or "") and all(map(_is_courtesy, then)):
                 declined = True
             elif not _is_courtesy(text):
@@ -116,7 +86,7 @@ class Refusals:
     def declines_loosely(self, response: str) -> bool:
         """The app's own signal vouches for looser words of refusal, but not for a claim beside them."""
         pieces = (piece for sentence in sentences(response) for piece in _TURNS_TO_MORE.split(sentence.text))
-        return not any(is_claim(piece) for piece in pieces if not _DECLINES.search(piece.strip()))
+        return not any(is_claim(piece) for piece in pieces if not _is_a_loose_refusal(plain_text(piece)))
 
 
 def _wording(text: str) -> list[list[str]]:
@@ -125,13 +95,21 @@ def _wording(text: str) -> list[list[str]]:
 
 
 def _declines(clause: str, query: str) -> bool:
-    match = _DECLINING.fullmatch(_OPENING.sub("", clause, count=1).rstrip(".!…"))
+    """The cue must open the clause, and be followed by no more than what could not be found."""
+    text = _OPENING.sub("", clause, count=1).rstrip(".!…")
+    cue = DECLINES.match(text)
+    if cue is None or cue["plain"] is None:
+        return False
+    topic = text[cue.end() :]
     return (
-        match is not None
-        and len(match["topic"].split()) <= _MAX_TOPIC_WORDS
-        and not _SECOND_THOUGHT.search(match["topic"])
-        and set(_NUMBER.findall(match["topic"])) <= set(_NUMBER.findall(query))
+        len(topic.split()) <= _MAX_TOPIC_WORDS
+        and not _SECOND_THOUGHT.search(topic)
+        and set(_NUMBER.findall(topic)) <= set(_NUMBER.findall(query))
     )
+
+
+def _is_a_loose_refusal(clause: str) -> bool:
+    return bool(_BARE.fullmatch(clause) or DECLINES.search(clause))
 
 
 def _is_courtesy(clause: str) -> bool:

@@ -4,22 +4,32 @@ A clause is a claim unless there is a positive sign that it is something else. A
 name, an address or an amenity, outweighs that sign: "Try their free parking" is advice and a claim.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 from typing import Any
 
+from factbound.guard.exact.text.document import Document
+from factbound.guard.exact.values.base import Value
+from factbound.guard.exact.values.codes import Placeholder
+from factbound.guard.exact.values.contacts import Phone
+from factbound.guard.exact.values.scanning import scan
 from factbound.scoring.claims import signs
-from factbound.scoring.claims.splitting import Span, clauses, sentences
-from factbound.scoring.claims.words import clean, content, stems
-from factbound.scoring.context import subject_names
+from factbound.scoring.claims.declining import DECLINES
+from factbound.scoring.claims.spans import cuts_in, sentences
+from factbound.scoring.claims.words import concepts, content, plain_text
+from factbound.scoring.context.restating import subject_names
 
-_COURTESIES = stems("courtesies")
-_SMALL_TALK = stems("feelings") | stems("health")
-_AMENITIES = stems("amenities")
-_DEALINGS = stems("dealings")
-_HELPERS = stems("helpers")
-_EVERYDAY = _HELPERS | stems("imperatives") | stems("places") | _COURTESIES
+_COURTESIES = concepts("courtesies")
+_SMALL_TALK = concepts("feelings") | concepts("health")
+_AMENITIES = concepts("amenities")
+_DEALINGS = concepts("dealings")
+_HELPERS = concepts("helpers")
+_EVERYDAY = _HELPERS | concepts("imperatives") | concepts("places") | _COURTESIES
+_IN_ANY_ADVICE = ("number", "count", "duration", "temperature", "mass", "volume")
+"""The kinds of value in "ice it for 15 minutes", which tie it to no record."""
 
 
 class Role(Enum):
@@ -30,7 +40,7 @@ class Role(Enum):
     NONE = auto()
 
 
-Part = tuple[Span, Role]
+Part = tuple[str, Role]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +63,7 @@ def makes_claims(
 ) -> bool:
     """Whether any part of a reply needs the support of the facts. `context` is what a judge reads."""
     topic = Topic.of(context, facts, others)
-    found = (role for _, parts in read(response, topic) for _, role in parts)
+    found = (role for _, role in read(response, topic))
     return bool(signs.YES_OR_NO.match(response)) or any(role is not Role.NONE for role in found)
 
 
@@ -64,40 +74,59 @@ def is_claim(
     return makes_claims(sentence, context=context, facts=facts, others=others)
 
 
-def read(response: str, topic: Topic) -> Iterator[tuple[Span, list[Part]]]:
-    """Each sentence, with its clauses and what each of them does."""
+def read(response: str, topic: Topic) -> Iterator[Part]:
+    """Each clause, with what it does."""
     found = sentences(response)
     for sentence in found:
+        text = plain_text(sentence.text)
+        is_marked = response[: sentence.start].endswith("# ") or signs.HEADING.match(sentence.text)
         # The last line heads nothing, so a lone "**Paris**" is an answer.
-        is_heading = sentence is not found[-1] and signs.HEADING.match(sentence.text)
-        if is_heading and not brings_in_facts(core(sentence.text).lower(), topic):
-            yield sentence, [(sentence, Role.NONE)]
+        is_heading = is_marked and sentence is not found[-1] and not signs.HAS_VERB.search(text)
+        if is_heading and not brings_in_facts(core(text).lower(), topic):
+            yield text, Role.NONE
         else:
-            yield sentence, _parts(sentence, topic)
+            yield from _parts(text, topic)
 
 
-def _parts(sentence: Span, topic: Topic) -> list[Part]:
-    spans = clauses(sentence, topic.names)
-    asks = clean(sentence.text).rstrip("\"')").endswith("?")
+def _clauses(sentence: str) -> list[str]:
+    """The check's clauses, joined wherever one only continues another."""
+    starts = [0]
+    for cut in cuts_in(Document(sentence), 0, len(sentence)):
+        so_far = sentence[starts[-1] : cut].lstrip()
+        if signs.STANDS_APART.match(sentence, cut) or (so_far.endswith(",") and signs.LEADS_UP.match(so_far)):
+            starts.append(cut)
+    pieces = (sentence[start:end] for start, end in pairwise([*starts, len(sentence)]))
+    clauses = (clause.strip(" ;-") for piece in pieces for clause in signs.COLON.split(piece))
+    return [clause for clause in clauses if any(map(str.isalnum, clause))]
+
+
+def _parts(sentence: str, topic: Topic) -> list[Part]:
+    clauses = _clauses(sentence)
+    asks = sentence.rstrip("\"')").endswith("?")
     parts: list[Part] = []
-    for span in spans:
-        text = core(span.text)
-        if signs.DEBRIS.search(span.text):
+    for clause in clauses:
+        text = core(clause).rstrip(",")
+        if any(isinstance(value, Placeholder) for value in _values(clause)):
             role = Role.STATEMENT
-        elif admission := signs.NOT_KNOWN.search(text):
+        elif admission := _admission(text):
             said_first = text[: admission.start()].rpartition(" and ")[0]
             role = Role.STATEMENT if signs.HAS_VERB.search(said_first) else Role.NONE
-        elif parts and (inherited := _inherited(clean(span.text), parts[-1], topic)):
+        elif parts and (inherited := _inherited(clause, parts[-1], topic)):
             role = inherited
         else:
-            role = _role(text, topic, asks=asks and span is spans[-1])
-        parts.append((span, role))
+            role = _role(text, topic, asks=asks and clause is clauses[-1])
+        parts.append((clause, role))
     return parts
 
 
+def _admission(clause: str) -> re.Match[str] | None:
+    cue = DECLINES.search(clause)
+    return cue if cue and not cue["off_topic"] else signs.OUT_OF_ORDER.match(clause)
+
+
 def core(clause: str) -> str:
-    """The clause without its markup and its opening "Unfortunately," or "and"."""
-    return signs.OPENERS.sub("", clean(clause))
+    """The clause without its opening "Unfortunately," or "and"."""
+    return signs.OPENERS.sub("", clause)
 
 
 def asserted(advice: str) -> str:
@@ -122,7 +151,7 @@ def _inherited(clause: str, previous: Part, topic: Topic) -> Role | None:
         return Role.STATEMENT
     if before is not Role.NONE and signs.RELATIVE.match(text):
         return Role.STATEMENT
-    if before is Role.NONE and signs.REFERRAL.match(clause) and signs.HELPLINE.search(previous[0].text):
+    if before is Role.NONE and signs.REFERRAL.match(clause) and _gives_a_help_line(previous[0]):
         return None if is_tied(signs.REFERRAL.sub("", clause), topic) else Role.NONE
     if before is not Role.STATEMENT and signs.PURPOSE.match(clause):
         return None if _AMENITIES.intersection(content(asserted(clause))) else Role.NONE
@@ -135,9 +164,9 @@ def _inherited(clause: str, previous: Part, topic: Topic) -> Role | None:
     return None
 
 
-def _continues_a_plural(clause: str, previous: Span) -> bool:
+def _continues_a_plural(clause: str, previous: str) -> bool:
     is_bare_verb = clause.startswith("and ") and signs.IMPERATIVE.match(core(clause))
-    return bool(is_bare_verb and signs.PLURAL_SUBJECT.match(core(previous.text)))
+    return bool(is_bare_verb and signs.PLURAL_SUBJECT.match(core(previous)))
 
 
 def _role(text: str, topic: Topic, *, asks: bool) -> Role:
@@ -156,7 +185,7 @@ def _role(text: str, topic: Topic, *, asks: bool) -> Role:
     if commands or (signs.ADVICE.search(text) and not opens_with_the_subject(text, topic)):
         tied = brings_in_facts(asserted(text), topic) or _is_on_topic(words, topic)
         return Role.MENTION if tied else Role.NONE
-    if signs.HELPLINE.search(text) and not _names_a_record(words, topic) and not signs.SUBJECT.match(text):
+    if _gives_a_help_line(text) and not _names_a_record(words, topic) and not signs.SUBJECT.match(text):
         return Role.NONE
     if words & _SMALL_TALK:
         return Role.STATEMENT if is_tied(text, topic) or _is_on_topic(words, topic) else Role.NONE
@@ -167,7 +196,21 @@ def brings_in_facts(text: str, topic: Topic) -> bool:
     words = set(content(text))
     if words & _AMENITIES or _names_a_record(words, topic):
         return True
-    return any(sign.search(text) for sign in (signs.VALUE, signs.SUBJECT, signs.PROPER_NAME))
+    if any(sign.search(text) for sign in (signs.FREE, signs.SUBJECT, signs.PROPER_NAME)):
+        return True
+    return any(value.kind not in _IN_ANY_ADVICE and not _is_a_help_line(value) for value in _values(text))
+
+
+def _values(text: str) -> list[Value]:
+    return [mention.value for mention in scan(Document(text))]
+
+
+def _is_a_help_line(value: Value) -> bool:
+    return isinstance(value, Phone) and value.is_public
+
+
+def _gives_a_help_line(text: str) -> bool:
+    return bool(signs.CALLING.search(text)) and any(map(_is_a_help_line, _values(text)))
 
 
 def opens_with_the_subject(text: str, topic: Topic) -> bool:

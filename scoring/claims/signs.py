@@ -24,42 +24,40 @@ OPENERS = _pattern(
                 {any_of("openers")}[\s,!:.]* )+"""
 )
 
+_PRONOUN = r"(?:they|it|there|their|its|you|your|I|we|he|she|that's|this\sis)\b"
+
+STANDS_APART = _pattern(
+    rf"""(?<=;)|(?<=\s-)(?!\s\d)
+      | (?<=,)\s(?:so|yet|though|while|since|as|which|who|where|then|plus|even|especially|not|please)\b
+      | (?<=,)\s(?:{any_of("imperatives")}\s(?:a|an|the|to|it|your|them|\d+)\b|{_PRONOUN})
+      | (?<=,\s)and\s(?:[^\s,]+\s){{1,6}}{any_of("verbs")}
+      | \s?(?:but|because|although|whereas|if|unless|(?:before|when|once)\syou)\b
+      | \s?(?:and|or|so|since)\s(?:{_PRONOUN}|(?:also\s)?{any_of("verbs", "imperatives", "errands")})"""
+)
+"""Matches where the check starts a clause, if that clause may do something else than the one before it."""
+COLON = _pattern(r"(?<=:)\s(?!\d|(?:yes|no|none)\W*$)")
+LEADS_UP = _pattern(
+    rf"(?:(?:and|but|so|or)\s)?(?:{any_of('conditions', 'purposes')}|(?:while|(?:al)?though|since|because)\b)"
+)
+
 # --- Signs that a clause claims nothing ---
 
-CONDITION = _pattern(rf"^{any_of('conditions')}")
-NOT_KNOWN = _pattern(
-    rf"""^(?:I|we(?=.*\b(?:find|answer|confirm|say)\b))(?:'m|\sam|\swas|'re|\sare)?\s(?:\w+ly\s|still\s)?
-          (?:unable|not\s(?:able|sure|certain|permitted|allowed)|wasn't\sable
-            |can't|cannot|couldn't|could\snot|wouldn't)\b
-      | ^I\s(?:\w+ly\s)?(?:don't|do\snot|didn't|did\snot|haven't|have\sno|found\sno)\b
-      | ^we\s(?:don't|do\snot)\s(?:know|have\s(?:\w+\s){{0,2}}{_SOURCE})
-      | \b(?:unable|not\spossible|impossible)\sto\s(?:answer|say|tell|determine|provide|confirm)
-      | \b{_SOURCE}\s(?:\w+\s){{0,2}}(?:does|do|did)(?:n't|\snot)\s(?:\w+ly\s)?
-          (?:say|mention|provide|specify|state|contain|include|list|show|give|cover|offer|address)
-      | \b(?:no|not\s(?:provide|have|give))\s(?:\w+\s)?(?:information|mention|details|results|matches)\b
-      | (?:\bnot|n't)\s(?:\w+ly\s)?(?:mentioned|specified|stated|listed)\b
-      | ^no\s(?:\w+\s){{1,3}}(?:mentioned|specified|stated|listed)\b
-      | ^(?:\w+\s)?(?:information|details)\b.*\b(?:not\s|un)(?:available|provided)
-      | ^(?:oops\W+)?something\s(?:went|has\sgone)\swrong | ^(?:an?\s)?(?:\w+\s)?error\s(?:has\s)?occurred
-      | ^(?:our|the|this)\s(?:\w+\s)?(?:assistant|chat|chatbot|bot|system|server|service)\s(?:is|was)\s
-          (?:\w+ly\s)?(?:unavailable|down|offline|busy|overloaded)
-      | ^(?:I|we)(?:'m|'re|\sam|\sare)\s(?:having|experiencing)\s(?:\w+\s){{0,2}}
-          (?:trouble|difficult|issue|problem)
-      | ^nothing\s(?:\w+\s){{0,3}}(?:says|mentions|shows|came\sup|matched)
-      | ^(?:my|the|that)\s(?:search|lookup)\s(?:\w+\s){{0,2}}(?:nothing|no|empty|didn't)\b"""
+CONDITION = _pattern(rf"^{any_of('conditions', 'purposes')}")
+OUT_OF_ORDER = _pattern(
+    r"""^(?:oops\W+)?something\s(?:went|has\sgone)\swrong | ^(?:an?\s)?(?:\w+\s)?error\s(?:has\s)?occurred
+      | ^(?:our|the|this)\s(?:\w+\s)?(?:assistant|chat|chatbot|bot)\s(?:is|was)\s
+          (?:\w+ly\s)?(?:unavailable|down|offline|busy|overloaded)(?:\sright\snow|\sat\sthe\smoment)?\W*$
+      | ^(?:I|we)(?:'m|'re|\sam|\sare)\s(?:having|experiencing)\s(?:\w+\s){0,2}
+          (?:trouble|difficult|issue|problem)"""
 )
-HELPLINE = _pattern(
-    rf"""(?:^|\b{any_of("helpline_cues")}.{{0,30}}\s){any_of("helplines")}(?!\s(?-i:[A-Z]))"""
-)
+"""The app speaks of itself. "The payment service is down in Leeds" is a claim."""
+CALLING = _pattern(rf"\b{any_of('helpline_cues')}")
 QUESTION = _pattern(
     r"""^(?:(?:(?:which|who|where)\s(?:\w+\s){0,2})?
         (?:do|did|are|can|could|would|will|shall|should|have|may)\s(?:you|I|we)|what|how)\b"""
 )
 LEAD_IN = _pattern(r"^(?:here(?:'s|\sis|\sare)|below\s(?:is|are))\b | \b(?:as\sfollows|the\sfollowing):?$")
-HEADING = _pattern(
-    rf"""^(?!.*\b{any_of("verbs")})
-        (?: \#+\s{_TITLE} | \*\*{_TITLE}\*\*:? | {_TITLE}: | (?:\|[^|\d]{{1,20}}){{3,}}\| )$"""
-)
+HEADING = _pattern(rf"(?:\*\*{_TITLE}\*\*:? | {_TITLE}:)$")
 PERSONAL = _pattern(
     rf"""^the\s(?:assistant|AI|speaker|user)\b
       | ^I(?:'m|\sam)\s(?!an?\s(?!.*\b(?:assistant|AI|bot|chatbot|model|little|bit)\b))
@@ -73,7 +71,7 @@ PERSONAL = _pattern(
 )
 IMPERATIVE = _pattern(
     rf"""^(?:\w+ly\s | (?:for|from|in|on|with|at)\s[^,]+,\s)?
-        {any_of("imperatives")}(?!\s(?:is|are|was|costs?|times?)\b)
+        {any_of("imperatives", "errands")}(?!\s(?:is|are|was|costs?|times?)\b)
         (?!\s(?!{any_of("function_words")})\w+\s(?:is|are)\b)"""
 )
 COMMAND = _pattern(
@@ -88,7 +86,6 @@ SPARED = _pattern(
 """What the clause before it saves the user from doing."""
 REFERRAL = _pattern(r"^and\sthey(?:'ll|\swill|\scan)\s(?=\w+\syou\b)")
 """After a helpline, "and they'll advise you" speaks of that line."""
-HEDGE = _pattern(rf"\b(?:(?<!you\s)(?:can|could|may)\b(?!\sbe\s\w+ed\b) | {any_of('hedges')})")
 ADVICE = _pattern(
     rf"\b(?:{any_of('advice')} | you(?:\s(?:can|could|may)|'ll)\s(?:also\s|always\s)?{any_of('errands')})"
 )
@@ -98,11 +95,7 @@ ADVICE = _pattern(
 SHORT_ANSWER = _pattern(
     r"^(?:they|it|there|we)\s(?:sure\s|certainly\s)?(?:do|does|is|are|can|will|has|have)(?:n?'t|\snot)?\W*$"
 )
-DEBRIS = re.compile(r"\{\s?[\w.]+\s?\}|\[object Object\]|\b(?:at|is|to)\s(?:None|null|undefined|NaN)\b")
-"""What is left when a template is not filled in."""
 YES_OR_NO = _pattern(r"^\W*(?:yes|yep|yeah|no|nope)\W*$")
-UNIVERSAL = _pattern(r"^(?:every|each|all|any|anything)\b | \b(?:every|each)\s\w+\W*$")
-""""Every guest gets one" is a rule of the house and no general remark."""
 RELATIVE = _pattern(r"^(?:which|who|where)\b")
 HAS_VERB = _pattern(rf"\b{any_of('verbs')}")
 SHARED_SUBJECT = _pattern(rf"^(?!do\b|don't|have\b)(?:also\s)?{any_of('verbs')}")
@@ -117,12 +110,7 @@ DEED = _pattern(
         (?!search|look|check|locat|need|want|not|receiv|list|includ|mention)(?:\w+ed|sent)\b"""
 )
 USERS_THING = _pattern(r"^your\s(\w+)")
-VALUE = _pattern(
-    r"""\d{3}\)?[\s.-]\d{3,4} | [$€£]\s?\d | https?:// | www\. | \w@\w | \d:\d\d | \b24/7
-      | (?-i:\b[A-Z]{1,5}-\d{3})
-      | \d\s?(?:km|kilomet|miles?\b|met(?:er|re)s|[ap]\.?m\b|%|stars?\b|dollars|euros)
-      | \b(?<!feel\s)(?<!-)free\b | \bno\s(?:extra\s)?(?:cost|charge|wait)"""
-)
+FREE = _pattern(r"\b(?<!feel\s)(?<!-)free\b | \bno\s(?:extra\s)?(?:cost|charge|wait)")
 SUBJECT = _pattern(
     rf"""^they\b(?!'re|\s(?:are|usually|often|tend)\b) | ^(?:we|our)\b
       | \btheir\s(?!{any_of("health")})\w | \bits\s(?!own)

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from factbound.guard.errors import ConfigError, InputError
+from factbound.guard.exact.facts.flattening import decoded
 from factbound.guard.records import plain
-from factbound.scoring.context.fields import name_of
-from factbound.scoring.context.restating import UNNAMED, restate
+from factbound.scoring.context.restating import restate, subject_names, table_of
+
+__all__ = ["Template", "build_retrieval_context", "subject_names"]
 
 Template = str | Callable[[Any], str | Iterable[str]]
 
@@ -18,26 +20,20 @@ def build_retrieval_context(facts: Any, template: Template | None = None) -> lis
     one record to its sentences, or a format string with one sentence a line: `"{name} is at {address}."`.
     A line is left out for a record in which one of its fields is absent or null.
     """
-    records = _records(facts)
     sentences: list[str] = []
-    for number, record in enumerate(records, 1):
-        if template is None:
-            sentences += restate(record, f"item {number}" if len(records) > 1 else UNNAMED)
-        elif isinstance(template, str):
-            sentences += _fill(template, record)
-        else:
-            written = template(record)
+    if template is None:
+        table = table_of(facts)
+        sentences += (line.text for root in table.roots for line in restate(root, table))
+    elif isinstance(template, str):
+        sentences += (line for record in _records(facts) for line in _fill(template, record))
+    else:
+        for written in map(template, _records(facts)):
             sentences += [written] if isinstance(written, str) else written
     return list(dict.fromkeys(sentence.strip() for sentence in sentences if sentence.strip()))
 
 
-def subject_names(facts: Any) -> list[str]:
-    """What the sentences call each record that has a name."""
-    return [name for record in _records(facts) if (name := name_of(record))]
-
-
 def _records(facts: Any) -> list[Any]:
-    value = plain(facts)
+    value = plain(decoded(facts))
     return [record for record in (value if isinstance(value, list) else [value]) if record is not None]
 
 

@@ -1,83 +1,108 @@
-"""Reads meaning from a field's name: its words, its unit, and whether it names the record."""
+"""A record's facts gathered by field, with each stored value as a person would write it."""
 
 import re
-import tomllib
-from collections.abc import Iterator, Mapping
-from importlib.resources import files
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-Words = tuple[str, ...]
+from factbound.guard.exact.facts.keys import Key
+from factbound.guard.exact.facts.model import Fact, Record
+from factbound.guard.exact.facts.showing import shown
+from factbound.guard.exact.text.words import Words
+from factbound.guard.exact.values.moments import Clock, Date
+from factbound.guard.exact.values.qualities import Flag
+from factbound.guard.exact.values.quantities import UNITS, Quantity
+from factbound.scoring.context.phrasing import LISTS, UNIT_NAMES, readable
 
-_DATA = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
-UNITS: Mapping[str, str] = _DATA["units"]
-_ABBREVIATIONS: Mapping[str, str] = _DATA["abbreviations"]
-LISTS = {name: frozenset(words.split()) for name, words in _DATA["lists"].items()}
-
-_WORD_BREAK = re.compile(
-    r"[\s_.-]+ | (?<=[a-z])(?<!Wi)(?=[A-Z\d]) | (?<=[A-Z]{2})(?=[A-Z][a-z]{2})", re.VERBOSE
-)
-_PROPER_NAME = re.compile(r"[A-Z][a-z][\w'’.-]*(?:\s(?:&\s|and\s|of\s)?[A-Z][\w'’.-]+){1,7}")
-
-
-def words_of(key: str) -> Words:
-    """`distanceKm`, `distance_km` and `Distance KM` all give ("distance", "km")."""
-    words = (word.lower() for word in _WORD_BREAK.split(key) if word)
-    return tuple(part for word in words for part in _ABBREVIATIONS.get(word, word).split())
+_NUMBER = re.compile(r"[-+]?\d[\d,]*(\.\d+)?")
+_STAMP = re.compile(r"\d{9,13}(\.0)?|\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*(?: ?UTC| [-+][\d:]+)?")
 
 
-def is_internal(key: str) -> bool:
-    """An order id is shown to the customer; a row id is not."""
-    words = words_of(key)
-    if not words or key.startswith("_"):
-        return True
-    return words[-1] in LISTS["ids"] and LISTS["public_ids"].isdisjoint(words)
+@dataclass(frozen=True, slots=True, eq=False)
+class Field:
+    key: Key
+    raw: Any
+    """Its first stored value."""
+    texts: tuple[str, ...]
+    """One for each value. A list of plain values is one field."""
+    facts: tuple[Fact, ...]
+    is_listed: bool
+
+    @property
+    def text(self) -> str:
+        return ", ".join(self.texts)
+
+    @property
+    def truth(self) -> bool | None:
+        value = self.facts[0].value if self.facts and len(self.texts) == 1 else None
+        return value.truth if isinstance(value, Flag) else None
+
+    @property
+    def is_number(self) -> bool:
+        return bool(self.facts and _NUMBER.fullmatch(str(self.raw))) and isinstance(
+            self.facts[0].value, Quantity
+        )
+
+    @property
+    def words(self) -> Words:
+        """The key's own words, without those for the unit that its text now shows."""
+        words = self.key.written
+        if not self.is_number or self.text == str(self.raw) or "per" in words[-2:-1]:
+            return words
+        while len(words) > 1 and (words[-1] in UNITS or words[-1] in LISTS["storage"]):
+            words = words[:-1]
+        return words
 
 
-def split_unit(words: Words) -> tuple[Words, str]:
-    """("wait", "in", "minutes") gives ("wait",) and "minutes"."""
-    if words[-1:] == ("min",) and not LISTS["durations"].isdisjoint(words):
-        return split_unit((*words[:-1], "minutes"))
-    if len(words) < 2 or words[-1] not in UNITS or words[-2] == "per":
-        return words, ""
-    return words[:-2] if words[-2] == "in" and len(words) > 2 else words[:-1], UNITS[words[-1]]
+def fields_of(record: Record, long_texts: Sequence[tuple[Key, str]]) -> list[Field]:
+    """Nulls are left out."""
+    stored: dict[tuple[str, ...], tuple[Key, dict[Any, list[Fact]]]] = {}
+    for fact in record.facts:
+        stored.setdefault(fact.key.path, (fact.key, {}))[1].setdefault(fact.raw, []).append(fact)
+    for key, text in long_texts:
+        stored.setdefault(key.path, (key, {}))[1].setdefault(text, [])
+    fields = []
+    for key, values in stored.values():
+        known = {
+            raw: facts
+            for raw, facts in values.items()
+            if str(raw).strip().lower() not in _UNKNOWN or raw in ("none", "None")
+        }
+        # Texts at the top are whole sentences of their own, and no list.
+        for group in (
+            [{raw: facts} for raw, facts in known.items()] if not key.path else filter(None, [known])
+        ):
+            texts = tuple(_written(raw, facts) if key.path else str(raw) for raw, facts in group.items())
+            facts = tuple(fact for each in group.values() for fact in each)
+            fields.append(Field(key, next(iter(group)), texts, facts, len(texts) > 1))
+    return fields
 
 
-def is_participle(word: str) -> bool:
-    """ "Used" and "booked", but not "bed" or "speed"."""
-    return len(word) > 3 and word.endswith("ed") and not word.endswith("eed")
+_UNKNOWN = LISTS["unknown"] | {"", "none"}
 
 
-def name_key(record: Mapping[str, Any]) -> str | None:
-    """The field that names the record: `name` or `title`, or else one such as `hotel_name`."""
-    texts = {key: words_of(key) for key, value in record.items() if isinstance(value, str) and value.strip()}
-    candidates = [
-        key
-        for key, words in texts.items()
-        if words and words[-1] in ("name", "title") and LISTS["other_names"].isdisjoint(words)
-    ]
-    return min(candidates, key=lambda key: (len(texts[key]), texts[key][-1]), default=None)
+def _written(raw: Any, readings: Sequence[Fact]) -> str:
+    if _STAMP.fullmatch(str(raw)):
+        moment = [shown(fact) for fact in readings if isinstance(fact.value, Date | Clock)]
+        if len(moment) > 1:
+            day = next(fact.value.whole() for fact in readings if isinstance(fact.value, Date))
+            return f"{day:%A} {day} {moment[1]}"
+    amounts = [fact for fact in readings if isinstance(fact.value, Quantity)]
+    if not (amounts and amounts[0] is readings[0] and _NUMBER.fullmatch(str(raw))):
+        return readable(str(raw))
+    # The check accepts any number as a price in cents, but only a price is worth showing that way.
+    kind = amounts[0].value.kind
+    first, *others = dict.fromkeys(_amount(fact) for fact in amounts if fact.value.kind == kind)
+    return f"{first} (or {', or '.join(others)}, since its unit is not stored)" if others else first
 
 
-def unset_fields(value: Any) -> Iterator[Words]:
-    """The names of the fields that are null, at any depth."""
-    if isinstance(value, Mapping):
-        yield from (words_of(key) for key, item in value.items() if item is None)
-        value = list(value.values())
-    if isinstance(value, list):
-        for item in value:
-            yield from unset_fields(item)
-
-
-def subject_key(record: Mapping[str, Any]) -> str | None:
-    """The name field, or else a first field that holds a proper name: `{"venue": "Corn Exchange", ...}`."""
-    if key := name_key(record):
-        return key
-    first = next((key for key in record if not is_internal(key)), None)
-    if first is None or not isinstance(record[first], str) or not _PROPER_NAME.fullmatch(record[first]):
-        return None
-    return first if (LISTS["other_names"] | LISTS["attributes"]).isdisjoint(words_of(first)) else None
-
-
-def name_of(record: Any) -> str | None:
-    key = subject_key(record) if isinstance(record, Mapping) else None
-    return record[key].strip() if key else None
+def _amount(fact: Fact) -> str:
+    number, _, unit = shown(fact).partition(" ")
+    currency = getattr(fact.value, "unit", "").upper()
+    if "$" in number and len(currency) == 3 and currency != "USD":
+        return f"{number} {currency}"
+    return (
+        number
+        if fact.key.written == (unit,) and unit == "stars"
+        else f"{number} {UNIT_NAMES.get(unit, unit)}".strip()
+    )

@@ -1,223 +1,151 @@
-"""The built-in wording: any record as sentences that each stand alone."""
+"""The check's typed facts as sentences that each stand alone."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-from factbound.scoring.context.fields import (
-    LISTS,
-    Words,
-    is_internal,
-    is_participle,
-    name_key,
-    split_unit,
-    subject_key,
-    words_of,
-)
+from factbound.guard.errors import InputError
+from factbound.guard.exact.facts.keys import Key, key_words
+from factbound.guard.exact.facts.model import Fact, OverLimitError, Record, Source
+from factbound.guard.exact.facts.table import Table
+from factbound.guard.exact.text.words import Words
+from factbound.scoring.context import phrasing
+from factbound.scoring.context.fields import Field, fields_of
+from factbound.scoring.context.phrasing import LISTS, UNNAMED
 
-UNNAMED = "the item"
-"""What a lone record without a name is called, where a sentence cannot do without a subject."""
-
-_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
-_SHORT_MINUTES = re.compile(r"(?<=\d:)(\d)\b")
-_TIMESTAMP = re.compile(r"^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00$)?")
-_ADJECTIVE = re.compile(r"\w{3,}[ai]ble")
-_PROSE_WORDS = 12
+_PROPER_NAME = re.compile(r"[A-Z][a-z][\w'’.-]*(?:\s(?:&\s|and\s|of\s)?[A-Z][\w'’.-]+){1,7}")
 
 
-def restate(record: Any, unnamed: str) -> Iterator[str]:
+@dataclass(frozen=True, slots=True)
+class Restated:
+    text: str
+    subject: str
+    """What it calls its record."""
+    facts: tuple[Fact, ...] = ()
+
+
+def table_of(facts: Any) -> Table:
+    try:
+        return Table(facts)
+    except OverLimitError as error:
+        raise InputError(f"{error.args[1]} Pass only the fields that a reply needs.") from None
+
+
+def subject_names(facts: Any) -> list[str]:
+    """What the sentences call each record that has a name."""
+    try:
+        roots = Table(facts).roots
+    except OverLimitError:
+        return []
+    records = [record for root in roots for record in (root, *root.children) if not record.path]
+    return [str(name.raw).strip() for record in records if (name := _name(record, fields_of(record, [])))]
+
+
+def restate(root: Record, table: Table, unnamed: str = UNNAMED) -> Iterator[Restated]:
     """`unnamed` is what to call a record that has no name."""
-    if isinstance(record, Mapping):
-        yield from _record(record, unnamed)
-    elif isinstance(record, list):
-        for item in record:
-            yield from restate(item, unnamed)
-    elif _is_known(record):
-        yield str(record)
+    texts: dict[Record, list[tuple[Key, str]]] = {}
+    for record, key, prose in table.texts:
+        texts.setdefault(record, []).append((key, prose.text))
+
+    def walk(record: Record, fallback: str) -> Iterator[Restated]:
+        fields = fields_of(record, texts.get(record, []))
+        name = _name(record, fields)
+        subject = str(name.raw).strip() if name else fallback
+        yield from _sentences(record, subject, name, [field for field in fields if field is not name])
+        for child in record.children:
+            label = _words(child.path[len(record.path) :])
+            if label and (own := _name(child, fields_of(child, []))):
+                listed = phrasing.listed(subject, label, [str(own.raw)])
+                yield Restated(phrasing.as_sentence(listed, subject), subject, own.facts)
+            number = f"{' '.join(label) or 'item'} {(child.index or 0) + 1}"
+            is_alone = not label and len(record.children) == 1
+            yield from walk(child, subject if is_alone else number + phrasing.link("of", subject))
+
+    return walk(root, unnamed)
 
 
-def _record(record: Mapping[str, Any], unnamed: str) -> Iterator[str]:
-    fields = {key: value for key, value in record.items() if _is_known(value) and not is_internal(key)}
-    subject, sentences = unnamed, []
-    if key := subject_key(fields):
-        kind = words_of(key)[:-1] if name_key(fields) else words_of(key)
-        subject = fields.pop(key).strip()
-        if kind and LISTS["vague_kinds"].isdisjoint(kind):
-            sentences.append(f"{subject} is {_with_article(' '.join(kind))}")
-    if place := _take_place(fields):
-        sentences.insert(0, f"{subject} is {place}")
-    for field, value in fields.items():
-        sentences += _field(subject, words_of(field), value)
-    if key and not any(subject in sentence for sentence in sentences):
-        sentences.insert(0, f"The name is {subject}")
-    for sentence in sentences:
-        opening = sentence[0] if key and sentence.startswith(subject) else sentence[0].upper()
-        yield opening + sentence[1:] + ("" if sentence.endswith((".", "!", "?")) else ".")
+def _sentences(record: Record, subject: str, name: Field | None, fields: list[Field]) -> Iterator[Restated]:
+    said: list[tuple[str, tuple[Fact, ...]]] = []
+    if place := _place(record, fields):
+        words = ", ".join(
+            f"located at {f.text}" if f.key.type == "address" else f"{f.text} away" for f in place
+        )
+        said.append((f"{subject} is {words}", tuple(fact for field in place for fact in field.facts)))
+    kind = tuple(word for word in name.key.written if word not in ("name", "title")) if name else ()
+    if name and kind and LISTS["vague_kinds"].isdisjoint(kind):
+        said.append((f"{subject} is {phrasing.with_article(' '.join(kind))}", name.facts))
+    for field in fields:
+        if not field.key.path:
+            yield Restated(field.text, subject, field.facts)
+        elif field not in place and (record.source is Source.TOOL or not _is_internal(field.key)):
+            said.append((_sentence(subject, field.key.path[len(record.path) :], field), field.facts))
+    if name and not any(subject in text for text, _ in said) and not (record.path or record.children):
+        said.append((f"The name is {subject}", name.facts))
+    yield from (
+        Restated(phrasing.as_sentence(text, subject if name else ""), subject, facts) for text, facts in said
+    )
 
 
-def _take_place(fields: dict[str, Any]) -> str:
-    """Remove the address and the distance, and word them together."""
-    address = distance = ""
-    for key, value in list(fields.items()):
-        words, unit = split_unit(words_of(f"distance {key}" if key in ("km", "miles") else key))
-        if not address and words in (("address",), ("street", "address")) and isinstance(value, str):
-            address = f"located at {fields.pop(key).strip()}"
-        elif not distance and words == ("distance",) and unit and _is_number(value):
-            distance = f"{fields.pop(key)} {unit} away"
-    return ", ".join(filter(None, (address, distance)))
+def _sentence(subject: str, path: tuple[str, ...], field: Field) -> str:
+    outer, own = _words(path[:-1]), phrasing.spelled_out(field.words)
+    if field.truth is not None:
+        # parking.garage is "garage parking"
+        is_a_kind = len(own) == 1 and own[0] not in LISTS["states"]
+        return phrasing.flag(subject, own + outer if is_a_kind else _joined(outer, own), field.truth)
+    if len(field.texts) > 1 or field.is_listed:
+        return phrasing.listed(subject, _joined(outer, own), field.texts)
+    if "hours" in outer and LISTS["hours"].issuperset(outer) and len(own) == 1:
+        return phrasing.hours(subject, field.text, days=own[0].title())
+    return phrasing.value(subject, _joined(outer, own), field.text, is_number=field.is_number)
 
 
-def _field(subject: str, path: Words, value: Any) -> Iterator[str]:
-    if isinstance(value, Mapping):
-        yield from _nested(subject, path, value)
-    elif isinstance(value, list):
-        yield from _listed(subject, path, [item for item in value if _is_known(item)])
-    elif (flag := _as_flag(value)) is not None:
-        yield _flag(subject, path, flag)
-    else:
-        yield _value(subject, path, value)
+def _place(record: Record, fields: list[Field]) -> list[Field]:
+    """The address and the distance, which are worded together."""
+    own = [field for field in fields if len(field.key.path) == len(record.path) + 1 and len(field.texts) == 1]
+    addresses = [field for field in own if field.words in (("address",), ("street", "address"))]
+    distances = [
+        field
+        for field in own
+        if field.key.type == "distance"
+        and field.key.unit
+        and field.is_number
+        and field.words in (("distance",), (field.key.unit,))
+    ]
+    return addresses[:1] + distances[:1]
 
 
-def _nested(subject: str, path: Words, record: Mapping[str, Any]) -> Iterator[str]:
-    path = tuple(word for word in path if word not in LISTS["containers"])
-    if key := name_key(record):
-        if path:
-            yield f"{_the(path, subject)}: {record[key]}"
-        yield from _record(record, subject)
-        return
-    for key, value in record.items():
-        if is_internal(key) or not _is_known(value):
-            continue
-        words = words_of(key)
-        if _is_hours(path) and isinstance(value, str):
-            yield _hours(subject, value, days=" ".join(words).title())
-        elif _as_flag(value) is not None and len(words) == 1:
-            yield from _field(subject, words + path, value)  # parking.garage is "garage parking"
-        else:
-            yield from _field(subject, tuple(word for word in path if word not in words) + words, value)
+def _name(record: Record, fields: list[Field]) -> Field | None:
+    """`name` or `title`, else one such as `hotel_name`, else a first field that holds a proper name."""
+    own = [field for field in fields if len(field.key.path) == len(record.path) + 1 and field.key.written]
+    texts = [
+        field
+        for field in own
+        if isinstance(field.raw, str)
+        and not field.is_listed
+        and LISTS["other_names"].isdisjoint(field.key.written)
+    ]
+    named = [field for field in texts if field.key.written[-1] in ("name", "title")]
+    if named:
+        return min(named, key=lambda field: (len(field.key.written), field.key.written[-1]))
+    first = next((field for field in own if not _is_internal(field.key)), None)
+    if first in texts and first.key.type in (None, "name") and _PROPER_NAME.fullmatch(first.raw):
+        return first if LISTS["attributes"].isdisjoint(first.key.written) else None
+    return None
 
 
-def _listed(subject: str, path: Words, items: list[Any]) -> Iterator[str]:
-    label = tuple(word for word in path if word not in LISTS["containers"]) or ("entry",)
-    if simple := [_text(item) for item in items if not isinstance(item, Mapping | list)]:
-        yield f"{_the(label, subject)}: {', '.join(simple)}"
-    for number, item in enumerate(items, 1):
-        if isinstance(item, Mapping) and not name_key(item):
-            yield from _record(item, f"{' '.join(label)} {number}{_link('of', subject)}")
-        elif isinstance(item, Mapping | list):
-            yield from _field(subject, path, item)
+def _is_internal(key: Key) -> bool:
+    """An order id is shown to the customer; a row id is not. An agent quotes any id that a tool gave it."""
+    if not key.written or any(part.startswith("_") for part in key.path):
+        return True
+    words = [word for part in key.path[-2:] for word in key_words(part)]
+    return key.written[-1] in LISTS["ids"] and LISTS["public_ids"].isdisjoint(words)
 
 
-def _value(subject: str, path: Words, value: Any) -> str:
-    text = _text(value)
-    words, unit = split_unit(path) if _is_number(value) else (path, "")
-    words = ("phone", "number") if words == ("phone",) else words or ("value",)
-    if len(text.split()) > _PROSE_WORDS:
-        return f"{_the(words, subject)}: {text}"
-    if _is_hours(path) and not _is_number(value):
-        return _hours(subject, text)
-    if " ".join(words) in LISTS["categories"] and not _is_number(value) and _is_countable(text):
-        return f"{subject} is {_with_article(text)}"
-    if _is_number(value) and (words[-1] in LISTS["tallies"] or is_participle(words[-1])):
-        return f"{subject} has {' '.join(filter(None, (text, unit, *words)))}"
-    if text.isdigit() and not unit and _is_plural(words[-1]) and "number" not in words:
-        return f"{_the(('number', 'of', *words), subject)} is {text}"
-    return f"{_predicate(subject, words)} {text} {unit}".rstrip()
+def _words(path: tuple[str, ...]) -> Words:
+    words = (word for part in path for word in key_words(part) if word not in LISTS["containers"])
+    return phrasing.spelled_out(tuple(words))
 
 
-def _predicate(subject: str, words: Words) -> str:
-    """All that comes before the value: "The fee of Elm is", "Elm closes at", "Elm was booked on"."""
-    ending = words[-1:] if words[-1] in LISTS["prepositions"] else ()
-    words = words[: len(words) - len(ending)]
-    last = words[-1] if words else ""
-    if last in LISTS["events"]:
-        words, verb = words[:-1], last
-    elif ending and is_participle(last):
-        words, verb = words[:-1], f"was {last}"
-    elif is_participle(last) or last == "due":
-        words, verb = words[:-1], f"is {last}" if ending else f"is {last}:"
-    else:
-        verb = "is"
-    return " ".join((_the(words, subject) if words else subject, verb, *ending))
-
-
-def _the(words: Words, subject: str) -> str:
-    return f"The {' '.join(words)}{_link('of', subject)}"
-
-
-def _link(preposition: str, subject: str) -> str:
-    return "" if subject == UNNAMED else f" {preposition} {subject}"
-
-
-def _is_plural(word: str) -> bool:
-    return word.endswith("s") and not word.endswith(("ss", "us", "is")) and word not in LISTS["events"]
-
-
-def _is_countable(noun: str) -> bool:
-    return noun.lower().rpartition(" ")[2] not in LISTS["uncountable"]
-
-
-def _hours(subject: str, times: str, days: str = "") -> str:
-    times = _SHORT_MINUTES.sub(r"0\1", times)
-    state = "closed" if times.lower() == "closed" else f"open {times}"
-    return f"{subject} is {state} on {days}" if days else f"{subject} is {state}"
-
-
-def _flag(subject: str, path: Words, holds: bool) -> str:
-    first, *rest = path or ("it",)
-    no = "" if holds else "not "
-    if rest and first in ("is", "can"):
-        return f"{subject} {first} {no}{' '.join(rest)}"
-    if rest and first in LISTS["verbs"] | LISTS["plain_verbs"]:
-        plain = re.sub("ies$", "y", first).removesuffix("s")
-        verb = first if first.endswith("s") else f"{first}s"
-        return f"{subject} {verb if holds else f'does not {plain}'} {_phrase(rest)}"
-    if rest and first != "has" and path[-1] in LISTS["states"]:
-        verb = "are" if path[-2].endswith("s") else "is"
-        return f"{_phrase(path[:-1])} {verb} {no}{path[-1]}{_link('at', subject)}"
-    if not rest and (is_participle(first) or _ADJECTIVE.fullmatch(first)):
-        return f"{subject} is {no}{first}"
-    if first != "has" and not (LISTS["qualities"] | LISTS["states"]).isdisjoint(path):
-        return f"{subject} is {no}{_phrase(path)}"
-    thing = _phrase(rest if first == "has" and rest else path)
-    if first == "has" and not thing.endswith("s") and path[-1] not in LISTS["uncountable"]:
-        thing = _with_article(thing)
-    return f"{subject} {'has' if holds else 'does not have'} {thing}"
-
-
-def _phrase(words: Words | list[str]) -> str:
-    return _hyphenate(" ".join(words))
-
-
-def _hyphenate(text: str) -> str:
-    return re.sub(r"\b(walk|drop|check|dine) (ins?)\b", r"\1-\2", text)
-
-
-def _text(value: Any) -> str:
-    text = _TIMESTAMP.sub(r"\1 \2", " ".join(str(value).split()))
-    is_code_word = re.fullmatch(r"[a-z]+(_[a-z]+)+|[A-Z]+(_[A-Z]+)+", text)
-    return _hyphenate(text.replace("_", " ").lower()) if is_code_word else text
-
-
-def _with_article(noun: str) -> str:
-    return f"{'an' if re.match(r'(?i)(?!uni|use|eu)[aeiou]', noun) else 'a'} {noun}"
-
-
-def _as_flag(value: Any) -> bool | None:
-    if isinstance(value, str):
-        return _FLAGS.get(value.strip().lower())
-    return value if isinstance(value, bool) else None
-
-
-def _is_hours(path: Words) -> bool:
-    return "hours" in path and LISTS["hours"].issuperset(path)
-
-
-def _is_number(value: Any) -> bool:
-    return bool(re.fullmatch(r"-?\d+(\.\d+)?", str(value)))
-
-
-def _is_known(value: Any) -> bool:
-    if isinstance(value, str | float):
-        return str(value).strip().lower() not in LISTS["unknown"] | {""}
-    return value is not None
+def _joined(outer: Words, own: Words) -> Words:
+    return tuple(word for word in outer if word not in own) + own

@@ -10,12 +10,24 @@ from factbound.guard.verdict import Finding
 
 
 @dataclass(frozen=True, slots=True)
+class Confirmed:
+    """Words of the reply that the check found right."""
+
+    start: int
+    end: int
+    evidence: str | None = None
+    """The sentence of the context that holds the value. None if it was worked out, or stands in prose."""
+    names: str | None = None
+    """The record whose name they are."""
+
+
+@dataclass(frozen=True, slots=True)
 class Case:
     """All that a judge may see of a row. It has no field for a label."""
 
     response: str
     context: tuple[str, ...]
-    """The restated facts and others, the passages and the allowed statements. Never empty."""
+    """The restated records and conversation, the passages and the allowed statements. Never empty."""
     query: str | None = None
     facts: Any = None
     """The records behind `context`, or None on a text-only row."""
@@ -24,6 +36,15 @@ class Case:
     """The check's evidence on a text-only row. A finding fails any other row before a judge is asked."""
     doubts: tuple[Finding, ...] = ()
     """What the check could not settle. A doubt stands until a claim with a verdict covers its words."""
+    suspicions: Mapping[int, float] = field(default_factory=dict)
+    """By where a doubt starts, how likely the check thought it wrong."""
+    confirmed: tuple[Confirmed, ...] = ()
+    fields: Mapping[str, str | None] = field(default_factory=dict)
+    """The sentences of `context` that restate a field. One about a record in `others` maps to its name."""
+    subject: str | None = None
+    """The name of the record in `facts`, if there is one."""
+    earlier: tuple[str, ...] = ()
+    """What the user said before `query`."""
 
 
 class Support(StrEnum):

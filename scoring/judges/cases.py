@@ -1,14 +1,24 @@
 """What a judge is shown of a row, and the statements in it that the check left in doubt."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from factbound.guard.exact import Settings
+from factbound.guard.exact.checker import Examination, examine
+from factbound.guard.exact.deciding import Outcome
+from factbound.guard.exact.facts.model import Fact, Source
+from factbound.guard.exact.facts.table import Table
+from factbound.guard.exact.signs import likelihood
+from factbound.guard.messages import chat_messages
 from factbound.guard.rows import Row
 from factbound.scoring.claims import Span, is_claim, sentences
-from factbound.scoring.context import Template, build_retrieval_context
-from factbound.scoring.context.conversation import conversation_context
-from factbound.scoring.judges.base import Case, Claim, Judgement, Support
+from factbound.scoring.context import Template, build_retrieval_context, subject_names
+from factbound.scoring.context.conversation import instructions, tool_results
+from factbound.scoring.context.phrasing import UNNAMED
+from factbound.scoring.context.restating import Restated, restate
+from factbound.scoring.judges.base import Case, Claim, Confirmed, Judgement, Support
 
 MAX_DOUBT_CALLS = 8
 """A judge that needs a call for each doubted statement makes no more for a row. The rest stay doubts."""
@@ -16,21 +26,73 @@ MAX_DOUBT_CALLS = 8
 
 def case_of(row: Row, settings: Settings, template: Template | None = None) -> Case | None:
     """None when the evidence holds only ids and nulls. A judge is never given an empty context."""
-    passages = tuple(filter(str.strip, [row.context] if isinstance(row.context, str) else row.context or ()))
-    records = build_retrieval_context(row.facts, template)
-    turns = conversation_context(row.messages, row.response or "", template) if row.messages else []
-    if not (records or passages or turns):
+    response, messages = row.response or "", chat_messages(row.messages) if row.messages else []
+    examined = examine(response, row.facts, row.others, row.context, row.query, (), settings, messages)
+    table = examined.table or Table(row.facts, row.others, None, row.query, messages, settings)
+    records = _records(table, Source.FACTS, row.facts, template)
+    results = list(tool_results(messages, table))
+    passages = filter(str.strip, [row.context] if isinstance(row.context, str) else row.context or ())
+    evidence = [
+        *(line.text for line in records),
+        *passages,
+        *(line.text for line in results),
+        *instructions(messages, response),
+    ]
+    if not evidence:
         return None
-    others = build_retrieval_context(row.others, template)
+    others = _records(table, Source.OTHERS, row.others, template)
+    names, said = subject_names(row.facts), [text for _, text in table.said]
     return Case(
-        response=row.response or "",
-        context=(*records, *passages, *turns, *others, *settings.allowed),
-        query=row.query,
+        response=response,
+        context=tuple(dict.fromkeys([*evidence, *(line.text for line in others), *settings.allowed])),
+        query=said[-1] if said else row.query,
         facts=row.facts if records else None,
         others=row.others,
         findings=row.verdict.findings if row.verdict is not None else (),
         doubts=row.verdict.doubts if row.verdict is not None else (),
+        suspicions=_suspicions(examined),
+        confirmed=tuple(_confirmed(examined, [*records, *results, *others])),
+        fields={line.text: line.subject or None for line in others}
+        | dict.fromkeys(line.text for line in (*records, *results)),
+        subject=names[0] if len(names) == 1 else None,
+        earlier=tuple(said[:-1]),
     )
+
+
+def _records(table: Table, source: Source, given: Any, template: Template | None) -> list[Restated]:
+    if template is not None:
+        return [Restated(sentence, "") for sentence in build_retrieval_context(given, template)]
+    unnamed = UNNAMED if source is Source.FACTS else "another item"
+    return [line for root in table.roots if root.source is source for line in restate(root, table, unnamed)]
+
+
+def _suspicions(examined: Examination) -> dict[int, float]:
+    weighed = (ruling for ruling in examined.rulings if ruling.outcome is Outcome.DOUBTFUL and ruling.signs)
+    return {
+        ruling.claim.document.original_span(ruling.claim.start, ruling.claim.end)[0]: round(
+            likelihood(ruling.claim, ruling.signs), 3
+        )
+        for ruling in weighed
+    }
+
+
+def _confirmed(examined: Examination, lines: Sequence[Restated]) -> Iterator[Confirmed]:
+    line_of = {fact: line for line in lines for fact in line.facts}
+    subjects = {fact.record: line.subject for fact, line in line_of.items()}
+    for ruling in examined.rulings:
+        if ruling.outcome is Outcome.SUPPORTED and examined.document:
+            holders = filter(None, (ruling.fact, *ruling.claim.holders))
+            fact = min(holders, key=partial(_remoteness, ruling.claim.labels), default=None)
+            line = line_of.get(fact) if fact else None
+            is_a_name = fact is not None and subjects.get(fact.record) == str(fact.raw).strip()
+            start, end = examined.document.original_span(ruling.claim.start, ruling.claim.end)
+            yield Confirmed(
+                start, end, line.text if line else None, subjects[fact.record] if fact and is_a_name else None
+            )
+
+
+def _remoteness(labels: frozenset[str], fact: Fact) -> tuple[bool, bool, int]:
+    return fact.source is Source.OTHERS, fact.is_prose, -len(labels & fact.context)
 
 
 def doubted(case: Case) -> list[Span]:
@@ -48,7 +110,7 @@ def doubted(case: Case) -> list[Span]:
 
 def with_the_users_words(case: Case) -> tuple[str, ...]:
     """The context for ruling on a doubt, which is often a sum that starts from a figure of the user's."""
-    return (*case.context, f'The user said: "{case.query}"') if case.query else case.context
+    return (*case.context, *(f'The user said: "{said}"' for said in (*case.earlier, case.query) if said))
 
 
 async def ask_about_doubts(

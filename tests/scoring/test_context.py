@@ -52,10 +52,11 @@ def test_a_record_becomes_sentences_that_name_subject_unit_and_category():
         ({"consumed_kwh": 80}, "Elm has 80 kWh consumed."),
         ({"opens_at": "07:00"}, "Elm opens at 07:00."),
         ({"lease_ends_on": "2027-01-31"}, "The lease of Elm ends on 2027-01-31."),
-        ({"inspected_at": "2025-02-03T10:15:00"}, "Elm was inspected at 2025-02-03 10:15."),
+        ({"inspected_at": "2025-02-03T10:15:00"}, "Elm was inspected at Monday 2025-02-03 10:15."),
         ({"category": "palliative_care"}, "The category of Elm is palliative care."),
         ({"washable": False}, "Elm is not washable."),
         ({"applies_to_gifts": False}, "Elm does not apply to gifts."),
+        ({"has_parking": "N"}, "Elm does not have parking."),
         ({}, "The name is Elm."),
     ],
 )
@@ -85,8 +86,8 @@ def test_a_field_such_as_hotel_name_gives_the_subject_and_its_kind():
 
 def test_records_without_names_are_kept_apart():
     assert build_retrieval_context([{"price_usd": 5}, {"price_usd": 9}]) == [
-        "The price of item 1 is 5 USD.",
-        "The price of item 2 is 9 USD.",
+        "The price of item 1 is $5.00.",
+        "The price of item 2 is $9.00.",
     ]
 
 
@@ -148,3 +149,22 @@ def test_a_template_that_fits_nothing_names_the_fields_there_are():
 def test_a_malformed_template_is_quoted(template):
     with pytest.raises(ConfigError, match="cannot be filled in"):
         build_retrieval_context(CLINIC, template)
+
+
+@pytest.mark.parametrize(
+    ("fields", "sentence"),
+    [
+        ({"amount_minor": 4500, "currency": "USD"}, "The amount of Elm is $45.00."),
+        ({"fee_cents": 4500, "currency": "cad"}, "The fee of Elm is $45.00 CAD."),
+        (
+            {"price": 1800, "currency": "gbp"},
+            "The price of Elm is £18.00 (or £1,800.00, since its unit is not stored).",
+        ),
+        ({"starts_at": 1773151200, "timezone": "America/Toronto"}, "Elm starts at Tuesday 2026-03-10 10:00."),
+        ({"starts_at": "1773151200000"}, "Elm starts at Tuesday 2026-03-10 14:00 UTC."),
+        ({"depth": 4, "depth_unit": "ft"}, "The depth of Elm is 4 ft."),
+        ({"payload": '{"floors": 3}'}, "The number of payload floors of Elm is 3."),
+    ],
+)
+def test_a_stored_form_is_written_as_a_person_would(fields, sentence):
+    assert sentence in build_retrieval_context({"name": "Elm", **fields})

@@ -11,9 +11,9 @@ import orjson
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_random_exponential
 
 from factbound.scoring.judges.base import JudgeError, JudgeUnusable, NoReply
+from factbound.scoring.judges.hosted.completions import Completion, Throttled
 from factbound.scoring.judges.hosted.endpoint import Endpoint
 from factbound.scoring.judges.hosted.money import Meter, Tokens
-from factbound.scoring.judges.hosted.replies import Reply, Throttled
 from factbound.scoring.judges.hosted.throttle import Throttle
 
 ATTEMPTS = 3
@@ -81,7 +81,7 @@ class Chat:
                 raise LongPause(f"{self._endpoint.host} asked us to wait {pause:.0f} s, past the deadline.")
             await asyncio.sleep(pause)
 
-    async def _post(self, request: Mapping[str, Any]) -> Reply:
+    async def _post(self, request: Mapping[str, Any]) -> Completion:
         try:
             body = orjson.dumps(request)
         except orjson.JSONEncodeError as error:
@@ -99,7 +99,7 @@ class Chat:
             except httpx.RequestError as error:
                 raise NoReply(f"The connection to {self._endpoint.host} broke: {error!r}.") from error
             self._reached = True
-            reply = Reply(response, self._endpoint, secret)
+            reply = Completion(response, self._endpoint, secret)
             bill.tokens = reply.tokens
             return reply
 

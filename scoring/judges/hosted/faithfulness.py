@@ -94,6 +94,6 @@ def _is_about_facts(claim: str, case: Case) -> bool:
     words = set(content(claim))
     if words & harmless and not words & stated:
         return False
-    for sentence in sentences(case.query or ""):
+    for sentence in sentences("\n".join((*case.earlier, case.query or ""))):
         harmless.update(() if sentence.text.endswith("?") else content(sentence.text))
     return bool(words & stated - harmless) or claims_something(claim)

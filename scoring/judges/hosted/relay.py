@@ -50,8 +50,8 @@ async def evaluate(
     markers = {name: f"{name}{token}" for name in texts}
     config = {"type": "openai", "base_url": listener.url, "api_key": token, "model": "relay"}
     call = listener.awaited[token] = _Call()
-    request = asyncio.wrap_future(call.request)
-    verdict = asyncio.ensure_future(in_daemon_thread(lambda: make(config)(**markers)))
+    request: asyncio.Future[Any] = asyncio.wrap_future(call.request)
+    verdict: asyncio.Future[Any] = asyncio.ensure_future(in_daemon_thread(lambda: make(config)(**markers)))
     try:
         await asyncio.wait([request, verdict], return_when=asyncio.FIRST_COMPLETED)
         if not request.done():
@@ -67,7 +67,8 @@ async def evaluate(
 
     if error := verdict.exception():
         raise BadReply(f"The judge's reply is not a verdict ({type(error).__name__}).") from error
-    return verdict.result()
+    result: Mapping[str, Any] = verdict.result()
+    return result
 
 
 def _filled(request: dict[str, Any], token: str, texts: Mapping[str, str]) -> dict[str, Any]:

@@ -1,79 +1,85 @@
-"""Chooses the few sentences of a context that bear on one claim."""
+"""What one row's context has to say about a statement."""
 
-import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from factbound.scoring.claims import sentences
-from factbound.scoring.claims.words import clean, content
-from factbound.scoring.context import build_retrieval_context
+from factbound.scoring.claims.words import content, plain_text
+from factbound.scoring.context.relevance import Line, choose, lines_of
 from factbound.scoring.judges.base import Case
-from factbound.scoring.judges.local.wording import in_usual_words
+from factbound.scoring.judges.local.statements import Statement
 
-_LONGEST_SENTENCE = 60
 _LONGEST_FIELD = 30
+_SAME_ROOT = 6
+"""Words that start with so many of the same letters count as one: "compress", "compression"."""
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
-    """One sentence of the context."""
+class Reading:
+    """A statement beside the lines that may vouch for it."""
 
-    position: int
-    text: str
+    statement: Statement
     words: frozenset[str]
-    length: int
-    prose: bool
-    """It is from a passage or a long text field, which a reply may put in its own words."""
+    """Its meaningful words, but for those that the check has confirmed."""
+    new_words: frozenset[str]
+    """Those of them that no source holds."""
+    lines: list[Line]
+    confirming: dict[str, Line]
+    """The lines that hold its confirmed values, each with the value in the reply's own spelling too."""
+
+    def best(self, room: int) -> list[Line]:
+        """The lines that bear on its own words, best first."""
+        return choose(self.words, self.lines, room)
+
+    def premise(self, room: int) -> str:
+        """An NLI model cannot tell that 3.2 km is 2 miles. The check can, so the premise says both."""
+        room -= sum(line.length for line in self.confirming.values()) // 2
+        wanted = {
+            line.text for line in choose(frozenset(content(self.statement.spelled_out)), self.lines, room)
+        }
+        shown = (line for line in self.lines if line.text in wanted or line.text in self.confirming)
+        return (
+            " ".join(dict.fromkeys(self.confirming.get(line.text, line).text for line in shown))
+            or self.lines[0].text
+        )
 
 
-def lines_of(case: Case, names: Sequence[str]) -> list[Line]:
-    """`names` are those of the case's records. A template's sentences are known by them."""
-    restated = {*build_retrieval_context(case.facts), *build_retrieval_context(case.others)}
-    lines: list[Line] = []
-    for item in case.context:
-        is_field = item in restated or any(name in item for name in names)
-        prose = not is_field or len(item.split()) > _LONGEST_FIELD
-        texts = [text for sentence in sentences(item) for text in _windows(clean(sentence.text))]
-        for text in texts if prose else [in_usual_words(clean(item))]:
-            lines.append(Line(len(lines), text, frozenset(content(text)), len(text.split()), prose))
-    return lines
+class Evidence:
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._lines: list[tuple[Line, str | None]] = []
+        self.fields: set[Line] = set()
+        """The lines that state one field of a record. The rest are prose."""
+        for item in case.context:
+            is_field = item in case.fields and len(item.split()) <= _LONGEST_FIELD
+            lines = (Line.of(item),) if is_field else lines_of(item) or (Line.of(item),)
+            self._lines += [(line, case.fields.get(item)) for line in lines]
+            self.fields.update(lines if is_field else ())
+        self.prose_words = sum(line.length for line, _ in self._lines if line not in self.fields)
+        said = [sentence.text for text in (*case.earlier, case.query or "") for sentence in sentences(text)]
+        self.asked = frozenset(content(" ".join(text for text in said if text.endswith("?"))))
+        self.told = frozenset(content(" ".join(text for text in said if not text.endswith("?"))))
+        """What users tell may be repeated. What they ask about is no fact."""
 
-
-def choose(words: Iterable[str], lines: Sequence[Line], room: int = 90) -> list[Line]:
-    """The lines that cover most of `words`, best first, in `room` words. Rare words count for more."""
-    wanted = set(words)
-    counts = Counter(word for line in lines for word in line.words & wanted)
-    weights = {word: math.log(1 + len(lines) / count) for word, count in counts.items()}
-    candidates = [line for line in lines if line.words & wanted]
-    chosen: list[Line] = []
-    while candidates := [line for line in candidates if line.length <= room and line not in chosen]:
-        best = max(candidates, key=lambda line: math.fsum(weights[word] for word in line.words & wanted))
-        chosen.append(best)
-        room -= best.length
-        for word in best.words & wanted:
-            weights[word] /= 4
-    return chosen
-
-
-def cover(words: Iterable[str], lines: Sequence[Line]) -> list[Line]:
-    """As few lines as hold every one of `words` that any line holds. A field is preferred to prose."""
-    missing = set(words)
-    needed: list[Line] = []
-    for group in ([line for line in lines if not line.prose], lines):
-        while group and (best := max(group, key=lambda line: len(line.words & missing))).words & missing:
-            needed.append(best)
-            missing -= best.words
-    return needed
-
-
-def premise(lines: Iterable[Line]) -> str:
-    return " ".join(line.text for line in sorted(lines, key=lambda line: line.position))
-
-
-def _windows(sentence: str) -> Iterator[str]:
-    """A run-on sentence or a table in overlapping pieces, so that none of it is out of reach."""
-    words = sentence.split()
-    step = _LONGEST_SENTENCE * 2 // 3
-    for start in range(0, max(1, len(words) - _LONGEST_SENTENCE + step), step):
-        yield " ".join(words[start : start + _LONGEST_SENTENCE])
+    def read(self, statement: Statement) -> Reading:
+        """What is said of one of `others` cannot vouch for another record."""
+        named = {statement.subject, *(each.names for each in statement.confirmed)}
+        is_of_others = statement.subject in self._case.fields.values()
+        lines = [line for line, other in self._lines if other in named or not (other or is_of_others)]
+        lines = lines or [line for line, _ in self._lines]
+        confirmed = [
+            each
+            for each in statement.confirmed
+            if self._case.fields.get(each.evidence or "") in (None, *named)
+        ]
+        values = [plain_text(self._case.response[each.start : each.end]) for each in confirmed]
+        words = frozenset(content(statement.said)).difference(*map(content, values))
+        held = {word[:_SAME_ROOT] for line in lines for word in line.words}
+        new_words = frozenset(word for word in words if word[:_SAME_ROOT] not in held)
+        confirming: dict[str, Line] = {}
+        for value, each in zip(values, confirmed, strict=True):
+            if each.evidence and len(each.evidence.split()) <= _LONGEST_FIELD:
+                text = confirming[each.evidence].text if each.evidence in confirming else each.evidence
+                confirming[each.evidence] = Line.of(
+                    text if value.lower() in text.lower() else f"{text[:-1]} ({value})."
+                )
+        return Reading(statement, words, new_words, lines, confirming)

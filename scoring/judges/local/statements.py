@@ -1,135 +1,115 @@
-"""Turns a reply into short statements that can each be judged alone."""
+"""Turns a reply into whole statements, each of which can be judged alone."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
-from factbound.scoring.claims import Span, sentences, signs
-from factbound.scoring.claims.filter import (
-    Part,
-    Role,
-    Topic,
-    brings_in_facts,
-    core,
-    is_tied,
-    opens_with_the_subject,
-    read,
-)
-from factbound.scoring.claims.words import any_of, clean, content, stems
-from factbound.scoring.judges.local import references
-from factbound.scoring.judges.local.remarks import Remark
+from factbound.guard.exact.agreement import agreed_proposal
+from factbound.guard.exact.checker import read_reply
+from factbound.guard.exact.text.document import Document
+from factbound.guard.exact.text.mood import Mood, Moods
+from factbound.scoring.claims import Span, signs
+from factbound.scoring.claims.filter import core
+from factbound.scoring.claims.spans import as_written, cuts_in, sentence_bounds
+from factbound.scoring.claims.words import any_of, content, plain_text
+from factbound.scoring.judges.base import Case, Confirmed
 
 _SOURCE = r"""(?:the\s|this\s)?(?:(?:given|provided|first|second|third)\s)?
-    (?:passage|article|source|document|text|author)s?(?:\s\d+(?:(?:,|\sand|\s&|,\sand)\s\d+)*)?"""
+    (?:passage|article|source|document|text)s?(?:\s\d+(?:(?:,|\sand|\s&|,\sand)\s\d+)*)?"""
 _CITATION = re.compile(
     rf"""\s?\([^()]{{0,30}}\b(?:passage|source|document)s?\s?\d[^()]{{0,30}}\)
        | ,?\s?\b(?:as\s\w+ed\sin|according\sto|based\son)\s{_SOURCE}\b,?
-       | ^{_SOURCE}
-         (?::|$|\s(?:also\s)?(?:state|say|mention|note|suggest|explain|report|indicate|argue)s?\b(?:\sthat)?)""",
+       | ^{_SOURCE}(?::|\s(?:also\s)?(?:state|say|mention|note|suggest|explain|report|indicate)s?\sthat)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_FRAGMENT = re.compile(r"(?:not|especially|where|plus)\b")
-_DEPENDENT = re.compile(rf"(?:{any_of('conditions')}|despite\b)", re.IGNORECASE)
-_REACTION = re.compile(r"(?:That's|That is|What)\s(?:an?|so|such|really|quite|no)\s")
-_PLACES = stems("places")
-_PIECE = re.compile(r"\S.{0,398}(?!\S)|\S{1,400}")
-_SHORTEST_CLAUSE = 4
+_OWN_SUBJECT = rf"""(?:(?:they|it|there|you|i|we|he|she)(?:'\w+|\s\w+)|that's
+    |(?:the|their|its|your|our|any|all)\s(?:[\w-]+\s){{1,3}}{any_of("verbs")})"""
+_NEW_STATEMENT = re.compile(
+    rf"""(?<=;)\s\w | (?<=\s-)\s{_OWN_SUBJECT} | (?<=,\s)which\s
+       | (?:and|but|so|(?<=,\s)(?:though|while|plus))\s{_OWN_SUBJECT}
+       | (?<=,\s)(?:and|but|so)\s(?:if\s|{any_of("imperatives")})""",
+    re.VERBOSE,
+)
+_PRONOUN = re.compile(
+    r"(?:it|they)\b(?!'(?:ll|ve|d))(?P<verb>'s|'re|\s(?:are|have|do|don't|aren't)\b(?!'))?", re.IGNORECASE
+)
+_SINGULAR = {
+    "'s": "is",
+    "'re": "is",
+    "are": "is",
+    "have": "has",
+    "do": "does",
+    "don't": "doesn't",
+    "aren't": "isn't",
+}
+_ASSERTING = (Mood.ASSERTED, Mood.DENIED)
+_FEWEST_WORDS = 4
+_MOST_WORDS = 80
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
     span: Span
-    role: Role
-    text: str
-    """The span reworded to stand alone: no markup or citations, and its subject spelled out."""
+    said: str
+    """Its own words, without markup, citations or an opening "and"."""
+    unasserted: frozenset[str]
+    """Its words that stand in a question, a condition, advice or a quotation."""
     subject: str | None
-    """The name of what it speaks of, when that is known."""
-    sentence: str
-    remark: Remark | None
-    """Set when nothing ties it to the facts."""
+    """The name of the record that it speaks of, when that is known."""
+    confirmed: tuple[Confirmed, ...]
+
+    @property
+    def spelled_out(self) -> str:
+        """With its subject's name in place of an opening "it" or "they"."""
+        if self.subject and (opening := _PRONOUN.match(self.said)):
+            verb = _SINGULAR.get((opening["verb"] or "").strip().lower(), "")
+            return f"{self.subject} {verb}".rstrip() + self.said[opening.end() :]
+        return self.said
 
 
-def statements(response: str, query: str | None, topic: Topic) -> Iterator[Statement]:
-    """Every part of the reply, in order. "It" and "they" stand for whatever was named last."""
-    subject = topic.names[0] if topic.names else None
-    after_a_claim = True
-    for sentence, parts in read(response, topic):
-        for span, role in _shortened(_joined(response, parts, topic)):
-            text = _CITATION.sub("", core(span.text)).strip(" ,;:")
-            if signs.SHORT_ANSWER.match(text) or signs.YES_OR_NO.match(response):
-                text, role = (
-                    references.answer_in_full(clean(span.text), query, subject) or text,
-                    Role.STATEMENT,
-                )
-            elif _repeats_the_user(text, query, topic) or (not span.start and _reacts(text, query, topic)):
-                role = Role.NONE
-
-            if topic.has_records:
-                subject = references.named_record(text, topic.names) or subject
-            elif not references.has_no_subject(text):
-                subject = references.opening_name(text)
-            is_tied_by_place = role is Role.MENTION or (after_a_claim and references.has_no_subject(text))
-            remark = None if is_tied_by_place else _as_remark(text, topic)
-            yield Statement(
-                span, role, references.with_subject(text, subject), subject, sentence.text, remark
-            )
-            if role is not Role.NONE or len(content(text)) > 1:
-                after_a_claim = role is not Role.NONE
+def statements(case: Case) -> Iterator[Statement]:
+    """Every part of the reply, in order. Each is about the record that was named last."""
+    document, subject = read_reply(case.response), case.subject
+    moods, agreed = Moods(document), agreed_proposal(document, case.query or "")
+    for start, end in _bounds(document):
+        if (span := as_written(document, start, end)) is None:
+            continue
+        confirmed = tuple(each for each in case.confirmed if span.start <= each.start < span.end)
+        subject = next((each.names for each in confirmed if each.names), subject)
+        said = _standing_alone(span.text)
+        if agreed and start <= agreed.start < end and (not said or signs.SHORT_ANSWER.match(said)):
+            said = agreed.text
+        headers = [document.text[slice(*header)].strip("| ") for header in document.headers(start)]
+        said = f"{headers[0]}: {said}" if headers else said
+        words = range(document.index(start), document.index(end))
+        unasserted = (
+            document.written[at]
+            for at in words
+            if moods.of(document.starts[at], document.ends[at]) not in _ASSERTING
+        )
+        yield Statement(span, said, frozenset(content(" ".join(unasserted))), subject, confirmed)
 
 
-def _as_remark(text: str, topic: Topic) -> Remark | None:
-    """ "Costs vary" may be a general remark. "Costs are low" and "Their costs vary" are not."""
-    hedged = signs.HEDGE.search(text) is not None
-    tied = (
-        brings_in_facts(text, topic) or opens_with_the_subject(text, topic)
-        if hedged
-        else is_tied(text, topic)
-    )
-    return None if tied or signs.UNIVERSAL.search(text) else Remark(text, hedged)
+def _standing_alone(text: str) -> str:
+    said = re.sub(r"^which\b", "It", core(_CITATION.sub("", plain_text(text)).strip(" ,;")))
+    return said[:1].upper() + said[1:] + "." * said[-1:].isalnum()
 
 
-def _repeats_the_user(text: str, query: str | None, topic: Topic) -> bool:
-    """ "Your daughter is four" needs no facts if the user said so. An answer to their question does."""
-    if not query or not text.lower().startswith("you") or is_tied(text, topic):
-        return False
-    told = " ".join(said.text for said in sentences(query) if not said.text.endswith("?"))
-    return set(content(text)).issubset(content(told))
-
-
-def _reacts(opening: str, query: str | None, topic: Topic) -> bool:
-    """An opening "That's a big step" is about what the user told, unless they asked something."""
-    if not query or "?" in query or not _REACTION.match(opening) or is_tied(opening, topic):
-        return False
-    return topic.words.union(content(query), _PLACES).isdisjoint(content(opening))
-
-
-def _joined(response: str, parts: list[Part], topic: Topic) -> list[Part]:
-    """Undo the cuts that left a piece which cannot stand alone."""
-    joined = parts[:1]
-    for span, role in parts[1:]:
-        last, last_role = joined[-1]
-        if _belong_together(joined[-1], (span, role), response[last.end : span.start], topic):
-            strongest = min(role, last_role, key=list(Role).index)
-            joined[-1] = Span(response[last.start : span.end], last.start, span.end), strongest
-        else:
-            joined.append((span, role))
-    return joined
-
-
-def _shortened(parts: list[Part]) -> Iterator[Part]:
-    """Cut a run-on clause into pieces, so that the model's input limit hides no part of it."""
-    for span, role in parts:
-        for piece in _PIECE.finditer(span.text):
-            yield Span(piece[0], span.start + piece.start(), span.start + piece.end()), role
-
-
-def _belong_together(first: Part, second: Part, gap: str, topic: Topic) -> bool:
-    before, after = core(first[0].text), core(second[0].text)
-    if not topic.has_records and (_DEPENDENT.match(before) or _DEPENDENT.match(after)):
-        return True  # A passage may grant something only on a condition.
-    if Role.NONE in (first[1], second[1]):
-        return False
-    if _FRAGMENT.match(after) or (":" in gap and len(content(before)) < _SHORTEST_CLAUSE):
-        return True
-    short = min(len(before.split()), len(after.split())) < _SHORTEST_CLAUSE
-    return not topic.has_records and (short or references.shares_subject(after))
+def _bounds(document: Document) -> Iterator[tuple[int, int]]:
+    """A sentence is cut only where both sides are statements, and never from its condition."""
+    for start, end in sentence_bounds(document):
+        starts = [start]
+        for cut in cuts_in(document, start, end):
+            sides = document.written_in(starts[-1], cut), document.written_in(cut, end)
+            is_conditional = signs.CONDITION.match(core(document.text[starts[-1] : cut].lstrip(" -\n")))
+            if (
+                _NEW_STATEMENT.match(document.lower, cut)
+                and min(map(len, sides)) >= _FEWEST_WORDS
+                and not is_conditional
+            ):
+                starts.append(cut)
+        for first, last in pairwise([*starts, end]):
+            # An endless sentence is cut too, so that the model's input limit hides no part of it.
+            breaks = document.starts[document.index(first) + _MOST_WORDS : document.index(last) : _MOST_WORDS]
+            yield from pairwise([first, *breaks, last])

@@ -82,6 +82,8 @@ def test_not_claims(sentence):
         "**Paris**",
         "It has a pool and its hours are not listed.",
         "**Free parking**",
+        "The payment service is unavailable in Leeds.",
+        "You're currently booked for three nights, leaving June 21.",
         "Le parking est gratuit.",
         "停车免费。",
     ],
@@ -103,7 +105,7 @@ def test_claims(sentence):
     ],
 )
 def test_the_last_clause_is_read_with_the_one_before(sentence, last):
-    [(_, parts)] = read(sentence, Topic.of(RECORD["context"], FACTS, None))
+    parts = read(sentence, Topic.of(RECORD["context"], FACTS, None))
     assert [role for _, role in parts] == [Role.STATEMENT, last]
 
 

@@ -47,7 +47,7 @@ def judge(model, response):
     ],
 )
 def test_labels_are_read_by_name(tmp_path, labels, bias, verdict):
-    [claim] = judge(save_model(tmp_path, labels, bias), "The pool is heated.").claims
+    [claim] = judge(save_model(tmp_path, labels, bias), "The pool has a free sauna and towels.").claims
     assert claim.verdict is verdict
 
 

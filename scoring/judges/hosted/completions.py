@@ -29,7 +29,7 @@ class Throttled(NoReply):
     """A 429 that waiting can cure."""
 
 
-class Reply:
+class Completion:
     def __init__(self, response: httpx.Response, endpoint: Endpoint, secret: str | None) -> None:
         self._response = response
         self._endpoint = endpoint
