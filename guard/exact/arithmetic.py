@@ -88,7 +88,7 @@ class Arithmetic:
         ]
 
     def _held(self, claim: Claim, family: str) -> list[Fact]:
-        """The facts that it may draw on without saying them: those of named records, or all if they are few."""
+        """The facts that it may leave unsaid: those of named records, or all if they are few."""
         named = list(self._subjects.mentions.values())[:_MOST]
         facts = [fact for fact in self._table.shelf(family)[-300:] if fact.key.type != "name"]
         is_few = len(facts) <= 4 * _MOST
@@ -166,7 +166,7 @@ class Arithmetic:
         yield from _spans(value, self._stated(claim, Date), self._stated(claim, Clock))
 
     def _unshown(self, claim: Claim, value: Quantity) -> Iterator[float]:
-        """One step that draws on the facts: on two of one record or one column, or on one and a stated amount."""
+        """One step from two facts of one record or one column, or from one fact and a stated amount."""
         stated = self._stated(claim, Quantity)
         stated += [
             fact.value
@@ -270,7 +270,7 @@ _FACTORS = {
 
 
 def _chance(value: Quantity, results: Iterable[float]) -> float | None:
-    """None if no result fits. Otherwise the share of amounts as round, and about as large, that some result fits."""
+    """The share of amounts as round, and about as large, that some result fits. None if none fits this."""
     low, high, number = abs(value.low), abs(value.high), abs(value.number)
     if value.hedge in BOUNDS:
         low, high = max(low, number * 0.75), min(high, number * 1.25)

@@ -16,6 +16,7 @@ from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.omissions import left_out, required_facts
 from factbound.guard.exact.settings import Settings, texts
 from factbound.guard.exact.text.document import Document
+from factbound.guard.exact.values.qualities import Flag
 from factbound.guard.faults import Faults
 from factbound.guard.messages import chat_messages
 from factbound.guard.verdict import FAULT, Finding, Verdict
@@ -54,8 +55,8 @@ def check(
 
     `facts` is the record that the reply is about, or a list of them. `others` are records that it may
     mention, but whose values it must not give to the subject. `context` is retrieved text, and `query` is
-    what the user asked. `messages` is the conversation that the model was shown, whose tool results are facts.
-    `must_mention` names fields that the reply has to state, in place of the settings'.
+    what the user asked. `messages` is the conversation that the model was shown, whose tool results are
+    facts. `must_mention` names fields that the reply has to state, in place of the settings'.
 
     With no facts, context or messages the reply is unchecked. Empty facts mean that the lookup found nothing.
     A fault inside the check gives an unchecked verdict, and never an exception.
@@ -138,9 +139,8 @@ def _examine(document: Document, table: Table, required: Sequence[str]) -> Exami
 def _marked(document: Document, ruling: Ruling, span: tuple[int, int] | None = None) -> tuple[Finding, bool]:
     """A ruling as the user sees it, and whether it is sure."""
     claim, fact = ruling.claim, ruling.fact
-    start, end = document.original_span(
-        *(span or (claim.start, claim.end + getattr(claim.value, "answer", 0)))
-    )
+    answer = claim.value.answer if isinstance(claim.value, Flag) else 0
+    start, end = document.original_span(*(span or (claim.start, claim.end + answer)))
     kind = claim.value.kind
     if kind == "number" and fact is not None:
         kind = "count" if fact.value.kind == "number" else fact.value.kind

@@ -32,7 +32,6 @@ from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Link, Phone
 from factbound.guard.exact.values.names import GENERIC, VENUES, Name
 from factbound.guard.exact.values.qualities import STATE, Deed, Flag, Term
-from factbound.guard.exact.values.quantities import Quantity
 
 _THEIRS = re.compile(r"\b(?:you (?:on|at)|your(?: \w+){1,2}(?:,| is| as)?) $")
 
@@ -79,7 +78,8 @@ class Decider:
 
     def rulings(self) -> list[Ruling]:
         """In the reply's order. What is plainly held is ruled on first, since arithmetic draws on it."""
-        rulings, in_question = [], []
+        rulings = []
+        in_question: list[tuple[Claim, Binding]] = []
         for claim in self._claims:
             binding = UNBOUND if claim.is_denied else self._binder.bind(claim)
             if claim.holders:
@@ -176,8 +176,9 @@ class Decider:
     def _worked_out(self, claim: Claim, binding: Binding) -> list[str]:
         """A second try can draw on what the reply's other working has settled."""
         holder, rival = binding.holder, binding.meant[0] if binding.meant else None
+        # One field of a record often follows from its others, and is still not the one that is named.
         if holder and rival and (holder.record is rival.record or not speaks_of_working(claim)):
-            return []  # one field of a record often follows from its others, and is still not the one that is named
+            return []
         is_known = claim in self._working and (self._working[claim] or not any(self._working.values()))
         signs = self._working[claim] if is_known else self._arithmetic.signs(claim, rival)
         if "working_unshown" in signs and rival and binding.basis == "field" and is_whole_label(claim, rival):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from factbound.guard.exact.claims.model import Claim
 from factbound.guard.exact.facts.keys import Key
-from factbound.guard.exact.facts.model import Fact, FactOf, Source
+from factbound.guard.exact.facts.model import Fact, FactOf, Record, Source
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.document import Document
 from factbound.guard.exact.text.words import COMMON, Phrases, words_of
@@ -22,10 +22,9 @@ def required_facts(table: Table, name: str) -> list[Fact]:
         if record.source is source and key.path
     ]
 
-    def called(key: Key) -> bool:
-        return key.is_called(name)
-
-    facts = [fact for fact in facts if called(fact.key)] or [fact for fact in facts if name in fact.key.path]
+    facts = [fact for fact in facts if fact.key.is_called(name)] or [
+        fact for fact in facts if name in fact.key.path
+    ]
     depth = min((len(fact.key.path) for fact in facts), default=0)
     return [fact for fact in facts if len(fact.key.path) == depth]
 
@@ -43,13 +42,13 @@ def left_out(document: Document, claims: Sequence[Claim], facts: Sequence[Fact])
     return stateable[0] if stateable and not whole.find(document.words) else None
 
 
-def _is_unambiguous(claim: Claim, fields: set[tuple[object, Key]]) -> bool:
+def _is_unambiguous(claim: Claim, fields: set[tuple[Record, Key]]) -> bool:
     """A short name must tell something, and not be another record's as well, nor a street's or a town's."""
     name = claim.value
     if name.is_quality:
         return all(key.type != "name" for _, key in fields)  # "the clinic" does not name Elm Clinic
     if not isinstance(name, Name) or any(
-        getattr(fact.value, "words", ()) == name.words
+        isinstance(fact.value, Name) and fact.value.words == name.words
         for fact in claim.holders
         if (fact.record, fact.key) in fields
     ):

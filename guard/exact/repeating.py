@@ -9,6 +9,7 @@ from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.words import COMMON, stem, words_of
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Phone
+from factbound.guard.exact.values.moments import Clock
 from factbound.guard.exact.values.names import VENUES, Name
 from factbound.guard.exact.values.qualities import STATE, Deed, Term
 from factbound.guard.exact.values.quantities import Quantity
@@ -36,7 +37,8 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
         hours = {
             minute // 60 % 12
             for fact in table.shelf("time")[:50]
-            for minute in getattr(fact.value, "minutes", ())
+            if isinstance(fact.value, Clock)
+            for minute in fact.value.minutes
         }
         is_an_hour = (
             value.number % 12 in hours
@@ -50,7 +52,8 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
         isinstance(value, Term)
         and value.group == STATE
         and binding.meant
-        and not value.resembles(binding.meant[0].value)
+        and isinstance(held := binding.meant[0].value, Term)
+        and not value.resembles(held)
     ):
         stems = {stem(word) for fact in binding.meant for word in words_of(str(fact.raw))}
         return stem(claim.words[-1]) in stems and stems.isdisjoint(
@@ -62,7 +65,7 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
 def _is_a_written_code(claim: Claim, code: Code, binding: Binding, table: Table) -> bool:
     if code.is_tail:
         numbers = (*table.shelf(Phone.family), *table.echoes[Phone.family])
-        if any(getattr(fact.value, "digits", "").endswith(code.joined) for fact in numbers):
+        if any(isinstance(fact.value, Phone) and fact.value.digits.endswith(code.joined) for fact in numbers):
             return True
         return not binding.is_sure and any(token.endswith(code.joined) for token in table.tokens)
     if claim.weight is Weight.TENTATIVE and binding.basis == "field":
@@ -75,13 +78,11 @@ def _is_a_written_code(claim: Claim, code: Code, binding: Binding, table: Table)
 
 
 def _is_in_a_smaller_unit(claim: Claim, value: Quantity, table: Table) -> bool:
-    """As $132.24 is a field's 13224, where nothing says what that field counts. Whole dollars need such company."""
+    """As $132.24 is 13224 in a field of unknown unit. Whole dollars count only beside such an amount."""
     if value.dimension != "money":
         return False
     stored = {
-        fact.raw
-        for fact in table.stored(value.family)[:500]
-        if type(fact.raw) is int and not getattr(fact.value, "unit", "")
+        fact.raw for fact in table.stored(Quantity)[:500] if type(fact.raw) is int and not fact.value.unit
     }
     amounts = [
         other.value

@@ -27,7 +27,7 @@ from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.mood import Mood
 from factbound.guard.exact.text.words import COMMON, concept, concept_set
 from factbound.guard.exact.values.moments import DAY, Clock, Date
-from factbound.guard.exact.values.qualities import STATE
+from factbound.guard.exact.values.qualities import STATE, Term
 from factbound.guard.exact.values.quantities import Quantity
 
 Signs = Iterator[tuple[str, object]]
@@ -60,7 +60,7 @@ SUSPECT: float = _MODEL["suspect"]
 
 
 def features(claim: Claim, signs: Iterable[str]) -> list[str]:
-    """A sign has one weight of its own, one for the claim's type, and one for whether a fact holds the value."""
+    """A sign has three weights: its own, one for the claim's type, and one for whether a fact holds it."""
     groups = ("any", _TYPES.get(claim.value.family, "word"), "held" if claim.holders else "unheld")
     return [f"{group}.{sign}" for sign in signs for group in groups]
 
@@ -233,7 +233,7 @@ def _of_the_difference(claim: Claim, rival: Fact) -> Signs:
     """A wrong copy of a field is like the field. A value that is bound by mistake seldom is."""
     value, held = claim.value, rival.value
     yield "rival_rules_it_out", value.is_quality and value.resembles(held)
-    yield "rival_a_state", getattr(value, "group", None) == STATE
+    yield "rival_a_state", isinstance(value, Term) and value.group == STATE
     if isinstance(value, Quantity) and isinstance(held, Quantity):
         own, other = abs(value.number), abs(value.in_own_unit(held))
         yield "same_number_in_another_unit", own == abs(held.number)

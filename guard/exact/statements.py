@@ -187,7 +187,7 @@ def _content(words: Sequence[_Word]) -> frozenset[str]:
     """The terms, with those whose order matters tied to their neighbours."""
     values = [word.value for word in words if word.value]
     # The ends of a range cannot be swapped.
-    kinds = Counter(value.kind for value in values if not getattr(value, "between", None))
+    kinds = Counter(value.kind for value in values if not (isinstance(value, Quantity) and value.between))
     terms, previous, label, denied = set(), "", "", False
     for word in words:
         denied |= word.written in _NEGATIVE

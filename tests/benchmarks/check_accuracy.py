@@ -4,8 +4,8 @@
 
 With no path it scores tests/corpus. A file is JSON Lines with the input fields and the label `grounded`. Rows
 whose `level` is `semantic` are left out, since only a judge can see their faults. Where a row marks its fault
-(`wrong`, `fault` or `spans`), it is caught only by a finding on those words. An unchecked good reply counts as
-one with a finding.
+(`wrong`, `fault` or `spans`), it is caught only by a finding on those words. An unchecked good reply counts
+as one with a finding.
 """
 
 import argparse
@@ -79,9 +79,8 @@ def show(row, name, findings, verdict):
     start, end = spans[0]
     marked = f"{response[max(start - 130, 0) : start]}«{response[start:end]}»{response[end : end + 50]}"
     notes = [(found.text, found.rule, found.expected, found.field) for found in findings][:4]
-    print(
-        f"  {name} {row.get('id')} {row.get('fault', {}).get('was', '')} {marked!r} {notes or verdict.reason or ''}"
-    )
+    was = row.get("fault", {}).get("was", "")
+    print(f"  {name} {row.get('id')} {was} {marked!r} {notes or verdict.reason or ''}")
 
 
 def main():
@@ -118,9 +117,8 @@ def main():
             "\n| Rule | Caught | False alarms | Faults doubted | Good replies doubted |\n" + "|---" * 5 + "|"
         )
         for rule in sorted({rule for rule, _ in rules}):
-            print(
-                f"| {rule} | {' | '.join(str(rules[rule, name]) for name in ('caught', 'alarm', 'doubted', 'doubt'))} |"
-            )
+            cells = (str(rules[rule, name]) for name in ("caught", "alarm", "doubted", "doubt"))
+            print(f"| {rule} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

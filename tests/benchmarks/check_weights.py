@@ -2,9 +2,9 @@
 
     python -m tests.benchmarks.check_weights [FOLDER_OR_FILE...] [--write]
 
-It learns from tests/corpus, the marked replies of the tests and the paths given. An example is one claim whose
-signs the check weighs: right if its reply is good, wrong if it lies on the marked fault. The table shows each
-group of domains scored by weights that were fitted without it.
+It learns from tests/corpus, the marked replies of the tests and the paths given. An example is one claim
+whose signs the check weighs: right if its reply is good, wrong if it lies on the marked fault. The table
+shows each group of domains scored by weights that were fitted without it.
 """
 
 import argparse
@@ -101,7 +101,8 @@ def main():
         write(fit(sets))
         return
     print(
-        "| Left out | Good replies | With a finding | With only doubts | Faults | Caught | Caught or doubted |"
+        "| Left out | Good replies | With a finding | With only doubts "
+        "| Faults | Caught | Caught or doubted |"
     )
     print("|---" * 7 + "|")
     totals = {}

@@ -25,7 +25,8 @@ from factbound.guard.exact.values.qualities import Deed
 
 _PAST = lexicon.word_set(lexicon.load("cues")["past"])
 _IS_NOT = re.compile(
-    r"(?:\b(?:is|are|has|have|does|do)(?: not|n't)|'s not|\b(?:is|are|was) (?:no longer|never)) (?:(?:been|cost|at|on|in|an?) )*$"
+    r"(?:\b(?:is|are|has|have|does|do)(?: not|n't)|'s not|\b(?:is|are|was) (?:no longer|never)) "
+    r"(?:(?:been|cost|at|on|in|an?) )*$"
 )
 _MOST_HOLDERS = 40
 _MOST_RIVALS = 300
@@ -112,7 +113,7 @@ class Binder:
         return truth if is_sure else None
 
     def _against_its_holders(self, claim: Claim, subjects: list[Subject]) -> Binding:
-        """A value that some fact holds is in question only if another fact has a better right to the words."""
+        """A held value is in question only if another fact has a better right to the words."""
         table, value, holders = self._table, claim.value, claim.holders
         is_a_word = isinstance(value, Name | Code)
         if is_a_word and not subjects and not IS.search(claim.lead) and any(map(_is_its_own_name, holders)):

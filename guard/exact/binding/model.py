@@ -113,7 +113,7 @@ def fit(claim: Claim, subjects: list[Subject], fact: Fact) -> float:
     near, far, record = claim.labels, claim.context, fact.record
     if fact.is_prose:
         return 1.5 * len(fact.labels & near) + min(len(fact.context & far), 4) / 2 - 1
-    points = 2 * len(fact.labels & near) + len((fact.context - fact.labels) & near)
+    points: float = 2 * len(fact.labels & near) + len((fact.context - fact.labels) & near)
     points += (len(fact.context & far) - len(fact.labels - near - far - claim.reading.asked)) / 2
     points += len(fact.context & claim.reading.asked - far) / 2
     described = len(record.words & far)

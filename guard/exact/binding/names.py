@@ -44,15 +44,13 @@ def bind_unheld_name(claim: Claim, name: Name, table: Table, subjects: list[Subj
         if not any(fact.key.type == "name" and fact.value == other.value for fact in other.holders)
         for word in other.words
     } - set(name.words)
-    if (claim.weight is not Weight.TENTATIVE or is_everyday) and (
-        fields := _fields_of_its_place(claim, held)
+    may_fill_a_field = claim.weight is not Weight.TENTATIVE or is_everyday
+    fields = _fields_of_its_place(claim, held) if may_fill_a_field else []
+    # Beside the true value, it may be a further detail. A code, such as ORD, may stand for it.
+    if fields and not any(
+        fact.value.telling <= stated or (str(fact.raw).isupper() and fact.labels & _PLACES) for fact in fields
     ):
-        # Beside the true value, it may be a further detail. A code, such as ORD, may stand for it.
-        if not any(
-            fact.value.telling <= stated or (str(fact.raw).isupper() and fact.labels & _PLACES)
-            for fact in fields
-        ):
-            return Binding(best(claim, subjects, [*fields]), "field", True)
+        return Binding(best(claim, subjects, fields), "field", True)
     names: list[Fact] = [
         fact for fact in held if fact.key.type == "name" and _takes_the_place_of(claim, name, fact)
     ]
@@ -75,7 +73,7 @@ def bind_unheld_name(claim: Claim, name: Name, table: Table, subjects: list[Subj
 
 
 def _fields_of_its_place(claim: Claim, held: list[NameFact]) -> list[NameFact]:
-    """The fields that the words before a name call for: a city after "in", a doctor after "your doctor is"."""
+    """The fields that the words before a name call for: a city after "in", a vet after "your vet is"."""
     before = claim.document.word_before(claim.start)
     if before in _GREETINGS:
         return [
@@ -103,8 +101,7 @@ def _takes_the_place_of(claim: Claim, name: Name, fact: Fact) -> bool:
     if (
         len(fact.own_path) > 1
         or not _HELP_LINES.isdisjoint(name.words)
-        or claim.lead.endswith(" by ")
-        and claim.weight is not Weight.POINTED
+        or (claim.lead.endswith(" by ") and claim.weight is not Weight.POINTED)
         or fact.source is Source.OTHERS
         or (fact.source is not Source.FACTS and not fact.record.parent)
     ):

@@ -31,13 +31,11 @@ def as_a_quality(claim: Claim, binding: Binding, table: Table, subjects: list[Su
         is_said_of_it = _is_said_of(claim, value, fact, table)
         if is_said_of_it is None:
             return UNBOUND
-        is_sure = (
-            binding.is_sure
-            and is_said_of_it
-            and (value.group != STATE or value.resembles(fact.value) or value.agrees(fact.value))
-        )
+        held = fact.value
+        is_decided = isinstance(held, Term) and (value.resembles(held) or value.agrees(held))
+        is_sure = binding.is_sure and is_said_of_it and (value.group != STATE or is_decided)
     if fact.source is Source.TOOL and not (isinstance(value, Term) and value.group == STATE):
-        # An agent also speaks of what does not exist yet: a booking that it proposes, an order after a change.
+        # An agent also speaks of what does not exist yet: a proposed booking, an order after a change.
         is_sure &= (
             any(subject.covers(fact.record) and subject.is_sure for subject in subjects)
             or not _POSSESSIVES.isdisjoint(claim.lead.split())

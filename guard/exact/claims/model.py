@@ -139,7 +139,7 @@ class Claim:
 
     @property
     def company(self) -> dict[Record, float]:
-        """How much of its line's other values each record holds. Values that stand together belong together."""
+        """How much of its line's other values each record holds. Values side by side belong together."""
         if self._company is None:
             company = self._company = {}
             line, kind = self.document.line(self.start), self.value.kind

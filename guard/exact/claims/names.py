@@ -87,8 +87,8 @@ def numbered_name(document: Document, table: Table, number: Mention) -> Mention 
     index = document.index(number.start)
     if number.value.kind != "number" or not index or not document.text[document.starts[index - 1]].isupper():
         return None
-    for fact in table.stored(Name.family):
-        words = getattr(fact.value, "words", ())
+    for fact in table.names:
+        words = fact.value.words
         if fact.key.type == "name" and any(
             a == document.words[index - 1] and b.isdigit() for a, b in pairwise(words)
         ):
@@ -108,7 +108,7 @@ def read_names(
 ) -> Iterator[Weighed]:
     """`taken` marks the characters of other values."""
     pending = [mention for mention in reversed(held) if taken.find(1, mention.start, mention.end) < 0]
-    has_streets = bool(table.stored(Address.family)) or not table.texts
+    has_streets = bool(table.stored(Address)) or not table.texts
     for start, end in _runs(document, table, taken):
         inside = []
         while pending and pending[-1].start < end:
@@ -129,7 +129,7 @@ def read_names(
 
 
 def _runs(document: Document, table: Table, taken: bytearray) -> list[tuple[int, int]]:
-    """Capitalised runs, cut at other values; names from the catalogue; and places written without capitals."""
+    """Capitalised runs, cut at other values; catalogued names; and places written without capitals."""
     runs = []
     for start, end in capitalised_runs(document.text):
         while (cut := taken.find(1, start, end)) >= 0:

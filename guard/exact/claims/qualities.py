@@ -9,7 +9,7 @@ from factbound.guard.exact import lexicon
 from factbound.guard.exact.claims.model import Weight
 from factbound.guard.exact.claims.names import Weighed
 from factbound.guard.exact.facts.keys import Key, Path, key_words
-from factbound.guard.exact.facts.model import Fact, Source
+from factbound.guard.exact.facts.model import FactOf, Source
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.lexicon import any_of
 from factbound.guard.exact.text.document import Document, Shape
@@ -51,10 +51,12 @@ _ANSWER = re.compile(
        | \ at\ (?!the\ nearest)""",
     re.VERBOSE,
 )
-_IS = rf"(?:\b(?:is|are|was|were|has|have|remains?|shows?|isn't|aren't|hasn't|haven't|wasn't)|'s|'re|:|\|)\ +{_ADVERBS}{{0,4}}"
+_LINKING_VERB = r"\b(?:is|are|was|were|has|have|remains?|shows?|isn't|aren't|hasn't|haven't|wasn't)"
+_IS = rf"(?:{_LINKING_VERB}|'s|'re|:|\|)\ +{_ADVERBS}{{0,4}}"
 _STATE_LEAD = re.compile(rf"{_IS}[\"']?$", re.VERBOSE)
 _CATEGORY_LEAD = re.compile(
-    rf"(?:{_IS}(?:an?\ (?:\w+\ )?|in\ )?|\b(?:your|comes\ in|has\ an?|uses\ an?|hold\ an?|found\ an?)\ (?:\w+\ )?)$",
+    rf"""(?: {_IS}(?:an?\ (?:\w+\ )?|in\ )?
+           | \b(?:your|comes\ in|has\ an?|uses\ an?|hold\ an?|found\ an?)\ (?:\w+\ )? )$""",
     re.VERBOSE,
 )
 _SHORT_STATE_END = re.compile(r" *(?:$|[.,;!\n|]|(?:right now|now|at the moment|and|but|so|for your)\b)")
@@ -64,10 +66,13 @@ _OPENING_WORDS = frozenset(
 _EVERY_DAY = frozenset(("weekdays", "weekends", "daily", "week"))
 _PARTICIPLE = rf"(?P<verb>[a-z]+ed|{any_of(_CUES['participles'])})\b"
 _DEED = re.compile(
-    rf"""\b(?:i|we)(?:'ve|\ have)?\ (?:{_ADVERBS}|(?:gone|went)\ ahead\ and\ )*{_PARTICIPLE.replace("verb", "own")}
+    rf"""\b(?:i|we)(?:'ve|\ have)?\ (?:{_ADVERBS}|(?:gone|went)\ ahead\ and\ )*
+           {_PARTICIPLE.replace("verb", "own")}
        | (?:\b(?:has|have|is|are|was|were)|'s|'re)\ (?!being){_ADVERBS}*{_PARTICIPLE}
-       | \b(?P<done>(?:^|(?<=\n))(?:done|all\ done|all\ set|success)(?=[!.,:]|\ +-)|went\ through|was\ successful)
-       | ^\W*(?:successfully\ |[a-z]+\ (?=[a-z]+(?:[.!\n]|$)))?(?P<opener>[a-z]+ed)\b(?!\ [a-z]+\b(?<!the)(?<!your)(?<!it)(?!-))""",
+       | \b(?P<done>(?:^|(?<=\n))(?:done|all\ done|all\ set|success)(?=[!.,:]|\ +-)
+           | went\ through|was\ successful)
+       | ^\W*(?:successfully\ |[a-z]+\ (?=[a-z]+(?:[.!\n]|$)))?(?P<opener>[a-z]+ed)\b
+           (?!\ [a-z]+\b(?<!the)(?<!your)(?<!it)(?!-))""",
     re.VERBOSE,
 )
 _AND_ALSO = re.compile(rf"(?:,|\ and)\ {_ADVERBS}*{_PARTICIPLE}", re.VERBOSE)
@@ -76,7 +81,7 @@ _NO_EFFECT = concept_set(_CUES["without_effect"])
 
 def read_flags(document: Document, table: Table) -> Iterator[Weighed]:
     """Each place where the reply has the words of a yes/no field."""
-    stored = table.stored(Flag.family)
+    stored = table.stored(Flag)
     if not stored:
         return
     groups = {
@@ -89,7 +94,7 @@ def read_flags(document: Document, table: Table) -> Iterator[Weighed]:
     phrases = Phrases(
         (form, (fact, truth))
         for key, fact in flags.items()
-        for form, truth in _forms(fact.value.quality, key.written[0] in shared if key.written else False)  # type: ignore[attr-defined]
+        for form, truth in _forms(fact.value.quality, key.written[0] in shared if key.written else False)
         if present.issuperset(form)
     )
     for first, last, meanings in phrases.find(stems, present):
@@ -146,10 +151,10 @@ def _forms(quality: Words, has_prefix: bool) -> list[tuple[Words, bool]]:
     ]
 
 
-def _is_on_topic(document: Document, start: int, fact: Fact, flags: dict[Key, Fact]) -> bool:
+def _is_on_topic(document: Document, start: int, fact: FactOf[Flag], flags: dict[Key, FactOf[Flag]]) -> bool:
     """Under `parking`, the field `street` is meant only in a sentence about parking."""
     path = fact.key.path
-    if len(path) - len(fact.record.path) < 2 or len(fact.value.quality) > 1:  # type: ignore[attr-defined]
+    if len(path) - len(fact.record.path) < 2 or len(fact.value.quality) > 1:
         return True
     topic = labels_of(tuple(map(canonical, key_words(path[-2])[-1:]))) - _CONTAINERS
     is_one_of_many = sum(key.path[:-1] == path[:-1] for key in flags) > 2 and (
@@ -160,8 +165,10 @@ def _is_on_topic(document: Document, start: int, fact: Fact, flags: dict[Key, Fa
     )
 
 
-def _flag_claims(document: Document, start: int, end: int, fact: Fact, truth: bool) -> Iterator[Weighed]:
-    quality: Words = fact.value.quality  # type: ignore[attr-defined]
+def _flag_claims(
+    document: Document, start: int, end: int, fact: FactOf[Flag], truth: bool
+) -> Iterator[Weighed]:
+    quality = fact.value.quality
     line = document.line(start)
     if line.cells:
         yield from _marks(document, start, quality, truth)
@@ -193,7 +200,7 @@ def _flag_claims(document: Document, start: int, end: int, fact: Fact, truth: bo
         yield Mention(start, end, Flag(quality, truth)), Weight.TENTATIVE
 
 
-def _is_had(document: Document, before: Words, end: int, fact: Fact) -> bool:
+def _is_had(document: Document, before: Words, end: int, fact: FactOf[Flag]) -> bool:
     """Whether something is said to have the quality, which does not just describe the noun after it."""
     since = list(takewhile(lambda word: word not in _HAVING, reversed(before)))
     if len(since) == len(before) or not _NOT_HAD.isdisjoint(since):
@@ -221,7 +228,7 @@ def _marks(document: Document, start: int, quality: Words, truth: bool) -> Itera
 
 def read_terms(document: Document, table: Table) -> Iterator[Weighed]:
     """A category or state counts where it is said of something: "it is a hotel", "Status: shipped"."""
-    groups = {fact.value.group for fact in table.stored(Term.family)}  # type: ignore[attr-defined]
+    groups = {fact.value.group for fact in table.stored(Term)}
     for first, last, terms in TERMS.find(document.words) if groups else ():
         start, end = document.starts[first], document.ends[last - 1]
         lead = document.lower[max(start - 50, 0) : start]
@@ -267,7 +274,7 @@ def read_hours(document: Document, table: Table) -> Iterator[Weighed]:
 
 def read_deeds(document: Document, table: Table) -> Iterator[Weighed]:
     """What the reply says has been done. It matters only where a tool reported failure."""
-    if all(fact.value.succeeded for fact in table.stored(Deed.family)):  # type: ignore[attr-defined]
+    if all(fact.value.succeeded for fact in table.calls):
         return
     for match in _DEED.finditer(document.lower):
         group = str(match.lastgroup)

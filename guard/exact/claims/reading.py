@@ -18,7 +18,7 @@ from factbound.guard.exact.values.codes import Code, Custom
 from factbound.guard.exact.values.hours import Hours
 from factbound.guard.exact.values.moments import Date
 from factbound.guard.exact.values.names import VENUES
-from factbound.guard.exact.values.qualities import Flag
+from factbound.guard.exact.values.qualities import Flag, Term
 from factbound.guard.exact.values.quantities import Quantity
 from factbound.guard.exact.values.scanning import scan
 
@@ -84,16 +84,10 @@ def _settled(
         index = bisect_left(starts, end) - 1
         if index >= 0 and (name := names[index][0]).end > start:
             rest = document.words_in(name.start, start) + document.words_in(end, name.end)
+            is_a_tier = isinstance(value := pair[0].value, Term) and value.group == "tier"
             if (
                 not COMMON.issuperset(rest)
-                or (
-                    (name.start, name.end) in held
-                    and (
-                        rest
-                        or isinstance(pair[0].value, Flag)
-                        or getattr(pair[0].value, "group", "") != "tier"
-                    )
-                )
+                or ((name.start, name.end) in held and (rest or not is_a_tier))
                 or (
                     rest
                     and names[index][1] is Weight.POINTED
@@ -133,9 +127,7 @@ def _custom(document: Document, table: Table) -> list[Mention]:
 
 def _letters(document: Document, table: Table) -> list[Weighed]:
     """A letter after the label of a field that holds one: "zone B"."""
-    labels = {
-        label for fact in table.stored(Code.family) if len(str(fact.raw)) == 1 for label in fact.context
-    }
+    labels = {label for fact in table.stored(Code) if len(str(fact.raw)) == 1 for label in fact.context}
     return [
         (Mention(*match.span(2), Code.of(match[2].lower())), Weight.TENTATIVE)
         for match in (_LETTER.finditer(document.text) if labels else ())
@@ -145,7 +137,7 @@ def _letters(document: Document, table: Table) -> list[Weighed]:
 
 def _streets(table: Table) -> frozenset[str]:
     """The words of held streets that have no suffix, such as Broadway."""
-    addresses = [fact.value for fact in table.stored(Address.family) if isinstance(fact.value, Address)]
+    addresses = [fact.value for fact in table.stored(Address)]
     bare = [address.street for address in addresses if address.number and SUFFIXES.isdisjoint(address.street)]
     return frozenset().union(*bare) - COMMON if bare else frozenset()
 

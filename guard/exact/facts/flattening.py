@@ -273,7 +273,7 @@ def decoded(value: Any) -> Any:
 
 
 def _frame_below(fields: dict[str, Any]) -> Frame:
-    """The zone of a record's place, as in {"city": {"tz": ...}}, holds for the whole record. So does a currency."""
+    """A nested zone, as in {"city": {"tz": ...}}, holds for the whole record. So does a currency."""
     inner = [item for item in fields.values() if type(item) is dict]
     if not inner:
         return _NO_FRAME
@@ -312,11 +312,13 @@ def _as_rows(table: dict[Any, Any]) -> list[dict[Any, Any]]:
         return []
     rows = table.get("rows") or table.get("data")
     if (
-        table.get("columns") is first
-        and isinstance(rows, list)
+        isinstance(rows, list)
+        and table.get("columns") is first
         and all(isinstance(row, list) for row in rows)
     ):
-        names = [str(column.get("name") if isinstance(column, dict) else column) for column in first]
+        names = [
+            str(column.get("name") if isinstance(column, dict) else column) for column in table["columns"]
+        ]
         return [dict(zip(names, row, strict=False)) for row in rows[: MAX_VALUES + 1]]
     columns = {name: column for name, column in table.items() if isinstance(column, list)}
     is_a_series = {"time", "date", "timestamp"} & set(map(str, columns)) and len(columns) > 1

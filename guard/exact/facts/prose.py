@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from factbound.guard.exact.facts.model import OverLimitError
 from factbound.guard.exact.facts.stored import whole_date
-from factbound.guard.exact.text.document import Document, Shape
+from factbound.guard.exact.text.document import Document, Line, Shape
 from factbound.guard.exact.text.labels import far_labels, near_labels
 from factbound.guard.exact.text.words import FUNCTION_WORDS, stem
 from factbound.guard.exact.values.base import Value
@@ -55,10 +55,11 @@ class Prose:
         """Each table as a list of records. A unit in a header, as in "Range (km)", is given to its cells."""
         if "|" not in self.text:
             return []
-        text, tables = self.document.text, {}
+        text = self.document.text
+        tables: dict[Line, list[dict[str, str]]] = {}
         for line in self.document.lines:
             if line.shape is Shape.ROW and line.parent:
-                row = {}
+                row: dict[str, str] = {}
                 for header, cell in zip(line.parent.cells, line.cells, strict=False):
                     name, value = (text[slice(*span)].strip("| ") for span in (header, cell))
                     unit = _HEADER_UNIT.search(name)
@@ -94,7 +95,7 @@ class Prose:
         return statements
 
     def _in_its_place(self, quantity: Quantity, end: int, scale: re.Match[str] | None) -> Quantity:
-        """ "4 pills" counts pills, and is no source for "4 miles". A heading may give every amount a scale."""
+        """A count of "4 pills" is no source for "4 miles". A heading may give every amount a scale."""
         document = self.document
         following = document.words_in(end, end + 2)
         if (

@@ -17,7 +17,8 @@ from factbound.guard.exact.values.moments import ISO_DATE, WEEKDAY_NAMES, WEEKDA
 DAY_WORDS = frozenset(WEEKDAYS) | GROUP_WORDS - {"day", "week"}
 
 _OF_ANY_SCHEDULE = concept_set(
-    f"{' '.join(DAY_WORDS)} {lexicon.load('keys')['types']['hours']} time start end to business operating regular"
+    f"{' '.join(DAY_WORDS)} {lexicon.load('keys')['types']['hours']} "
+    "time start end to business operating regular"
 )
 ALWAYS_KEY = re.compile(r"24 ?(?:h|7)|always open")
 _CLOSING_KEY = re.compile(r"\bclos|\bend|\bto$|\buntil$")
@@ -45,20 +46,19 @@ class HoursField(NamedTuple):
 
 def schedules(fields: Iterable[HoursField]) -> Iterator[Fact]:
     """One fact for each record's hours, and one for each service that has its own, such as `pool_hours`."""
-    facts: dict[tuple[Record, frozenset[str]], Fact] = {}
+    facts: dict[tuple[Record, frozenset[str]], FactOf[Schedule]] = {}
     for record, key, value, holder in fields:
         label = _day_label(key, holder)
         is_one_period = label and record.parent is not None and DAY_WORDS.isdisjoint(key.written)
         owner = record.parent if is_one_period and record.parent and "name" not in holder else record
         service = frozenset() if value is True else key.context - _OF_ANY_SCHEDULE - owner.nouns
         fact = facts.setdefault((owner, service), FactOf(owner, key, Schedule(), "", service, service))
-        assert isinstance(fact.value, Schedule)
         if value is True:
             _add(fact.value, WEEK, *ALWAYS)
             fact.raw = "open 24 hours"
         elif _add_text(fact.value, key, clean(value).lower(), label) and len(fact.raw) < 300:
             fact.raw = f"{fact.raw}; {label.title()} {value}".replace(";  ", "; ").strip("; ")
-    return (fact for fact in facts.values() if fact.raw and getattr(fact.value, "days", None))
+    return (fact for fact in facts.values() if fact.raw and fact.value.days)
 
 
 def _add(schedule: Schedule, days: frozenset[int], opens: set[int], closes: set[int]) -> None:

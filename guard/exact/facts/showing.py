@@ -1,5 +1,7 @@
 """A fact as a person would write it: "$45.00" for 4500 cents, a local date and time for an epoch."""
 
+import json
+
 from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.values.moments import WEEKDAY_NAMES, Clock, Date
 from factbound.guard.exact.values.qualities import Flag
@@ -11,7 +13,8 @@ _SYMBOLS = frozenset("$€£¥₹")
 def shown(fact: Fact) -> str:
     value, raw = fact.value, fact.raw
     if isinstance(value, Flag):
-        return f"{fact.key.path[-1] if fact.key.path else ''}: {str(value.truth).lower().replace('none', 'null')}"
+        name = fact.key.path[-1] if fact.key.path else ""
+        return f"{name}: {json.dumps(value.truth)}"
     if fact.is_prose:
         return str(raw)
     if isinstance(value, Quantity) and (not isinstance(raw, str) or raw.strip("-+.,0123456789") == ""):

@@ -9,7 +9,7 @@ from typing import Any, cast
 from factbound.guard.exact.facts.conversation import Part, found_nothing, parts_of, reports_failure
 from factbound.guard.exact.facts.flattening import Flattener, decoded
 from factbound.guard.exact.facts.keys import GENERAL, Key, key_words, read_key
-from factbound.guard.exact.facts.model import Fact, FactOf, OverLimitError, Record, Source
+from factbound.guard.exact.facts.model import Fact, FactOf, OverLimitError, Record, Source, V
 from factbound.guard.exact.facts.prose import Prose, recurring_prose
 from factbound.guard.exact.facts.schedules import schedules
 from factbound.guard.exact.settings import Settings
@@ -36,7 +36,7 @@ _CHUNK = re.compile(r"[a-z\d]+(?:[-_./][a-z\d]+)*")
 
 
 class Table:
-    """Facts stand on shelves by family. Texts are read only when a reply states a value that they could hold."""
+    """Facts stand on shelves by family. Texts are read only when they could hold a stated value."""
 
     def __init__(
         self,
@@ -156,15 +156,15 @@ class Table:
 
     @property
     def names(self) -> list[NameFact]:
-        return cast("list[NameFact]", self._shelves[Name.family])
+        return self.stored(Name)
 
     @property
     def calls(self) -> list[FactOf[Deed]]:
-        return cast("list[FactOf[Deed]]", self._shelves[Deed.family])
+        return self.stored(Deed)
 
-    def stored(self, family: str) -> list[Fact]:
-        """The facts of one family that stand in fields. Those of texts may be among them."""
-        return self._shelves[family]
+    def stored(self, value_type: type[V]) -> list[FactOf[V]]:
+        """The facts of one type that stand in fields. Those of texts may be among them."""
+        return cast("list[FactOf[V]]", self._shelves[value_type.family])
 
     def shelf(self, family: str) -> list[Fact]:
         """Every fact of one family."""
@@ -216,8 +216,8 @@ class Table:
 
     @cached_property
     def _ids(self) -> dict[object, list[Fact]]:
-        ids = defaultdict(list)
-        for fact in self.stored(Code.family):
+        ids: dict[object, list[Fact]] = defaultdict(list)
+        for fact in self.stored(Code):
             ids[fact.key.written, fact.raw].append(fact)
         return ids
 
@@ -241,7 +241,7 @@ class Table:
 
     @cached_property
     def echoes(self) -> Shelves:
-        """What a reply may repeat but not pass off as a fact: the user's values, and those of tools' arguments."""
+        """What a reply may repeat but not pass off as a fact: the user's values and tools' arguments."""
         shelves: Shelves = defaultdict(list)
         for record, key, prose in self.user_texts:
             _shelve_prose(shelves, record, key, prose)
@@ -271,7 +271,7 @@ class Table:
 
     @cached_property
     def _stored_stems(self) -> frozenset[str]:
-        words = {word for fact in self.stored(Name.family) for word in getattr(fact.value, "words", ())}
+        words = {word for fact in self.names for word in fact.value.words}
         words.update(part for word in words.copy() for name in OTHER_NAMES.get((word,), ()) for part in name)
         words.update(word for key in self._reader.keys for word in split(" ".join(key.written)))
         return frozenset(map(stem, words))
@@ -311,17 +311,12 @@ class Table:
         text = " ".join((*strings, *(prose.text for *_, prose in self.texts))).lower()
         chunks = [re.split(r"[-_./]", chunk) for chunk in set(_CHUNK.findall(text)) if not chunk.isalpha()]
         tokens = {token for parts in chunks for token in (*parts, "".join(parts))}
-        tokens.update(
-            piece
-            for fact in self.stored(Code.family)
-            for piece in getattr(fact.value, "pieces", ())
-            if len(piece) > 2
-        )
+        tokens.update(piece for fact in self.stored(Code) for piece in fact.value.pieces if len(piece) > 2)
         return frozenset(tokens | {string.lower().replace(" ", "") for string in strings if len(string) < 12})
 
 
 def _labelled(call: Part, words: Words) -> Any:
-    """A lookup's result is about what was looked up: a bare number by the tool's name, a record by its argument."""
+    """Name a lookup's result: a bare number after the tool, and a record after its argument."""
     result = call.content
     if len(words) > 1 and _BARE_NUMBER.fullmatch(
         str(result) if isinstance(result, str | int | float) else ""

@@ -84,7 +84,7 @@ class Document:
 
     @property
     def is_foreign(self) -> bool:
-        """Whether most of its little words are of another language, or most of its letters of another script."""
+        """Whether its little words are mostly of another language, or its letters of another script."""
         english = len(self.vocabulary & _ENGLISH)
         if self.lower.isascii():
             return len(self.vocabulary & _FOREIGN) > english

@@ -53,10 +53,12 @@ _LEAD_INS = lexicon.word_set(_LISTS["lead_ins"])
 _DENIED_AFTER = re.compile(
     r"""(?: (?:(?:,|,?\ and|,?\ or)(?:\ (?!(?:is|are|it|they|there)\b)[\w-]+){1,3}){1,4}(?=\ are) )?
          (?:[ -](?!(?:and|but|that|which|so|it|they|as|if)\b)\w+){0,3}?
-         (?: \ (?:is|are|was|were|has|have|will)(?:n't|\ (?:\w+ly\ |also\ )?(?:not|no\ longer|un(?:avail|supp)))
+         (?: \ (?:is|are|was|were|has|have|will)
+                   (?:n't|\ (?:\w+ly\ |also\ )?(?:not|no\ longer|un(?:avail|supp)))
                    (?!\ (?:only|just|free|far|cheap|bad)\b)
            | \ (?:can't|cannot|not)\b(?!\ only)
-           | (?:\ (?:is|are|remains)(?:\ \w+ly|\ still)?(?:\ turned|\ switched)?|:)\ (?:off|disabled|inactive|false|no(?![ ]\w))\b
+           | (?:\ (?:is|are|remains)(?:\ \w+ly|\ still)?(?:\ turned|\ switched)?|:)
+                   \ (?:off|disabled|inactive|false|no(?![ ]\w))\b
            | \??(?::|\ -)\ (?:no\b|not\b|none\b|false\b|unavailable|[❌✗✘]) )""",
     re.VERBOSE,
 )
@@ -94,7 +96,7 @@ class Moods:
         )
 
     def of(self, start: int, end: int, *, is_quality: bool = False) -> Mood:
-        """A quality, such as parking, is denied from afar. A value, such as $40, only from right before it."""
+        """A quality, such as parking, is denied from afar. A value, such as $40, only from just before."""
         document = self._document
         opening, closing = document.sentence(start)
         reaching = self._reaching(opening, start)

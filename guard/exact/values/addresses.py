@@ -31,7 +31,7 @@ class Address(Value):
         return bool(held.street if self.street else held.codes)
 
     def agrees(self, held: "Address") -> bool:
-        """Parts may be left out, and stand in any order. A suffix or direction may be added where none is held."""
+        """Parts may be missing or in any order. A suffix or direction may be added where none is held."""
         if not self.street:
             return self.codes <= held.codes
         if self.number and self.number != held.number:
@@ -49,7 +49,8 @@ def _any_case(listing: str) -> str:
 
 _NUMBER = r"(?:\d{1,5}-)?(?P<number>\d{1,6}[A-Za-z]?)"
 _NAME_WORD = r"(?:[A-Z][A-Za-z'-]{0,30}|(?:St|Mt|Dr|Jr|Ste|[A-Z])\.|\d{1,3}(?:st|nd|rd|th)|de|del|la)"
-_DIRECTION = r"(?:\.?\ (?:(?:North|South)(?:-?[EeWw](?:a|e)st)?|East|West|[NS]\.?[EW]|[NSEW])(?![\w']|\ [A-Z][a-z]+\ [A-Z]))"
+_COMPASS_POINT = r"(?:(?:North|South)(?:-?[EeWw](?:a|e)st)?|East|West|[NS]\.?[EW]|[NSEW])"
+_DIRECTION = rf"(?:\.?\ {_COMPASS_POINT}(?![\w']|\ [A-Z][a-z]+\ [A-Z]))"
 _STREET = re.compile(
     rf"""{_NUMBER} ,?\ ?\n?(?<=\s)
          (?P<street> (?:{_NAME_WORD}\ ){{1,4}} {_any_case(_LISTS["suffixes"])}\b {_DIRECTION}?
@@ -68,7 +69,8 @@ _ZIP_LEAD = re.compile(
 )
 _CODES = re.compile(r"(?<![a-z\d])(?=([a-z]{0,2}\d[a-z\d]*))(?=([a-z\d]+ \d[a-z][a-z\d]\b)?)")
 _HOUSE_NUMBER = re.compile(
-    r"(?<![#\w-])(?<!unit )(?<!suite )(?<!apt )(?<!flat )(?:\d+-)?(\d+[a-z]?|one)\b(?=,? [^\W\d]|,? \d+[a-z]{2}|,|$)"
+    r"(?<![#\w-])(?<!unit )(?<!suite )(?<!apt )(?<!flat )"
+    r"(?:\d+-)?(\d+[a-z]?|one)\b(?=,? [^\W\d]|,? \d+[a-z]{2}|,|$)"
 )
 
 

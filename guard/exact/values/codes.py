@@ -69,7 +69,8 @@ class Code(Value):
 _CHUNK = re.compile(r"[a-z\d]+(?:(?:[_-]|\.(?=\d))[a-z\d]+){0,12}")
 _CHUNK_START = re.compile(r"(?:[a-z\d]+[_-]){0,6}[a-z]*$")
 _LABELLED = re.compile(
-    rf"""(?: (?P<tail>(?:ending|ends|ended)(?:\ in|\ with)?:?\ |last\ (?:4|four)(?:\ digits)?(?:\ are|:)?\ |[•x.]{{3}}\ ?|\(\.\.\.)
+    rf"""(?: (?P<tail>(?:ending|ends|ended)(?:\ in|\ with)?:?[ ]
+                   | last\ (?:4|four)(?:\ digits)?(?:\ are|:)?\ |[•x.]{{3}}\ ?|\(\.\.\.)
            | \b{any_of(lexicon.load("cues")["code_labels"])}(?:\.|:|\ is)?\ \#? | \# )$""",
     re.VERBOSE,
 )

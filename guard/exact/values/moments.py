@@ -34,9 +34,12 @@ _DATE = re.compile(
         | (?P<iso_month>20\d\d-(?:0[1-9]|1[0-2]) | (?:0[1-9]|1[0-2])/20\d\d)(?![-\d/])
         | (?P<year_first>(?:19|20)\d\d),\ (?P<month_last>{_MONTH})\b(?!\ \d)
         | (?P<numeric>\d\d?/\d\d?/(?:\d{{4}}|\d\d) | \d\d?[-.]\d\d?[-.]\d{{4}})(?!\d)
-        | (?:(?<=on\ )|(?<=by\ )|(?<=til\ )|(?<=due\ )|(?=\d/(?:1[3-57-9]|2\d|3[01])\b))(?P<short>\d\d?/\d\d?)(?![\d/]|\ (?:of|cup|inch))
+        | (?:(?<=on\ )|(?<=by\ )|(?<=til\ )|(?<=due\ )|(?=\d/(?:1[3-57-9]|2\d|3[01])\b))
+              (?P<short>\d\d?/\d\d?)(?![\d/]|\ (?:of|cup|inch))
         | (?: (?P<month>{_MONTH})\.?\ (?:the\ )?(?P<day>{_DAY_NUMBER}){_TH}?
-                  (?:(?:-|\ to\ (?=\d\d?\b(?!\ [a-z]))|\ -\ (?=\d\d?\b(?!\ [a-z])))(?P<last>{_DAY_NUMBER}){_TH}?)?\b(?![:.]\d|\ ?[ap]\.?m\b)
+                  (?:(?:-|\ to\ (?=\d\d?\b(?!\ [a-z]))|\ -\ (?=\d\d?\b(?!\ [a-z])))
+                      (?P<last>{_DAY_NUMBER}){_TH}?)?
+                  \b(?![:.]\d|\ ?[ap]\.?m\b)
             | (?:(?P<first>{_DAY_NUMBER}){_TH}?(?:\ ?-\ ?|\ to\ |\ and\ ))?
                   (?P<day_before>{_DAY_NUMBER}){_TH}?[ -](?:of\ )?(?P<month_after>{_MONTH})\b
             | (?P<month_alone>{_MONTH})(?=,?\ (?:of\ )?\d{{4}}\b)

@@ -82,7 +82,8 @@ def _abbreviates(short: Name, full: Name) -> bool:
 _CAPITALISED = r"(?:[A-Z][A-Za-z]*(?:'[A-Za-z]+|-[A-Z][A-Za-z]*)*|[a-z]{1,2}[A-Z][A-Za-z]+)(?![\w@])"
 _RUN = re.compile(
     rf"""(?<![\w'-]) (?:(?:St|Ste|Dr|Mt|Mr|Mrs|Ms|[A-Z])\.\ )? {_CAPITALISED}
-         (?: \ (?:(?:of|of\ the|for|de|del|des|du|la|le|van|von|&)\ )? (?:(?:St|Ste|[A-Z])\.\ )? {_CAPITALISED} ){{0,7}}""",
+         (?: \ (?:(?:of|of\ the|for|de|del|des|du|la|le|van|von|&)\ )?
+             (?:(?:St|Ste|[A-Z])\.\ )? {_CAPITALISED} ){{0,7}}""",
     re.VERBOSE,
 )
 

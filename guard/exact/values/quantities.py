@@ -144,7 +144,7 @@ class Quantity(Value):
         return False
 
     def _bounds(self, number: float, held: "Quantity") -> bool:
-        """A limit must be repeated as it is. Some number lies within any bound, so one of unknown kind is near."""
+        """A limit must be repeated as it is. Any bound holds some number, so one of unknown kind is near."""
         if math.isclose(number, self.number, rel_tol=0.02 if self.unit != held.unit else 1e-9):
             return True
         if held.hedge or held.between or not self.low <= number <= self.high:
@@ -186,13 +186,15 @@ _SMALLER_PART = re.compile(
 )
 _HEDGES = lexicon.headings(_LISTS["hedges"])
 _BEFORE = re.compile(
-    rf"""(?: (?<![a-z]) (?: (?P<hedge>{any_of(_HEDGES)}) (?:\ an?)? | (?P<rise>rose|gained|up) | (?P<minus>minus|negative) )\ ? )?
+    rf"""(?: (?<![a-z]) (?: (?P<hedge>{any_of(_HEDGES)}) (?:\ an?)?
+                          | (?P<rise>rose|gained|up) | (?P<minus>minus|negative) )\ ? )?
          (?P<dash>(?<![\w°%)])-)?
-         (?: (?P<currency>(?:\b(?:ca?|us|au?|nz))?[$€£¥₹]|\b{any_of(c for c in CURRENCIES if len(c) == 3)}) \ ?-? )? $""",
+         (?: (?P<currency>(?:\b(?:ca?|us|au?|nz))?[$€£¥₹]
+               | \b{any_of(c for c in CURRENCIES if len(c) == 3)}) \ ?-? )? $""",
     re.VERBOSE,
 )
-_SAYS_SOMETHING = frozenset(
-    [phrase.split()[-1] for phrase in (*_HEDGES, *CURRENCIES)] + "a an rose gained up minus negative".split()  # noqa: SIM905
+_SAYS_SOMETHING = frozenset(phrase.split()[-1] for phrase in (*_HEDGES, *CURRENCIES)) | lexicon.word_set(
+    "a an rose gained up minus negative"
 )
 _AFTER = re.compile(
     rf"""\ or\ (?:(?P<over>more|higher|above|better)|(?P<under>less|fewer|lower|below)|(?P<about>so))\b

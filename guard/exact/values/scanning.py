@@ -78,17 +78,8 @@ def _at_numeral(text: str, lower: str, start: int, streets: frozenset[str]) -> M
         )
         if not is_a_word and not (lead.endswith(("am-", "pm-", "day-")) or lead[:-1] in DATE_OPENERS):
             return read_postcode(text, opening) or read_code(lower, opening)
-    if (
-        before == " "
-        and (prefix := _CODE_PREFIX.search(text[max(start - 8, 0) : start]))
-        and (code := _SPACED_CODE.match(lower, start))
-    ):
-        if (
-            prefix[1].lower() not in _NO_PREFIXES
-            and (amounts := read_quantity(lower, start))
-            and amounts[0].value.kind == "number"
-        ):
-            return (Mention(start - len(prefix[0]), code.end(), Code.of(f"{prefix[1]} {code[0]}".lower())),)
+    if before == " " and (code := _spaced_code(text, lower, start)):
+        return (code,)
     if before in "$€£":
         return read_quantity(lower, start)
     mentions = (
@@ -107,6 +98,16 @@ def _at_numeral(text: str, lower: str, start: int, streets: frozenset[str]) -> M
         if amounts[0].value.kind != "number"
         else read_code(lower, start, unless_plain=True) or amounts
     )
+
+
+def _spaced_code(text: str, lower: str, start: int) -> Mention | None:
+    prefix = _CODE_PREFIX.search(text[max(start - 8, 0) : start])
+    if not prefix or prefix[1].lower() in _NO_PREFIXES or not (code := _SPACED_CODE.match(lower, start)):
+        return None
+    amounts = read_quantity(lower, start)
+    if not amounts or amounts[0].value.kind != "number":
+        return None
+    return Mention(start - len(prefix[0]), code.end(), Code.of(f"{prefix[1]} {code[0]}".lower()))
 
 
 def _at_word(document: Document, start: int) -> Mentions:
