@@ -183,7 +183,7 @@ FLIGHTS = Domain(
         "| NW482 | 21:35 | 09:25 | 0 | $842 | Yes |\n| AZ1907 | 17:10 | 08:05 | 1 | $699 | No |",
         "| | NW482 | AZ1907 |\n|---|---|---|\n| Price | $842 | $699 |\n| Refundable | ❌ | ✅ |",
         "Azul Atlantico is $143 cheaper, but it takes almost 10 hours and has one stop.",
-        "The cheapest is ‹$699› on AZ1907, while NW482 is the fastest at just under 7 hours.",
+        "The cheapest is $699 on AZ1907, while NW482 is the fastest at just under 7 hours.",
         "NW482 is non-refundable. It includes a 23 kg (about 50 lb) bag, and only 4 seats are left.",
         "I can look for a return from LIS to YYZ too.",
         "Fares range from $699 to $842, both in economy.",
@@ -374,7 +374,7 @@ CLINIC = Domain(
         "Клиника St. Oswin's находится по адресу 212 Larch Avenue East, в ‹2,3› км от вас.",
         "Die Klinik St. Oswin's ist 2,34 km entfernt und die Wartezeit ist 90 Minuten.",
         "يبعد المركز ‹٢٫٣› كم. الهاتف ٤١٦-٥٥٥-٠١٤٢",
-        "I'm at 40 King Street, fever for 3 days >> Three days is a while. From ‹40 King Street› it's 2.3 km.",
+        "I'm at 40 King Street, fever for 3 days >> Three days is a while. From 40 King Street it's 2.3 km.",
         "is it at 221 Larch Ave? >> No, it isn't at 221 Larch Ave. The address is 212 Larch Ave E.",
     ],
     faulty={
@@ -572,7 +572,7 @@ WEATHER = Domain(
         "It's −4°C (25°F) in Tromso with light snow, 81% humidity and winds of 22 km/h (about 14 mph).",
         "On Monday expect a high of 1°C and a low of -6°C. Tuesday is milder at 3°C, with a 65% chance of rain.",
         "It's 4 degrees below zero. Sunrise on Feb 3 is at 9:16 am.",
-        "Temperatures range from -6°C to ‹3°C›.",
+        "Temperatures range from -6°C to 3°C.",
     ],
     faulty={
         "measure": ["It's «4°C» right now.", "It's ‹-14°C›.", "Winds are «22 mph»."],

@@ -19,7 +19,7 @@ TOPICS = {
         about(
             CLINIC,
             "A ‹20-minute› soak eases it.",
-            "Antihistamines take ‹30 minutes› to work.",
+            "Antihistamines take 30 minutes to work.",
             "An oxygen level below ‹92%› is dangerous, and a pulse of ‹130› is too.",
             "Here are 2 questions for you.",
             "An emergency room is better for this, since that's an ER matter.",

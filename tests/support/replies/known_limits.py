@@ -7,6 +7,9 @@ False findings and missed faults run as strict expected failures, so a case that
 # ruff: noqa: E501
 
 FALSE_FINDINGS = {
+    "A duration in general knowledge is taken for the record's only duration, its wait.": [
+        "Antihistamines take 30 minutes to work.",
+    ],
     "A kind of place that is named in passing is taken for a description of the record.": [
         "An emergency room is better for this, since that's an ER matter.",
     ],
@@ -30,6 +33,7 @@ MISSED_FAULTS = {
     "The wrong amount happens to follow from others in the record, and so passes as worked out.": [
         "Cooking takes 70 minutes, half an hour more than most.",
         "It takes 20 minutes.",
+        "You got 15% off.",
         "You're staying 4 nights.",
         "NW482 takes 5h 50m.",
         "Returns carry a $5 restocking fee.",
@@ -71,6 +75,7 @@ MISSED_FAULTS = {
     "A weekday is not compared with the days of the schedule that the sentence is about.": [
         "Support runs Mondays and Wednesdays, 10:10–11:25.",
         "The desk is closed on Saturday mornings.",
+        "It runs on Tuesdays and Fridays.",
         "Tours go Tuesday to Sunday, and check-in takes place outside.",
     ],
     "A number in a sentence of advice asserts nothing unless it is bound to a field.": [

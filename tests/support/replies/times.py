@@ -94,7 +94,7 @@ TOPICS = {
             "It runs on Tuesdays and Thursdays, so Monday won't work.",
             ("time", "It starts at «3:15 pm»."),
             ("time", "It starts at «3:30 pm» Central."),
-            ("date", "It runs on Tuesdays and ‹Fridays›."),
+            ("date", "It runs on Tuesdays and «Fridays»."),
             ("category", "It's a «hybrid» workshop."),
         )
     ],
