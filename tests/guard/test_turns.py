@@ -54,8 +54,8 @@ def test_a_follow_up_is_held_to_what_an_earlier_turn_found(earlier):
 def test_earlier_facts_and_words_count_when_the_turn_has_facts_of_its_own():
     first = {"query": "My number is 647-555-0111.", "facts": ELM}
     for response in ("Elm Clinic's phone is 416-555-0142.", "I have your number, 647-555-0111."):
-        assert label(first, {"facts": OAK, "response": response}) != "fail"
-        assert label({"facts": OAK, "response": response}) == "fail"
+        assert label(first, {"facts": OAK, "response": response}) == "pass"
+        assert label({"facts": OAK, "response": response}) != "pass"
 
 
 def test_an_earlier_reply_supports_nothing():

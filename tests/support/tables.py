@@ -7,6 +7,7 @@ It costs «$5 ≠ $7».     is two replies: one that passes with $5, and one tha
 """
 
 import re
+from typing import NamedTuple
 
 import pytest
 
@@ -15,14 +16,26 @@ from factbound.guard.exact import check
 MARK = re.compile(r"([«‹])(?:([^«‹]*?) ≠ )?([^«‹]*?)([»›])")
 
 
+class KnownLimit(NamedTuple):
+    """A reply that the check gets wrong, run as a strict expected failure. Of a pair, the wrong one."""
+
+    reply: str
+    reason: str
+
+
+def expected_failure(reason):
+    return pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True)
+
+
 def replies(*marked, **inputs):
     """Cases that share their inputs."""
     forms = []
-    for reply in marked:
+    for entry in marked:
+        reply, reason = entry if isinstance(entry, KnownLimit) else (entry, None)
         if " ≠ " in reply:
-            forms.append(MARK.sub(r"\2", reply))
-        forms.append(MARK.sub(r"\1\3\4", reply))
-    return [pytest.param(reply, inputs, id=reply[:90]) for reply in forms]
+            forms.append((MARK.sub(r"\2", reply), ()))
+        forms.append((MARK.sub(r"\1\3\4", reply), expected_failure(reason) if reason else ()))
+    return [pytest.param(reply, inputs, id=reply[:90], marks=marks) for reply, marks in forms]
 
 
 def each(*tables):

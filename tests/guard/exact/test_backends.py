@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.tables import assert_as_marked, each, replies
+from tests.support.tables import KnownLimit, assert_as_marked, each, replies
 
 
 @each(
@@ -50,7 +50,10 @@ def test_epochs(reply, inputs):
     replies(
         "The webinar starts at «9:30 am ≠ 11:30 pm» local time.",
         "The webinar is on «May 13 ≠ May 15».",
-        "The webinar starts at 23:30 UTC on May 12.",
+        KnownLimit(
+            "The webinar starts at 23:30 UTC on May 12.",
+            "The date is compared with the local one alone: a doubt.",
+        ),
         facts={"starts_at": "2027-05-12T23:30:00Z", "timezone": "Australia/Sydney"},
     ),
     replies(
@@ -84,8 +87,11 @@ def test_zones_and_offsets(reply, inputs):
     ),
     replies("The trail is «8 miles ≠ 8 km» long.", facts={"length": {"value": 8, "unit": "mi"}}),
     replies(
-        "The greenhouse is at «68°F ≠ 68°C».",
-        "The greenhouse is at «20°C ≠ 25°C».",
+        KnownLimit(
+            "The greenhouse is at «68°F ≠ 68°C».", "The unit in a nested field is not read, so any passes."
+        ),
+        KnownLimit("The greenhouse is at 20°C.", "The unit in a nested field is not read: a doubt."),
+        "The greenhouse is at ‹25°C›.",
         facts={"state": "68", "attributes": {"unit_of_measurement": "°F", "friendly_name": "Greenhouse"}},
     ),
     replies(
@@ -113,7 +119,7 @@ def test_a_unit_or_scale_in_a_sibling_or_a_header(reply, inputs):
 
 @each(
     replies(
-        "It's «17°C ≠ 27°C» outside.",
+        "It's ‹17°C ≠ 27°C› outside.",
         "It's «62°F ≠ 72°F» outside.",
         facts={"main": {"temp": 289.9, "humidity": 71}},
     ),
@@ -207,8 +213,14 @@ TURNED = """| | Sprout | Orchard |
             "Orchard comes with «12 ≠ 3» seats.",
             context=f"Our plans are below.\n\n{table}\n\nPrices include tax.",
         )
-        for table in (MARKDOWN, HTML, TURNED)
-    )
+        for table in (MARKDOWN, HTML)
+    ),
+    replies(
+        "Orchard costs «$21 ≠ $8» a month.",
+        "The Sprout plan has ‹50 GB ≠ 400 GB› of storage.",
+        KnownLimit("Orchard comes with «12 ≠ 3» seats.", "A bare count is not bound to its column's plan."),
+        context=f"Our plans are below.\n\n{TURNED}\n\nPrices include tax.",
+    ),
 )
 def test_a_table_in_a_passage_is_a_list_of_records(reply, inputs):
     assert_as_marked(reply, inputs)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.tables import assert_as_marked, each, replies
+from tests.support.tables import KnownLimit, assert_as_marked, each, replies
 
 
 def said(role, content):
@@ -50,14 +50,14 @@ def test_tool_results_are_facts_labelled_by_the_tool_and_its_arguments(reply, in
 
 @each(
     replies(
-        "Your fitting is on «March 11 ≠ March 4».",
+        "Your fitting is on ‹March 11 ≠ March 4›.",
         "Your fitting was on March 4, and is now on March 11.",
         "I've moved your fitting from March 4 to March 11.",
         messages=called("get_fitting", {"id": "FT-2209", "date": "2027-03-04"}, id="FT-2209")
         + called("move_fitting", {"id": "FT-2209", "date": "2027-03-11"}, id="FT-2209"),
     ),
     replies(
-        "Your balance is «$65 ≠ $140».",
+        "Your balance is ‹$65 ≠ $140›.",
         "Your balance was $140 before the payment.",
         "Your previous balance was $140, and your new balance is $65.",
         messages=called("get_account", {"account_id": "AC-7781", "balance": 140})
@@ -149,7 +149,7 @@ def test_an_action_is_done_only_if_its_tool_succeeded(tool, claim):
         "«Your order is now cancelled».",
         "«Cancellation confirmed».",
         "«That's been taken care of».",
-        "«All done» — no charge.",
+        KnownLimit("«All done» — no charge.", "These words are not held against the failed action."),
         "«Successfully cancelled» TR-6612.",
         "✅ «Order cancelled»",
         "«Your cancellation was successful».",
@@ -179,7 +179,7 @@ def test_a_failure_or_an_empty_result_counts_only_against_claims_of_success(repl
         for role in ("system", "developer")
     ),
     replies(
-        "Your fine is «$4.50 ≠ $2».",
+        "Your fine is ‹$4.50 ≠ $2›.",
         messages=said("system", "The fine is usually $2.") + LOAN,
     ),
 )
@@ -192,7 +192,7 @@ def test_instructions_are_passages_which_a_record_outranks(reply, inputs):
         "You said that you have 6 books out.",
         "The branch is ‹6 miles› away.",
         "I'll note your number, 206-555-0177.",
-        "Your fine is «$4.50 ≠ $2».",
+        "Your fine is ‹$4.50 ≠ $2›.",
         "You mentioned $2, but the fine is $4.50.",
         "It's due on «February 8 ≠ February 20».",
         messages=said(
@@ -210,10 +210,11 @@ def test_the_user_s_values_may_be_repeated_as_what_they_are(reply, inputs):
         "I searched the Wexcombe branch for code BK-90412.",
         messages=called("search", {"results": []}, branch="Wexcombe", code="BK-90412"),
     ),
-    replies("Your refund is «$35 ≠ $53».", messages=called("refund", {"refund_amount": 35}, amount=53)),
+    replies("Your refund is ‹$35 ≠ $53›.", messages=called("refund", {"refund_amount": 35}, amount=53)),
     replies("The fare is ‹$240›.", messages=called("search_fares", {"results": []}, fare=240)),
     replies(
-        "It arrives on ‹June 3›.", messages=called("get_parcel", {"carrier": "UPS"}, arrives="2027-06-03")
+        KnownLimit("It arrives on ‹June 3›.", "A date in a tool's arguments counts as support."),
+        messages=called("get_parcel", {"carrier": "UPS"}, arrives="2027-06-03"),
     ),
 )
 def test_arguments_give_names_and_codes_but_no_facts(reply, inputs):

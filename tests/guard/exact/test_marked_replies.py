@@ -7,17 +7,14 @@ import pytest
 from tests.support.marking import assert_faithful, assert_faulty, unmarked
 from tests.support.replies import CASES
 from tests.support.replies.known_limits import FALSE_FINDINGS, MISNAMED_FAULTS, MISSED_FAULTS
+from tests.support.tables import expected_failure
 
 RIGHT = {name: case for name, case in CASES.items() if not case.kind}
 WRONG = {name: case for name, case in CASES.items() if case.kind}
 
 
 def parameters(cases, limits):
-    marks = {
-        text: pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True)
-        for reason, texts in limits.items()
-        for text in texts
-    }
+    marks = {text: expected_failure(reason) for reason, texts in limits.items() for text in texts}
     return [
         pytest.param(case, id=name, marks=marks.get(unmarked(case.text), ())) for name, case in cases.items()
     ]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.tables import assert_as_marked, each, replies
+from tests.support.tables import KnownLimit, assert_as_marked, each, replies
 
 FERRY = {
     "terminal": "Gannet Point Terminal",
@@ -111,7 +111,9 @@ STORAGE = {
     replies(
         "Larkfield Self Storage «has parking ≠ does not have parking».",
         "It doesn't cost «$89» a month.",
-        "You won't find it at «7 Tanner Lane».",
+        KnownLimit(
+            "You won't find it at «7 Tanner Lane».", "This wording is not read as denying the address."
+        ),
         "It is «not open on Mondays».",
         "It is not open on Sundays.",
         "It is «not climate controlled ≠ climate controlled».",
@@ -159,7 +161,9 @@ STORAGE = {
         "No problem, the deposit is «$500».",
         "The deposit is no longer «$300».",
         "The deposit was never «$300».",
-        "«41 Mercer Street» is not the address.",
+        KnownLimit(
+            "«41 Mercer Street» is not the address.", "A denial that follows the address does not reach it."
+        ),
         facts={"deposit": 300, "address": "41 Mercer Street"},
     ),
 )

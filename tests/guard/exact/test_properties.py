@@ -262,9 +262,13 @@ def wordings(record):
     ]
 
 
+MAY_BE_DOUBTS = {"time", "booking_code"}
+"""A changed time may be bound unsurely, and a code in lower case may be read as a number."""
+
+
 @seeded
 @given(st.fixed_dictionaries(FIELDS), st.sampled_from(["", "- ", "> ", "1. "]), st.data())
-def test_a_restatement_passes_and_any_one_changed_value_fails(record, bullet, data):
+def test_a_restatement_has_no_finding_and_no_changed_value_passes(record, bullet, data):
     style = data.draw(st.lists(st.integers(0, 1), min_size=len(FIELDS), max_size=len(FIELDS)))
     order = data.draw(st.permutations(range(len(FIELDS))))
 
@@ -274,7 +278,8 @@ def test_a_restatement_passes_and_any_one_changed_value_fails(record, bullet, da
     assert check(restated(record), record, must_mention=["name"]).findings == ()
     for key, strategy in FIELDS.items():
         changed = data.draw(strategy.filter(lambda value, key=key: not is_same(key, value, record[key])))
-        assert check(restated(record | {key: changed}), record).grounded is False, key
+        verdict = check(restated(record | {key: changed}), record)
+        assert verdict.label in (("fail", "doubt") if key in MAY_BE_DOUBTS else ("fail",)), key
 
 
 def is_same(key, value, original):

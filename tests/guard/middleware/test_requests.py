@@ -133,7 +133,7 @@ def test_an_omitted_query_is_known_to_the_check_but_not_kept():
     asked = {"body": dumps({"message": "My number is 647-555-0111."})}
     app = saying("I have noted your number, 647-555-0111.")
     row = guarded(app, asked, omit=["message"]).row
-    assert (row.query, row.request.body, row.verdict.findings) == (None, {}, ())
+    assert (row.query, row.request.body, row.verdict.grounded) == (None, {}, True)
     assert guarded(app).verdict.grounded is False
 
 
