@@ -27,6 +27,22 @@ _MOST = 12
 _DAY_SECONDS, _MONTH_SECONDS = 86400, 2629800
 _ANY_LEAP_YEAR = 2024
 
+_FACTORS = {
+    "both": 2,
+    "pair": 2,
+    "two": 2,
+    "three": 3,
+    "four": 4,
+    "double": 2,
+    "twice": 2,
+    "half": 2,
+    "year": 12,
+    "annual": 12,
+    "month": 12,
+    "week": 52 / 12,
+    "day": 24,
+}
+
 
 def speaks_of_working(claim: Claim) -> bool:
     """Whether its clause has a word such as "total", "left" or "cheaper"."""
@@ -250,23 +266,6 @@ class Arithmetic:
         terms = [round(term / 60) for term in self._terms(claim) if 60 <= term < 3 * _DAY_SECONDS]
         for minute, term in product(_minutes_of(self._known(claim, Clock)), terms[:_MOST]):
             yield from (minute + term, minute - term)
-
-
-_FACTORS = {
-    "both": 2,
-    "pair": 2,
-    "two": 2,
-    "three": 3,
-    "four": 4,
-    "double": 2,
-    "twice": 2,
-    "half": 2,
-    "year": 12,
-    "annual": 12,
-    "month": 12,
-    "week": 52 / 12,
-    "day": 24,
-}
 
 
 def _chance(value: Quantity, results: Iterable[float]) -> float | None:

@@ -10,6 +10,7 @@ from factbound.guard.exact.arithmetic import Arithmetic, speaks_of_working
 from factbound.guard.exact.binding import UNBOUND, Binder, Binding, Subjects
 from factbound.guard.exact.binding.model import is_whole_label
 from factbound.guard.exact.claims.model import Claim, Weight
+from factbound.guard.exact.doubting import asserts, may_be_no_claim, reason_to_doubt
 from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.facts.showing import shown
 from factbound.guard.exact.facts.table import Table
@@ -27,12 +28,11 @@ from factbound.guard.exact.statements import is_allowed
 from factbound.guard.exact.text.document import Document
 from factbound.guard.exact.text.mood import Mood
 from factbound.guard.exact.text.words import COMMON
-from factbound.guard.exact.values.addresses import Address
-from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Link, Phone
 from factbound.guard.exact.values.names import GENERIC, VENUES, Name
-from factbound.guard.exact.values.qualities import STATE, Deed, Flag, Term
+from factbound.guard.exact.values.qualities import Deed
 
+_WORKABLE = ("quantity", "date", "time")
 _THEIRS = re.compile(r"\b(?:you (?:on|at)|your(?: \w+){1,2}(?:,| is| as)?) $")
 
 MAX_IN_QUESTION = 120
@@ -62,7 +62,7 @@ class Decider:
         self, document: Document, table: Table, claims: Sequence[Claim], *, is_the_users: bool = False
     ) -> None:
         """With `is_the_users`, the text is the user's own, and so cannot be excused as a repetition."""
-        self._document, self._table, self._claims, self._is_the_users = document, table, claims, is_the_users
+        self._table, self._claims, self._is_the_users = table, claims, is_the_users
         for claim in claims:
             claim.holders = table.holders(claim.value)
         self._subjects = Subjects(document, table, claims)
@@ -86,7 +86,7 @@ class Decider:
                 self._settled.append(claim)
             if claim.holders and not binding.meant and not claim.is_denied:
                 rulings.append(Ruling(claim, Outcome.SUPPORTED, claim.holders[-1], "held"))
-            elif not (binding.meant or claim.is_denied) and _may_be_no_claim(claim, self._table):
+            elif not (binding.meant or claim.is_denied) and may_be_no_claim(claim, self._table):
                 continue
             elif len(in_question) < MAX_IN_QUESTION:
                 claim.is_in_question = True
@@ -97,46 +97,40 @@ class Decider:
         if not in_question:
             return rulings
         for claim, binding in in_question:
-            if (
-                not claim.holders
-                and claim.value.family in ("quantity", "date", "time")
-                and len(self._claims) > 1
-                and claim.mood is not Mood.OPEN
-            ):
-                self._working[claim] = self._arithmetic.signs(
-                    claim, binding.meant[0] if binding.meant else None
-                )
-                if self._working[claim] or echoes_of(claim, self._table):
-                    self._settled.append(claim)
+            self._try_to_work_out(claim, binding)
         rulings += filter(None, (self._decide(claim, binding) for claim, binding in in_question))
         return sorted(rulings, key=lambda ruling: ruling.claim.start)
+
+    def _try_to_work_out(self, claim: Claim, binding: Binding) -> None:
+        """What follows from settled values, or repeats the user's, is settled for the claims after it."""
+        is_unheld = not claim.holders and claim.value.family in _WORKABLE
+        if is_unheld and len(self._claims) > 1 and claim.mood is not Mood.OPEN:
+            self._working[claim] = self._arithmetic.signs(claim, binding.rival)
+            if self._working[claim] or echoes_of(claim, self._table):
+                self._settled.append(claim)
 
     def _decide(self, claim: Claim, binding: Binding) -> Ruling | None:
         """None when the words turn out to assert nothing."""
         if claim.is_denied:
             truth = self._binder.denied_truth(claim)
             return Ruling(claim, Outcome.CONTRADICTED, truth, "denied") if truth else None
-        if not _asserts(claim, binding):
+        if not asserts(claim, binding):
             return None
         if support := self._standing(claim, binding):
             return Ruling(claim, Outcome.SUPPORTED, None, support)
         chance, support = self._weigh(claim, binding)
         if chance < SUSPECT and support:
             return Ruling(claim, Outcome.SUPPORTED, binding.holder, support)
-        if chance < SUSPECT and _may_be_no_claim(claim, self._table):
+        if chance < SUSPECT and may_be_no_claim(claim, self._table):
             return None
-        if doubt := self._reason_to_doubt(claim, binding):
+        if doubt := reason_to_doubt(claim, binding, self._table):
             return Ruling(claim, Outcome.DOUBTFUL, _the_field(binding), doubt)
         if chance >= SURE and binding.meant:
             return Ruling(claim, Outcome.CONTRADICTED, _the_field(binding), binding.basis)
         if not claim.holders and (chance >= SURE or not support) and self._cannot_be_known(claim, chance):
             return Ruling(claim, Outcome.INVENTED, None, "invented")
-        return Ruling(
-            claim,
-            Outcome.DOUBTFUL,
-            _the_field(binding),
-            f"unsure_{binding.basis}" if binding.meant else "unheld",
-        )
+        rule = f"unsure_{binding.basis}" if binding.meant else "unheld"
+        return Ruling(claim, Outcome.DOUBTFUL, _the_field(binding), rule)
 
     def _standing(self, claim: Claim, binding: Binding) -> str | None:
         """Why it stands whatever it is about."""
@@ -156,7 +150,7 @@ class Decider:
             and not claim.holders
             and (claim.weight is not Weight.TENTATIVE or not binding.meant)
         )
-        if isinstance(value, Deed) or (is_a_slip and not echoes) or (value.family == "hours" and not echoes):
+        if isinstance(value, Deed) or (not echoes and (is_a_slip or value.family == "hours")):
             return (1.0 if binding.is_sure else SUSPECT if binding.meant else 0.0), None
         if value.is_identifier and echoes and binding.basis in ("kind", "") and _is_said_to_be_theirs(claim):
             return 0.0, "repeated"
@@ -167,15 +161,16 @@ class Decider:
         signs += signs_of_an_echo(claim, echoes, table) if echoes else ()
         self.weighed.append((claim, signs))
         support = "held" if claim.holders else "repeated" if echoes else "worked_out" if working else None
-        chance = min(likelihood(claim, signs), greatest_likelihood(set(signs)))
-        chance = max(chance, least_likelihood(set(signs)), _sends_the_user_there(claim, table))
+        seen = set(signs)
+        chance = min(likelihood(claim, signs), greatest_likelihood(seen))
+        chance = max(chance, least_likelihood(seen), _sends_the_user_there(claim, table))
         if (isinstance(value, Name) or value.is_quality) and not claim.holders and not binding.is_sure:
             chance = min(chance, SUSPECT)
         return chance, support
 
     def _worked_out(self, claim: Claim, binding: Binding) -> list[str]:
         """A second try can draw on what the reply's other working has settled."""
-        holder, rival = binding.holder, binding.meant[0] if binding.meant else None
+        holder, rival = binding.holder, binding.rival
         # One field of a record often follows from its others, and is still not the one that is named.
         if holder and rival and (holder.record is rival.record or not speaks_of_working(claim)):
             return []
@@ -185,46 +180,12 @@ class Decider:
             return signs * speaks_of_working(claim)  # a field that is plainly named is meant as it stands
         return signs
 
-    def _reason_to_doubt(self, claim: Claim, binding: Binding) -> str | None:
-        """Why no weight of signs would make it a finding."""
-        value, table = claim.value, self._table
-        if isinstance(value, Phone) and value.may_be_public:
-            return "maybe_public"
-        if value.family == "date" and binding.meant and "utc" in claim.sentence_words:
-            return "other_zone"
-        if self._is_across_languages(claim, binding):
-            return "foreign"
-        if (
-            isinstance(value, Flag)
-            and binding.meant[0].raw is None
-            and (not value.truth or table.writes(claim.words))
-        ):
-            return "unknown_field"
-        if _is_a_general_remark(claim, binding):
-            return "general_remark"
-        if value.kind in ("hours", "duration", "number") and _speaks_of_a_public_line(claim):
-            return "maybe_public"
-        if value.family == "hours" and any(value.may_be(fact.value) for fact in binding.meant):
-            return "loose_hours"
-        return None
-
-    def _is_across_languages(self, claim: Claim, binding: Binding) -> bool:
-        """Units, dates and streets are read in English only."""
-        value = claim.value
-        if isinstance(value, Address) and binding.meant:
-            held = binding.meant[0].value
-            return self._document.is_foreign and isinstance(held, Address) and held.number == value.number
-        if value.is_identifier or value.kind == "distance":
-            return False
-        texts = () if self._table.has_records else self._table.texts[:1]
-        return self._document.is_foreign or any(prose.document.is_foreign for *_, prose in texts)
-
     def _cannot_be_known(self, claim: Claim, chance: float) -> bool:
         """A model can neither know nor work out such a thing."""
         value, table = claim.value, self._table
         has_only_texts = bool(table.texts) and not table.has_records
         if isinstance(value, Name):
-            if _is_catalogued(claim, table):
+            if table.is_catalogued(value):
                 return True
             is_a_place = not VENUES.isdisjoint(value.words) and (
                 not value.telling <= GENERIC | COMMON or "hospital" in value.words
@@ -243,43 +204,9 @@ class Decider:
         return value.family == "hours" or chance >= SURE
 
 
-def _asserts(claim: Claim, binding: Binding) -> bool:
-    """A question or a condition asserts nothing, though it takes its codes for granted."""
-    value = claim.value
-    if claim.mood is Mood.OPEN:
-        return isinstance(value, Code) and binding.basis == "near_miss" and claim.weight is Weight.PLAIN
-    if value.is_quality:
-        is_of_a_name = (
-            isinstance(value, Term)
-            and value.group != STATE
-            and any(
-                other.holders and other.value.family == "name" and other.start < claim.start
-                for other in claim.beside
-            )
-        )
-        is_said_in_passing = (
-            claim.mood is Mood.ADVICE
-            and binding.is_sure
-            and (claim.weight is Weight.TENTATIVE or is_of_a_name)
-        )
-        return bool(binding.meant) and (claim.mood is Mood.ASSERTED or is_said_in_passing)
-    return claim.mood is Mood.ASSERTED or value.family != "hours"
-
-
 def _is_said_to_be_theirs(claim: Claim) -> bool:
     """As in "we'll call you on 555-0111" and "your number, 555-0111"."""
     return _THEIRS.search(claim.document.lower, claim.sentence[0], claim.start) is not None
-
-
-def _is_a_general_remark(claim: Claim, binding: Binding) -> bool:
-    """As in "a taxi there usually costs $15"."""
-    is_unbound = not binding.meant or (binding.basis == "kind" and claim.mood is Mood.ADVICE)
-    return is_unbound and not claim.value.is_identifier and claim.lead.lstrip().startswith(("a ", "an "))
-
-
-def _speaks_of_a_public_line(claim: Claim) -> bool:
-    """The hours in "988 is open all day" are that line's, and not the record's."""
-    return any(isinstance(other.value, Phone) and other.value.is_public for other in claim.beside)
 
 
 def _sends_the_user_there(claim: Claim, table: Table) -> bool:
@@ -296,33 +223,8 @@ def _sends_the_user_there(claim: Claim, table: Table) -> bool:
     )
 
 
-def _is_catalogued(claim: Claim, table: Table) -> bool:
-    settings = table.settings
-    return (
-        bool(settings.known_names)
-        and isinstance(claim.value, Name)
-        and claim.value.words in settings.catalogue.meanings
-    )
-
-
-def _may_be_no_claim(claim: Claim, table: Table) -> bool:
-    """An amount in advice, such as "ice it for 15 minutes", is not about a record unless the signs say so.
-
-    Where passages are the only source, advice is what they are there for.
-    """
-    if claim.weight is Weight.TENTATIVE:
-        return not _is_catalogued(claim, table)
-    is_a_proposal = (
-        claim.mood is not Mood.ASSERTED and claim.value.family == "quantity" and claim.value.kind != "money"
-    )
-    return (is_a_proposal and not table.has_only_passages) or isinstance(claim.value, Term)
-
-
 def _the_field(binding: Binding) -> Fact | None:
     """A tie between different values names no field."""
-    first, *others = binding.meant[:50] or (None,)
-    return (
-        first
-        if first and all(fact.raw == first.raw or shown(fact) == shown(first) for fact in others)
-        else None
-    )
+    first, others = binding.rival, binding.meant[1:50]
+    is_one_value = first and all(fact.raw == first.raw or shown(fact) == shown(first) for fact in others)
+    return first if is_one_value else None

@@ -95,7 +95,7 @@ def _is_in_a_smaller_unit(claim: Claim, value: Quantity, table: Table) -> bool:
 
 
 def _is_made_of_known_words(claim: Claim, name: Name, binding: Binding, table: Table) -> bool:
-    if binding.meant or (table.settings.known_names and name.words in table.settings.catalogue.meanings):
+    if binding.meant or table.is_catalogued(name):
         return False
     is_a_place = claim.weight is Weight.POINTED and not VENUES.isdisjoint(name.words) and table.has_records
     return not is_a_place and all(

@@ -22,6 +22,7 @@ from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.names import Name
 from factbound.guard.exact.values.qualities import Deed
+from factbound.guard.exact.values.quantities import Quantity
 
 _PAST = lexicon.word_set(lexicon.load("cues")["past"])
 _IS_NOT = re.compile(
@@ -87,10 +88,8 @@ class Binder:
         held = [fact for fact in claim.holders if not excluder(subjects, fact)]
         if not held or not _IS_NOT.search(claim.lead):
             return None
-        truth, fields = (
-            best(claim, subjects, held)[0],
-            {(fact.record, fact.key) for fact in held if not fact.is_prose},
-        )
+        truth = best(claim, subjects, held)[0]
+        fields = {(fact.record, fact.key) for fact in held if not fact.is_prose}
         others = [
             fact
             for fact in self._table.shelf(claim.value.family)
@@ -114,26 +113,32 @@ class Binder:
 
     def _against_its_holders(self, claim: Claim, subjects: list[Subject]) -> Binding:
         """A held value is in question only if another fact has a better right to the words."""
-        table, value, holders = self._table, claim.value, claim.holders
+        value, holders = claim.value, claim.holders
         is_a_word = isinstance(value, Name | Code)
         if is_a_word and not subjects and not IS.search(claim.lead) and any(map(_is_its_own_name, holders)):
             return UNBOUND
-        rivals = table.like(value.family, holders)
-        if value.family == "hours" or value.is_quality or (value.is_identifier and not is_a_word):
-            rivals = table.shelf(value.family)
-        elif not is_a_word or IS.search(claim.lead) or len(claim.labels) < 4:
-            rivals += table.labelled(value.family, claim.labels)
-        if value.family in ("date", "time") or (
-            value.family == "quantity" and len(table.shelf(value.family)) < 30
-        ):
-            rivals = table.shelf(value.family)
-        elif subjects and value.family == "quantity":
-            rivals += [
-                fact
-                for record in subjects[0].records
-                for fact in record.facts
-                if fact.value.kind == value.kind
-            ]
+        rivals = self._rivals(claim, subjects)
+        if not rivals:
+            return UNBOUND
+        meant, holder = best(claim, subjects, rivals), best(claim, subjects, holders[-12:])[0]
+        rival = meant[0]
+        lead = fit(claim, subjects, rival) - fit(claim, subjects, holder)
+        is_past = not _PAST.isdisjoint(claim.sentence_words if value.is_quality else claim.lead.split())
+        if _is_superseded(holder, rival) and lead >= 0:
+            return UNBOUND if is_past else Binding(meant, "superseded", True, holder)
+        is_the_new_value = not is_past and "new" in claim.labels and _is_superseded(rival, holder)
+        is_unlike = is_a_word and rival.own_path != holder.own_path and rival.key.type != holder.key.type
+        if lead < 0.5 or is_the_new_value or is_unlike:
+            return UNBOUND
+        subject = excluder(subjects, holder)
+        if subject or (rival.own_path == holder.own_path and not rival.is_prose):
+            is_sure = subject is not None and subject.is_sure and subject.covers(rival.record)
+            return Binding(meant, "record", is_sure, holder)
+        return Binding(meant, "field", is_named(claim, rival) and outranks(claim, rival, holder), holder)
+
+    def _rivals(self, claim: Claim, subjects: list[Subject]) -> list[Fact]:
+        """The other fields that a held value could be an account of."""
+        value, holders = claim.value, claim.holders
         fields = {(fact.record, fact.key) for fact in holders if not fact.is_prose}
         if isinstance(value, Name):  # the others of a list of names
             fields.update(
@@ -142,9 +147,9 @@ class Binder:
                 for fact in other.holders
                 if fact.record.parent
             )
-        rivals = [
+        return [
             fact
-            for fact in rivals[-_MOST_RIVALS:]
+            for fact in self._candidates(claim, subjects)[-_MOST_RIVALS:]
             if (fact.record, fact.key) not in fields
             and fact.is_primary
             and fact.key.type != "length"
@@ -152,29 +157,29 @@ class Binder:
             and (not _is_part_of(fact, value) if isinstance(value, Name) else value.rivals(fact.value))
             and is_of_its_kind(claim, fact)
         ]
-        if not rivals:
-            return UNBOUND
-        meant, holder = best(claim, subjects, rivals), best(claim, subjects, holders[-12:])[0]
-        rival = meant[0]
-        lead = fit(claim, subjects, rival) - fit(claim, subjects, holder)
-        is_past = not _PAST.isdisjoint(claim.sentence_words if value.is_quality else claim.lead.split())
-        if is_superseded(holder, rival) and lead >= 0:
-            return UNBOUND if is_past else Binding(meant, "superseded", True, holder)
+
+    def _candidates(self, claim: Claim, subjects: list[Subject]) -> list[Fact]:
+        """A whole shelf, or else the same field of other records and the fields that the words point to."""
+        table, value = self._table, claim.value
+        shelf, is_a_word = table.shelf(value.family), isinstance(value, Name | Code)
         if (
-            lead < 0.5
-            or (is_superseded(rival, holder) and not is_past and "new" in claim.labels)
-            or (is_a_word and rival.own_path != holder.own_path and rival.key.type != holder.key.type)
+            value.family in ("hours", "date", "time")
+            or value.is_quality
+            or (value.is_identifier and not is_a_word)
+            or (value.family == "quantity" and len(shelf) < 30)
         ):
-            return UNBOUND
-        subject = excluder(subjects, holder)
-        if subject or (rival.own_path == holder.own_path and not rival.is_prose):
-            return Binding(
-                meant,
-                "record",
-                subject is not None and subject.is_sure and subject.covers(rival.record),
-                holder,
-            )
-        return Binding(meant, "field", is_named(claim, rival) and outranks(claim, rival, holder), holder)
+            return shelf
+        facts = table.like(value.family, claim.holders)
+        if not is_a_word or IS.search(claim.lead) or len(claim.labels) < 4:
+            facts += table.labelled(value.family, claim.labels)
+        if subjects and value.family == "quantity":
+            records = subjects[0].records
+            facts += [
+                fact
+                for fact in table.stored(Quantity)
+                if fact.record in records and not fact.is_prose and fact.value.kind == value.kind
+            ]
+        return facts
 
 
 def _is_part_of(fact: Fact, name: Name) -> bool:
@@ -209,7 +214,7 @@ def _unheld(claim: Claim, subjects: list[Subject], rivals: list[Fact]) -> Bindin
     return Binding(meant, "kind", value.is_identifier or len(rivals) == 1)
 
 
-def is_superseded(holder: Fact, rival: Fact) -> bool:
+def _is_superseded(holder: Fact, rival: Fact) -> bool:
     """A later result about the same thing is the current one. The earlier may still be told as the past."""
     old, new = holder.record, rival.record
     if new.order <= old.order or rival.own_path != holder.own_path or holder.is_prose:

@@ -32,6 +32,10 @@ class Binding(NamedTuple):
     holder: Fact | None = None
     """The best fit among the facts that agree."""
 
+    @property
+    def rival(self) -> Fact | None:
+        return self.meant[0] if self.meant else None
+
 
 UNBOUND = Binding()
 
@@ -114,8 +118,8 @@ def fit(claim: Claim, subjects: list[Subject], fact: Fact) -> float:
     if fact.is_prose:
         return 1.5 * len(fact.labels & near) + min(len(fact.context & far), 4) / 2 - 1
     points: float = 2 * len(fact.labels & near) + len((fact.context - fact.labels) & near)
-    points += (len(fact.context & far) - len(fact.labels - near - far - claim.reading.asked)) / 2
-    points += len(fact.context & claim.reading.asked - far) / 2
+    asked = claim.reading.asked
+    points += (len(fact.context & (far | asked)) - len(fact.labels - far - asked)) / 2
     described = len(record.words & far)
     if described:
         points += 1.5 * min(len(record.words & near), 2) + min(described, 2) / 2

@@ -42,8 +42,13 @@ class Subject:
         )
 
     def __or__(self, other: "Subject") -> "Subject":
-        parts = ("records", "above", "keys", "peers")
-        return replace(self, **{part: getattr(self, part) | getattr(other, part) for part in parts})
+        return replace(
+            self,
+            records=self.records | other.records,
+            above=self.above | other.above,
+            keys=self.keys | other.keys,
+            peers=self.peers | other.peers,
+        )
 
     def covers(self, record: Record) -> bool:
         return record in self.above or not self.records.isdisjoint(record.lineage)

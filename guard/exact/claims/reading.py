@@ -5,9 +5,10 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from factbound.guard.exact import lexicon
+from factbound.guard.exact.claims.flags import read_flags
 from factbound.guard.exact.claims.model import Claim, Reading, Weight
 from factbound.guard.exact.claims.names import Weighed, held_names, numbered_name, read_names
-from factbound.guard.exact.claims.qualities import read_deeds, read_flags, read_hours, read_terms
+from factbound.guard.exact.claims.qualities import read_deeds, read_hours, read_terms
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.document import Document, Span
 from factbound.guard.exact.text.mood import Mood, Moods
@@ -85,15 +86,10 @@ def _settled(
         if index >= 0 and (name := names[index][0]).end > start:
             rest = document.words_in(name.start, start) + document.words_in(end, name.end)
             is_a_tier = isinstance(value := pair[0].value, Term) and value.group == "tier"
-            if (
-                not COMMON.issuperset(rest)
-                or ((name.start, name.end) in held and (rest or not is_a_tier))
-                or (
-                    rest
-                    and names[index][1] is Weight.POINTED
-                    and not VENUES.isdisjoint(document.words_in(start, end))
-                )
-            ):
+            is_held = (name.start, name.end) in held and (rest or not is_a_tier)
+            is_a_venue = not VENUES.isdisjoint(document.words_in(start, end))
+            is_a_place = rest and is_a_venue and names[index][1] is Weight.POINTED
+            if is_held or is_a_place or not COMMON.issuperset(rest):
                 continue
             dropped.add(index)
         kept.append(pair)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.facts.flattening import decoded
 from factbound.guard.exact.facts.model import Source
+from factbound.guard.exact.text.words import Words
 from factbound.guard.messages import Message
 
 _FAILURES = lexicon.word_set(lexicon.load("keys")["failures"])
@@ -15,6 +16,9 @@ _ERROR_TEXT = re.compile(
 )
 _NOT_FOUND = re.compile(r"(?:no .{1,40}|nothing|.{0,40}not) found\b.{0,60}", re.IGNORECASE)
 _ROLES = {"system": Source.SYSTEM, "developer": Source.SYSTEM, "user": Source.USER}
+
+_BARE_NUMBER = re.compile(r"-?[\d.]{1,20}")
+_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+){0,3}")
 
 
 class Part(NamedTuple):
@@ -77,3 +81,15 @@ def found_nothing(result: Any) -> bool:
         return True
     values = result.values() if isinstance(result, dict) else [result]
     return all(value in (None, [], {}, 0, "null") for value in values)
+
+
+def named_result(call: Part, words: Words) -> Any:
+    """Name a lookup's result: a bare number after the tool, and a record after its argument."""
+    result = call.content
+    if len(words) > 1 and isinstance(result, str | int | float) and _BARE_NUMBER.fullmatch(str(result)):
+        return {"_".join(words[1:]): result}
+    if isinstance(result, dict) and isinstance(call.arguments, dict) and not call.failed:
+        names = [text for text in call.arguments.values() if isinstance(text, str) and _NAME.fullmatch(text)]
+        if len(names) == 1 and "name" not in result and names[0] not in result.values():
+            return result | {"name": names[0]}
+    return result

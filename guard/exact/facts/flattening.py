@@ -150,7 +150,7 @@ class Flattener:
             if rows := _as_rows(item):
                 self._add_list(rows, key, record, frame, depth + 1, holder, None)
             else:
-                self._add_object(item, key.path, record, frame, depth + 1, holder)
+                self._add_object(item, key.path, record, frame, depth + 1)
         elif isinstance(item, list):
             self._add_list(item, key, record, frame, depth + 1, holder, None)
         elif key.type != IGNORE:
@@ -181,13 +181,7 @@ class Flattener:
             self.facts.append(fact)
 
     def _add_object(
-        self,
-        fields: dict[Any, Any],
-        path: Path,
-        record: Record,
-        frame: Frame,
-        depth: int,
-        holder: dict[Any, Any],
+        self, fields: dict[Any, Any], path: Path, record: Record, frame: Frame, depth: int
     ) -> None:
         self._enter(len(fields), depth)
         names = tuple(fields)
@@ -252,7 +246,7 @@ class Flattener:
             if isinstance(item, dict | list):
                 member = record.child(key.path, index, peers, nouns - GENERAL)
                 if isinstance(item, dict):
-                    self._add_object(item, key.path, member, frame, depth + 1, holder)
+                    self._add_object(item, key.path, member, frame, depth + 1)
                 else:
                     self._add_list(item, key, member, frame, depth + 1, holder, None)
             elif key.type != IGNORE:

@@ -6,7 +6,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, cast
 
-from factbound.guard.exact.facts.conversation import Part, found_nothing, parts_of, reports_failure
+from factbound.guard.exact.facts.conversation import (
+    Part,
+    found_nothing,
+    named_result,
+    parts_of,
+    reports_failure,
+)
 from factbound.guard.exact.facts.flattening import Flattener, decoded
 from factbound.guard.exact.facts.keys import GENERAL, Key, key_words, read_key
 from factbound.guard.exact.facts.model import Fact, FactOf, OverLimitError, Record, Source, V
@@ -30,8 +36,7 @@ _NO_KEY = read_key(())
 _LATEST = 1 << 30
 _LONGEST_RECURRING = 50_000
 _SCANNED = frozenset(("quantity", "date", "time", "phone", "link", "address", "id", "placeholder"))
-_BARE_NUMBER = re.compile(r"-?[\d.]{1,20}")
-_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+){0,3}")
+_CHUNK_JOINT = re.compile(r"[-_./]")
 _CHUNK = re.compile(r"[a-z\d]+(?:[-_./][a-z\d]+)*")
 
 
@@ -88,23 +93,7 @@ class Table:
 
     def _add_part(self, part: Part) -> None:
         if part.source is Source.TOOL:
-            words = split(" ".join(key_words(part.tool)))
-            verbs = frozenset(map(concept, words)) - JOINERS
-            record = Record(part.source, part.order, part.tool, labels_of(words[len(words) > 1 :]) - GENERAL)
-            self._add(
-                _labelled(part, words)
-                if Deed(verbs).is_lookup
-                else ""
-                if part.content is None
-                else part.content,
-                record,
-            )
-            self._calls.append((record, part.arguments))
-            self._add_deed(
-                record,
-                verbs,
-                succeeded=not (part.failed or (Deed(verbs).is_lookup and found_nothing(part.content))),
-            )
+            self._add_result(part)
             return
         self._reader.count(part.content)
         record = Record(part.source, part.order, part.source.value)
@@ -114,6 +103,17 @@ class Table:
             self.roots.append(record)
             read = recurring_prose if len(part.content) < _LONGEST_RECURRING else Prose
             self._add_text(record, _NO_KEY, read(part.content))
+
+    def _add_result(self, call: Part) -> None:
+        words = split(" ".join(key_words(call.tool)))
+        verbs = frozenset(map(concept, words)) - JOINERS
+        is_lookup = Deed(verbs).is_lookup
+        record = Record(call.source, call.order, call.tool, labels_of(words[len(words) > 1 :]) - GENERAL)
+        result = named_result(call, words) if is_lookup else call.content
+        self._add("" if result is None else result, record)
+        self._calls.append((record, call.arguments))
+        has_failed = call.failed or (is_lookup and found_nothing(call.content))
+        self._add_deed(record, verbs, succeeded=not has_failed)
 
     def _add_deed(self, record: Record, verbs: frozenset[str], *, succeeded: bool) -> None:
         outcome = "it succeeded" if succeeded else "it did not succeed"
@@ -189,16 +189,13 @@ class Table:
     def labelled(self, family: str, labels: frozenset[str]) -> list[Fact]:
         """The facts that can stand against a claim and have one of these labels."""
         index = self._index(family)
-        return list(dict.fromkeys(fact for label in labels for fact in index.get(label, ())))
+        return list(dict.fromkeys(fact for label in sorted(labels) for fact in index.get(label, ())))
 
     def like(self, family: str, facts: Sequence[Fact]) -> list[Fact]:
         """The same fields in every record."""
         index = self._index(family)
-        return [
-            other
-            for name in {fact.key.written for fact in facts if not fact.is_prose}
-            for other in index.get(name, ())
-        ]
+        names = dict.fromkeys(fact.key.written for fact in facts if not fact.is_prose)
+        return [other for name in names for other in index.get(name, ())]
 
     def _index(self, family: str) -> dict[object, list[Fact]]:
         if family not in self._indexes:
@@ -211,8 +208,7 @@ class Table:
 
     def with_the_id_of(self, record: Record) -> list[Fact]:
         """Where this record's id stands in any result, as a product's does in a cart."""
-        own = record.id_fact
-        return self._ids.get((own.key.written, own.raw), []) if own and record.source is Source.TOOL else []
+        return self._ids.get(record.identity, []) if record.source is Source.TOOL else []
 
     @cached_property
     def _ids(self) -> dict[object, list[Fact]]:
@@ -226,14 +222,8 @@ class Table:
         for record, key, text in (*strings, *((record, key, prose.text) for record, key, prose in texts)):
             for kind in self.settings.kinds:
                 for match in re.finditer(kind.pattern, clean(text)):
-                    yield FactOf(
-                        record,
-                        key,
-                        Custom(kind.name, kind.normalize(match[0])),
-                        match[0],
-                        key.labels,
-                        key.context,
-                    )
+                    value = Custom(kind.name, kind.normalize(match[0]))
+                    yield FactOf(record, key, value, match[0], key.labels, key.context)
 
     @cached_property
     def user_texts(self) -> list[tuple[Record, Key, Prose]]:
@@ -281,6 +271,15 @@ class Table:
         word, texts = stem(word), (*self.texts, *self.user_texts) if or_the_user else self.texts
         return word in self._stored_stems or any(word in prose.stems for *_, prose in texts)
 
+    def is_catalogued(self, value: Value) -> bool:
+        """Whether it is one of the settings' `known_names`."""
+        settings = self.settings
+        return (
+            bool(settings.known_names)
+            and isinstance(value, Name)
+            and value.words in settings.catalogue.meanings
+        )
+
     def has_key_word(self, word: str) -> bool:
         return (
             word.isdigit()
@@ -309,24 +308,10 @@ class Table:
         }
         strings.update(" ".join(key.path[-1:]) for key in self._reader.keys)
         text = " ".join((*strings, *(prose.text for *_, prose in self.texts))).lower()
-        chunks = [re.split(r"[-_./]", chunk) for chunk in set(_CHUNK.findall(text)) if not chunk.isalpha()]
+        chunks = [_CHUNK_JOINT.split(chunk) for chunk in set(_CHUNK.findall(text)) if not chunk.isalpha()]
         tokens = {token for parts in chunks for token in (*parts, "".join(parts))}
         tokens.update(piece for fact in self.stored(Code) for piece in fact.value.pieces if len(piece) > 2)
         return frozenset(tokens | {string.lower().replace(" ", "") for string in strings if len(string) < 12})
-
-
-def _labelled(call: Part, words: Words) -> Any:
-    """Name a lookup's result: a bare number after the tool, and a record after its argument."""
-    result = call.content
-    if len(words) > 1 and _BARE_NUMBER.fullmatch(
-        str(result) if isinstance(result, str | int | float) else ""
-    ):
-        return {"_".join(words[1:]): result}
-    if isinstance(result, dict) and isinstance(call.arguments, dict) and not call.failed:
-        names = [text for text in call.arguments.values() if isinstance(text, str) and _NAME.fullmatch(text)]
-        if len(names) == 1 and "name" not in result and names[0] not in result.values():
-            return result | {"name": names[0]}
-    return "" if result is None else result
 
 
 def _shelve_prose(shelves: Shelves, record: Record, key: Key, prose: Prose) -> None:

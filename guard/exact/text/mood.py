@@ -13,28 +13,12 @@ from factbound.guard.exact.lexicon import any_of
 from factbound.guard.exact.text.document import Document, Shape
 from factbound.guard.exact.text.words import WORD, Phrases
 
-
-class Mood(Enum):
-    ASSERTED = "asserted"
-    DENIED = "denied"
-    OPEN = "open"
-    """A question, a condition, an example, or something that the writer does not know."""
-    ADVICE = "advice"
-    """An instruction, an offer or a general remark. It takes for granted the things that it names."""
-    QUOTED = "quoted"
-    """What the user said or wants."""
-
-
 _LISTS = lexicon.load("cues")
 _CUES = Phrases(
     (tuple(WORD.findall(phrase)), cue) for phrase, cue in lexicon.headings(_LISTS["moods"]).items()
 )
 _NEGATIONS = frozenset(phrase.split()[0] for phrase in lexicon.entries(_LISTS["moods"]["negation"]))
-_MOODS = {
-    **dict.fromkeys(("unsure", "condition", "example"), Mood.OPEN),
-    **dict.fromkeys(("offer", "general"), Mood.ADVICE),
-    "quotation": Mood.QUOTED,
-}
+
 _TURN = rf"[;]|\b{any_of(_LISTS['turns'])}\b"
 _NEW_STATEMENT = rf"(?:,|\ -|\band|\bas)\ (?:and\ )?{any_of(_LISTS['statement_openers'])}\b"
 _STOPS = {
@@ -67,6 +51,34 @@ _UNSURE_AFTER = re.compile(
        | (?:\ \w+)?\ (?:may|might|could|would|once|when|if(?!\ you))\b""",
     re.VERBOSE,
 )
+
+_QUESTION_WORDS = lexicon.word_set(_LISTS["question_words"])
+_STATEMENT_WORDS = lexicon.word_set(_LISTS["statement_openers"])
+_PREPOSITIONS = frozenset(
+    ("according", "during", "including", "regarding", "starting", "operating", "boasting")
+)
+_IS_A_LABEL = re.compile(
+    r"\w+(?:-\w+|(?:\ \w+){0,2}(?::\ |\ (?:is|are|was|costs|starts|opens|closes|begins|takes)\ ))"
+)
+"""A noun can look like an order: "Wait time: 40 minutes", "Check-in is at 3"."""
+
+
+class Mood(Enum):
+    ASSERTED = "asserted"
+    DENIED = "denied"
+    OPEN = "open"
+    """A question, a condition, an example, or something that the writer does not know."""
+    ADVICE = "advice"
+    """An instruction, an offer or a general remark. It takes for granted the things that it names."""
+    QUOTED = "quoted"
+    """What the user said or wants."""
+
+
+_MOODS = {
+    **dict.fromkeys(("unsure", "condition", "example"), Mood.OPEN),
+    **dict.fromkeys(("offer", "general"), Mood.ADVICE),
+    "quotation": Mood.QUOTED,
+}
 
 
 class Moods:
@@ -173,14 +185,3 @@ class Moods:
         ):
             return Mood.OPEN
         return Mood.ASSERTED
-
-
-_QUESTION_WORDS = lexicon.word_set(_LISTS["question_words"])
-_STATEMENT_WORDS = lexicon.word_set(_LISTS["statement_openers"])
-_PREPOSITIONS = frozenset(
-    ("according", "during", "including", "regarding", "starting", "operating", "boasting")
-)
-_IS_A_LABEL = re.compile(
-    r"\w+(?:-\w+|(?:\ \w+){0,2}(?::\ |\ (?:is|are|was|costs|starts|opens|closes|begins|takes)\ ))"
-)
-"""A noun can look like an order: "Wait time: 40 minutes", "Check-in is at 3"."""

@@ -15,6 +15,25 @@ SUFFIXES = canonical_set(f"{_LISTS['suffixes']} {_LISTS['prefixes']}")
 PLAIN_SUFFIXES = canonical_set(_LISTS["suffixes"]) - canonical_set(_LISTS["weak_suffixes"])
 UNIT_WORDS = lexicon.word_set(_LISTS["units"])
 
+_NUMBER = r"(?:\d{1,5}-)?(?P<number>\d{1,6}[A-Za-z]?)"
+_NAME_WORD = r"(?:[A-Z][A-Za-z'-]{0,30}|(?:St|Mt|Dr|Jr|Ste|[A-Z])\.|\d{1,3}(?:st|nd|rd|th)|de|del|la)"
+_COMPASS_POINT = r"(?:(?:North|South)(?:-?[EeWw](?:a|e)st)?|East|West|[NS]\.?[EW]|[NSEW])"
+_DIRECTION = rf"(?:\.?\ {_COMPASS_POINT}(?![\w']|\ [A-Z][a-z]+\ [A-Z]))"
+
+_NAMED_STREET = re.compile(rf"{_NUMBER},? (?P<street>{_NAME_WORD}(?: {_NAME_WORD}){{0,3}})")
+_ADDRESS_LEAD = re.compile(r"(?:[Aa]ddress(?: is|:)|located at) $")
+_UNIT = re.compile(rf"{any_of(UNIT_WORDS)}(?!-)\.? ?#? ?(?P<unit>[a-z]?-?\d{{1,5}}[a-z]?)\b(?!%|[.,]\d)")
+_POSTCODE = re.compile(r"(?:[A-Z]\d[A-Z] ?\d[A-Z]\d|[A-Z][A-Z]?\d[A-Z\d]? \d[A-Z][A-Z])\b")
+_ZIP = re.compile(r"\d{5}(?:-\d{4})?\b")
+_ZIP_LEAD = re.compile(
+    r"(?:[ ,] ?[A-Z]{2}|, [A-Z][a-z]+|(?i:zip|zip code|postcode|postal code)(?: is|:)?),? $"
+)
+_CODES = re.compile(r"(?<![a-z\d])(?=([a-z]{0,2}\d[a-z\d]*))(?=([a-z\d]+ \d[a-z][a-z\d]\b)?)")
+_HOUSE_NUMBER = re.compile(
+    r"(?<![#\w-])(?<!unit )(?<!suite )(?<!apt )(?<!flat )"
+    r"(?:\d+-)?(\d+[a-z]?|one)\b(?=,? [^\W\d]|,? \d+[a-z]{2}|,|$)"
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Address(Value):
@@ -47,10 +66,6 @@ def _any_case(listing: str) -> str:
     return f"(?i:{any_of(listing)})"
 
 
-_NUMBER = r"(?:\d{1,5}-)?(?P<number>\d{1,6}[A-Za-z]?)"
-_NAME_WORD = r"(?:[A-Z][A-Za-z'-]{0,30}|(?:St|Mt|Dr|Jr|Ste|[A-Z])\.|\d{1,3}(?:st|nd|rd|th)|de|del|la)"
-_COMPASS_POINT = r"(?:(?:North|South)(?:-?[EeWw](?:a|e)st)?|East|West|[NS]\.?[EW]|[NSEW])"
-_DIRECTION = rf"(?:\.?\ {_COMPASS_POINT}(?![\w']|\ [A-Z][a-z]+\ [A-Z]))"
 _STREET = re.compile(
     rf"""{_NUMBER} ,?\ ?\n?(?<=\s)
          (?P<street> (?:{_NAME_WORD}\ ){{1,4}} {_any_case(_LISTS["suffixes"])}\b {_DIRECTION}?
@@ -58,19 +73,6 @@ _STREET = re.compile(
              (?:\ (?:(?:de|des|du|la|le|del|of|the)\ ){{0,2}}(?:[dl]')?[A-Z][A-Za-z'-]{{1,30}}){{1,3}}
            | (?P<lower>(?:[a-z]{{3,20}}\ ){{1,2}}) {any_of(_LISTS["plain_suffixes"])}\b )""",
     re.VERBOSE,
-)
-_NAMED_STREET = re.compile(rf"{_NUMBER},? (?P<street>{_NAME_WORD}(?: {_NAME_WORD}){{0,3}})")
-_ADDRESS_LEAD = re.compile(r"(?:[Aa]ddress(?: is|:)|located at) $")
-_UNIT = re.compile(rf"{any_of(UNIT_WORDS)}(?!-)\.? ?#? ?(?P<unit>[a-z]?-?\d{{1,5}}[a-z]?)\b(?!%|[.,]\d)")
-_POSTCODE = re.compile(r"(?:[A-Z]\d[A-Z] ?\d[A-Z]\d|[A-Z][A-Z]?\d[A-Z\d]? \d[A-Z][A-Z])\b")
-_ZIP = re.compile(r"\d{5}(?:-\d{4})?\b")
-_ZIP_LEAD = re.compile(
-    r"(?:[ ,] ?[A-Z]{2}|, [A-Z][a-z]+|(?i:zip|zip code|postcode|postal code)(?: is|:)?),? $"
-)
-_CODES = re.compile(r"(?<![a-z\d])(?=([a-z]{0,2}\d[a-z\d]*))(?=([a-z\d]+ \d[a-z][a-z\d]\b)?)")
-_HOUSE_NUMBER = re.compile(
-    r"(?<![#\w-])(?<!unit )(?<!suite )(?<!apt )(?<!flat )"
-    r"(?:\d+-)?(\d+[a-z]?|one)\b(?=,? [^\W\d]|,? \d+[a-z]{2}|,|$)"
 )
 
 

@@ -11,6 +11,27 @@ _PIECE = re.compile(r"[a-z]+|\d+")
 _SHAPE = str.maketrans("abcdefghijklmnopqrstuvwxyz0123456789", "a" * 26 + "0" * 10)
 _SHORTEST_PIECE = 3
 
+_CHUNK = re.compile(r"[a-z\d]+(?:(?:[_-]|\.(?=\d))[a-z\d]+){0,12}")
+_CHUNK_START = re.compile(r"(?:[a-z\d]+[_-]){0,6}[a-z]*$")
+_LABELLED = re.compile(
+    rf"""(?: (?P<tail>(?:ending|ends|ended)(?:\ in|\ with)?:?[ ]
+                   | last\ (?:4|four)(?:\ digits)?(?:\ are|:)?\ |[•x.]{{3}}\ ?|\(\.\.\.)
+           | \b{any_of(lexicon.load("cues")["code_labels"])}(?:\.|:|\ is)?\ \#? | \# )$""",
+    re.VERBOSE,
+)
+_COUNTS = re.compile(r"[,.]\d|[ -][a-z]+s\b(?<! is)(?<! has)(?<! was)|[%:]\d?")
+
+_NOTHING = r"(?:undefined|null|None|NaN|nan)\b"
+PLACEHOLDER_WORDS = frozenset(("undefined", "null", "none", "nan", "object"))
+PLACEHOLDER = re.compile(
+    rf"""(?<![\w\\^}}]) \$?\{{\{{?\ ?[A-Za-z][\w.]{{2,40}}(?:\ [a-z]{{1,20}})?\ ?\}}\}}?
+       | \[object\ Object\]
+       | (?:(?<=\bat\ )|(?<=[$€£])) {_NOTHING} (?!\ of\b)
+       | \b{_NOTHING} (?=\ ?(?:km|miles?|minutes?|mins?|stars?)\b|%)
+       | (?<=\b(?:[Gg]o\ to|[Vv]isit)\ )(?:undefined|null|None)\b""",
+    re.VERBOSE,
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Code(Value):
@@ -64,17 +85,6 @@ class Code(Value):
     def is_plainly_one(self) -> bool:
         """Unlike N95 and 4K, which are everyday words."""
         return sum(map(str.isdigit, self.joined)) >= 3 and len(self.joined) >= 5
-
-
-_CHUNK = re.compile(r"[a-z\d]+(?:(?:[_-]|\.(?=\d))[a-z\d]+){0,12}")
-_CHUNK_START = re.compile(r"(?:[a-z\d]+[_-]){0,6}[a-z]*$")
-_LABELLED = re.compile(
-    rf"""(?: (?P<tail>(?:ending|ends|ended)(?:\ in|\ with)?:?[ ]
-                   | last\ (?:4|four)(?:\ digits)?(?:\ are|:)?\ |[•x.]{{3}}\ ?|\(\.\.\.)
-           | \b{any_of(lexicon.load("cues")["code_labels"])}(?:\.|:|\ is)?\ \#? | \# )$""",
-    re.VERBOSE,
-)
-_COUNTS = re.compile(r"[,.]\d|[ -][a-z]+s\b(?<! is)(?<! has)(?<! was)|[%:]\d?")
 
 
 def chunk_start(lower: str, numeral: int) -> int:
@@ -143,15 +153,3 @@ class Placeholder(Value):
 
     def agrees(self, held: "Placeholder") -> bool:
         return self == held
-
-
-_NOTHING = r"(?:undefined|null|None|NaN|nan)\b"
-PLACEHOLDER_WORDS = frozenset(("undefined", "null", "none", "nan", "object"))
-PLACEHOLDER = re.compile(
-    rf"""(?<![\w\\^}}]) \$?\{{\{{?\ ?[A-Za-z][\w.]{{2,40}}(?:\ [a-z]{{1,20}})?\ ?\}}\}}?
-       | \[object\ Object\]
-       | (?:(?<=\bat\ )|(?<=[$€£])) {_NOTHING} (?!\ of\b)
-       | \b{_NOTHING} (?=\ ?(?:km|miles?|minutes?|mins?|stars?)\b|%)
-       | (?<=\b(?:[Gg]o\ to|[Vv]isit)\ )(?:undefined|null|None)\b""",
-    re.VERBOSE,
-)

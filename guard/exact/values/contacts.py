@@ -15,6 +15,45 @@ _RETIRED_LINES = lexicon.word_set(_LISTS["retired_lines"])
 _PUBLIC_SITES = lexicon.word_set(lexicon.load("names")["public_sites"])
 _LOCAL_DIGITS, _MOST_DIGITS = 7, 15
 
+_GROUPED = re.compile(
+    r"""\d{1,15} (?: (?:\)[ -]?|[ .-]?\(|[ .-]) \d{1,10} ){0,6}
+        (?: (?:[ .-]|(?<=800))(?P<letters>(?:[A-Z]{2,8}[ .-]?|[A-Z]-){0,2}[A-Z]{3,8})\b
+            (?:\ ?\((?P<spelled>[\d-]{3,8})\))? )?
+        (?![\d:A-Za-z%]|[,.-]\d|-\w|\ (?:km|mi|min|[ap]m)\b)""",
+    re.VERBOSE,
+)
+_PLAINLY_A_PHONE = re.compile(
+    r"""\+.* | \(\d{2,5}\).*
+       | (?:1[ .-]?)?\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4} | 1[38]00\ \d{3}\ \d{3}
+       | 0\d{1,4}(?:[ .-]\d{2,6}){2,4}""",
+    re.VERBOSE,
+)
+_CUE = re.compile(
+    r"""\b(?:call|phon|telephon|tel\b|ring|dial|text|fax|reach|contact|line\b|hotline|helpline|lifeline|mobile|whatsapp)
+        (?:(?!order|ticket|account|ref|id\b|code|case)[^.$\d]){0,40}$""",
+    re.VERBOSE,
+)
+_DIALLED = re.compile(
+    r"\b(?:call|calling|dial|dialing|dialling|ring|phone|text|nhs)(?: or text| [a-z]+ to)? $"
+)
+_ENDS_A_SHORT_NUMBER = re.compile(
+    r" *(?:$|[\n!?;)(-]|[.,](?!\w))| +(?:now|right|straight|immediately|at|for|if|or|and|to|in)\b"
+)
+_KEYPAD = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "22233344455566677778889999")
+_NOT_DIGIT = re.compile(r"\D")
+
+_COUNTS = re.compile(r" (?:[a-z]{2,}s\b(?<!has)(?<!was)|sq|k[gm])")
+_FAMOUS = lexicon.word_set(_LISTS["famous_lines"])
+_LINK = re.compile(
+    r"""(?<![\w.@+-])
+        (?: [\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,4}
+          | (?: https?://[a-z\d] | www\.[a-z\d]
+              | (?:[a-z\d-]{1,63}\.){1,5}(?:com|org|net|edu|gov|io|ca|uk|au|nz|example|health|app|info|co)\b
+            ) [^\s<>()\[\]"'|]{0,2000} )""",
+    re.VERBOSE,
+)
+_MAY_HOLD_A_LINK = re.compile(r"\.[a-z]{2}")
+
 
 @cache
 def _emergency_numbers(regions: tuple[str, ...]) -> re.Pattern[str]:
@@ -93,34 +132,6 @@ class Link(Value):
         return self.address in _PUBLIC_SITES
 
 
-_GROUPED = re.compile(
-    r"""\d{1,15} (?: (?:\)[ -]?|[ .-]?\(|[ .-]) \d{1,10} ){0,6}
-        (?: (?:[ .-]|(?<=800))(?P<letters>(?:[A-Z]{2,8}[ .-]?|[A-Z]-){0,2}[A-Z]{3,8})\b
-            (?:\ ?\((?P<spelled>[\d-]{3,8})\))? )?
-        (?![\d:A-Za-z%]|[,.-]\d|-\w|\ (?:km|mi|min|[ap]m)\b)""",
-    re.VERBOSE,
-)
-_PLAINLY_A_PHONE = re.compile(
-    r"""\+.* | \(\d{2,5}\).*
-       | (?:1[ .-]?)?\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4} | 1[38]00\ \d{3}\ \d{3}
-       | 0\d{1,4}(?:[ .-]\d{2,6}){2,4}""",
-    re.VERBOSE,
-)
-_CUE = re.compile(
-    r"""\b(?:call|phon|telephon|tel\b|ring|dial|text|fax|reach|contact|line\b|hotline|helpline|lifeline|mobile|whatsapp)
-        (?:(?!order|ticket|account|ref|id\b|code|case)[^.$\d]){0,40}$""",
-    re.VERBOSE,
-)
-_DIALLED = re.compile(
-    r"\b(?:call|calling|dial|dialing|dialling|ring|phone|text|nhs)(?: or text| [a-z]+ to)? $"
-)
-_ENDS_A_SHORT_NUMBER = re.compile(
-    r" *(?:$|[\n!?;)(-]|[.,](?!\w))| +(?:now|right|straight|immediately|at|for|if|or|and|to|in)\b"
-)
-_KEYPAD = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "22233344455566677778889999")
-_NOT_DIGIT = re.compile(r"\D")
-
-
 def read_phone(text: str, lower: str, start: int, *, is_expected: bool = False) -> Mentions:
     """The number that starts here. Digits are one only by their shape, or after a word such as "call"."""
     match = _GROUPED.match(text, start)
@@ -156,19 +167,6 @@ def read_phone(text: str, lower: str, start: int, *, is_expected: bool = False) 
     ):
         return (Mention(start, end, phone),)
     return ()
-
-
-_COUNTS = re.compile(r" (?:[a-z]{2,}s\b(?<!has)(?<!was)|sq|k[gm])")
-_FAMOUS = lexicon.word_set(_LISTS["famous_lines"])
-_LINK = re.compile(
-    r"""(?<![\w.@+-])
-        (?: [\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,4}
-          | (?: https?://[a-z\d] | www\.[a-z\d]
-              | (?:[a-z\d-]{1,63}\.){1,5}(?:com|org|net|edu|gov|io|ca|uk|au|nz|example|health|app|info|co)\b
-            ) [^\s<>()\[\]"'|]{0,2000} )""",
-    re.VERBOSE,
-)
-_MAY_HOLD_A_LINK = re.compile(r"\.[a-z]{2}")
 
 
 def read_links(lower: str) -> list[Mention]:

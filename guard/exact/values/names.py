@@ -13,6 +13,14 @@ VENUES = canonical_set(_LISTS["venues"])
 GENERIC = VENUES | canonical_set(_LISTS["generic"])
 UNTELLING = JOINERS | canonical_set(_LISTS["titles"])
 
+_CAPITALISED = r"(?:[A-Z][A-Za-z]*(?:'[A-Za-z]+|-[A-Z][A-Za-z]*)*|[a-z]{1,2}[A-Z][A-Za-z]+)(?![\w@])"
+_RUN = re.compile(
+    rf"""(?<![\w'-]) (?:(?:St|Ste|Dr|Mt|Mr|Mrs|Ms|[A-Z])\.\ )? {_CAPITALISED}
+         (?: \ (?:(?:of|of\ the|for|de|del|des|du|la|le|van|von|&)\ )?
+             (?:(?:St|Ste|[A-Z])\.\ )? {_CAPITALISED} ){{0,7}}""",
+    re.VERBOSE,
+)
+
 
 def _other_names() -> dict[Words, list[Words]]:
     spelling = lexicon.load("spelling")
@@ -77,15 +85,6 @@ def _abbreviates(short: Name, full: Name) -> bool:
         "".join(word[0] for word in rest),
         "".join(word[0] for word in rest if word not in JOINERS),
     )
-
-
-_CAPITALISED = r"(?:[A-Z][A-Za-z]*(?:'[A-Za-z]+|-[A-Z][A-Za-z]*)*|[a-z]{1,2}[A-Z][A-Za-z]+)(?![\w@])"
-_RUN = re.compile(
-    rf"""(?<![\w'-]) (?:(?:St|Ste|Dr|Mt|Mr|Mrs|Ms|[A-Z])\.\ )? {_CAPITALISED}
-         (?: \ (?:(?:of|of\ the|for|de|del|des|du|la|le|van|von|&)\ )?
-             (?:(?:St|Ste|[A-Z])\.\ )? {_CAPITALISED} ){{0,7}}""",
-    re.VERBOSE,
-)
 
 
 def capitalised_runs(text: str) -> Iterator[tuple[int, int]]:

@@ -36,6 +36,59 @@ _COARSEST = {"duration": 0.17, "money": 0.05, "data": 0.05, "weight": 0.2, "volu
 _DEGREES = {"°c": "c", "celsius": "c", "°f": "f", "fahrenheit": "f", "kelvin": "k"}
 _TO_CELSIUS = {"c": (1.0, 0.0), "f": (1 / 1.8, -32 / 1.8), "k": (1.0, -273.15)}
 
+_DIGITS = r"""(?: \d{1,3}(?:\.\d{3}){1,4},\d\d                       # 1.234,56
+                | \d{1,3}(?:,\d{2,3}){0,4},\d{3}(?:\.\d{1,9})?       # 1,234.56
+                | \d{1,15}(?:\.\d{1,20}|,\d\d?(?![,\d]))?            # 1234.56 or 2,3
+              )(?!\d)"""
+_WORD, _SCALE = any_of(_WORDS), any_of(set(SCALES) - {"k", "bn"})
+_AND = r"(?:(?:(?<=hundred\ )|(?<=thousand\ ))and\ )?"
+_SPELLED = rf"{_WORD}(?:[ -]{_AND}(?:{_WORD}|{_SCALE})\b){{0,7}}(?:\ point\ {_WORD})?\b"
+_AMOUNT = re.compile(
+    rf"""(?P<between>(?<=between\ )|(?<=between\ [$€£]))?
+         (?: (?P<top>[13])/(?P<bottom>[248])(?=[ -]{any_of(UNITS)}\b) | (?P<digits>{_DIGITS})
+           | (?:(?P<parts>{_WORD})[ -](?=[a-z]+\ of\ a))?
+             (?P<fraction>half|quarter|(?:third|tenth)(?=s?\ of\ a))(?:s?\ of)?(?:\ an?\b)?
+           | (?P<spelled>{_SPELLED}) | an?(?=\ {any_of(ARTICLE_UNITS)}\b) )
+         (?P<half>[ -]and[ -]a[ -]half|[ -]1/2)? (?P<quarter>\ and\ a\ quarter)?
+         (?: (?P<range>(?(between)\ and\ |(?:-|\ -\ (?![$€£])|\ to\ |\ or\ )))
+             [$€£]?(?P<upper>{_DIGITS}|{_WORD}\b)(?![:/-]\d) )?
+         (?: \ ?(?P<scale>{any_of(SCALES)})\b )?
+         (?P<plus>\+(?!\ ?[$\d])|-(?:plus|odd)\b)?
+         (?: (?:\ ?/\ ?|\ out\ of\ )(?P<out_of>5|10|five|ten)(?:\.0)?(?![\d/]) )?
+         (?:(?<=\d)(?:st|nd|rd|th)\b(?P<ordinal>))?
+         (?: (?(ordinal)(?!)) \)? (?:\ more|\ extra|\ full|\ consecutive)? [ -]?(?![$€£¥₹]\d)
+             (?P<unit>{any_of(UNITS)}|'(?=\ ?\d\d?"))(?![a-z])
+             (?: (?P<half_after>\ and\ a\ half) | (?P<quarter_after>\ and\ a\ quarter) )? )?
+    """,
+    re.VERBOSE,
+)
+_SMALLER_PART = re.compile(
+    rf""",?(?:\ and)?[ -]?(?P<number>\d\d?|{_SPELLED})
+         [ -]?(?P<unit>minutes?|mins?|m|hours?|hrs?|h|cents?|inches|in\b(?![ ][a-z])|oz|")(?![a-z\d])""",
+    re.VERBOSE,
+)
+_HEDGES = lexicon.headings(_LISTS["hedges"])
+_BEFORE = re.compile(
+    rf"""(?: (?<![a-z]) (?: (?P<hedge>{any_of(_HEDGES)}) (?:\ an?)?
+                          | (?P<rise>rose|gained|up) | (?P<minus>minus|negative) )\ ? )?
+         (?P<dash>(?<![\w°%)])-)?
+         (?: (?P<currency>(?:\b(?:ca?|us|au?|nz))?[$€£¥₹]
+               | \b{any_of(c for c in CURRENCIES if len(c) == 3)}) \ ?-? )? $""",
+    re.VERBOSE,
+)
+_SAYS_SOMETHING = frozenset(phrase.split()[-1] for phrase in (*_HEDGES, *CURRENCIES)) | lexicon.word_set(
+    "a an rose gained up minus negative"
+)
+_AFTER = re.compile(
+    rf"""\ or\ (?:(?P<over>more|higher|above|better)|(?P<under>less|fewer|lower|below)|(?P<about>so))\b
+       | (?:\ ?/\ ?|\ (?:a|an|per|each)\ )(?P<period>{any_of(PERIODS)})\b
+       | (?P<below>\ below)""",
+    re.VERBOSE,
+)
+_OUT_OF_AFTER = re.compile(r"(?: rating)? out of (?:a possible )?(?:5|10|five|ten)\b(?:\.0)?(?: stars)?")
+_FEWEST_LINES = 144
+"""From here up, a "p" after a number is for the lines of a video and not for pence."""
+
 
 @dataclass(slots=True)
 class Quantity(Value):
@@ -151,60 +204,6 @@ class Quantity(Value):
             return False
         is_alike = self.dimension is not None and self.dimension == held.dimension
         return is_alike or abs(number - self.number) <= self.number * _JUST
-
-
-_DIGITS = r"""(?: \d{1,3}(?:\.\d{3}){1,4},\d\d                       # 1.234,56
-                | \d{1,3}(?:,\d{2,3}){0,4},\d{3}(?:\.\d{1,9})?       # 1,234.56
-                | \d{1,15}(?:\.\d{1,20}|,\d\d?(?![,\d]))?            # 1234.56 or 2,3
-              )(?!\d)"""
-_WORD, _SCALE = any_of(_WORDS), any_of(set(SCALES) - {"k", "bn"})
-_AND = r"(?:(?:(?<=hundred\ )|(?<=thousand\ ))and\ )?"
-_SPELLED = rf"{_WORD}(?:[ -]{_AND}(?:{_WORD}|{_SCALE})\b){{0,7}}(?:\ point\ {_WORD})?\b"
-_AMOUNT = re.compile(
-    rf"""(?P<between>(?<=between\ )|(?<=between\ [$€£]))?
-         (?: (?P<top>[13])/(?P<bottom>[248])(?=[ -]{any_of(UNITS)}\b) | (?P<digits>{_DIGITS})
-           | (?:(?P<parts>{_WORD})[ -](?=[a-z]+\ of\ a))?
-             (?P<fraction>half|quarter|(?:third|tenth)(?=s?\ of\ a))(?:s?\ of)?(?:\ an?\b)?
-           | (?P<spelled>{_SPELLED}) | an?(?=\ {any_of(ARTICLE_UNITS)}\b) )
-         (?P<half>[ -]and[ -]a[ -]half|[ -]1/2)? (?P<quarter>\ and\ a\ quarter)?
-         (?: (?P<range>(?(between)\ and\ |(?:-|\ -\ (?![$€£])|\ to\ |\ or\ )))
-             [$€£]?(?P<upper>{_DIGITS}|{_WORD}\b)(?![:/-]\d) )?
-         (?: \ ?(?P<scale>{any_of(SCALES)})\b )?
-         (?P<plus>\+(?!\ ?[$\d])|-(?:plus|odd)\b)?
-         (?: (?:\ ?/\ ?|\ out\ of\ )(?P<out_of>5|10|five|ten)(?:\.0)?(?![\d/]) )?
-         (?:(?<=\d)(?:st|nd|rd|th)\b(?P<ordinal>))?
-         (?: (?(ordinal)(?!)) \)? (?:\ more|\ extra|\ full|\ consecutive)? [ -]?(?![$€£¥₹]\d)
-             (?P<unit>{any_of(UNITS)}|'(?=\ ?\d\d?"))(?![a-z])
-             (?: (?P<half_after>\ and\ a\ half) | (?P<quarter_after>\ and\ a\ quarter) )? )?
-    """,
-    re.VERBOSE,
-)
-_SMALLER_PART = re.compile(
-    rf""",?(?:\ and)?[ -]?(?P<number>\d\d?|{_SPELLED})
-         [ -]?(?P<unit>minutes?|mins?|m|hours?|hrs?|h|cents?|inches|in\b(?![ ][a-z])|oz|")(?![a-z\d])""",
-    re.VERBOSE,
-)
-_HEDGES = lexicon.headings(_LISTS["hedges"])
-_BEFORE = re.compile(
-    rf"""(?: (?<![a-z]) (?: (?P<hedge>{any_of(_HEDGES)}) (?:\ an?)?
-                          | (?P<rise>rose|gained|up) | (?P<minus>minus|negative) )\ ? )?
-         (?P<dash>(?<![\w°%)])-)?
-         (?: (?P<currency>(?:\b(?:ca?|us|au?|nz))?[$€£¥₹]
-               | \b{any_of(c for c in CURRENCIES if len(c) == 3)}) \ ?-? )? $""",
-    re.VERBOSE,
-)
-_SAYS_SOMETHING = frozenset(phrase.split()[-1] for phrase in (*_HEDGES, *CURRENCIES)) | lexicon.word_set(
-    "a an rose gained up minus negative"
-)
-_AFTER = re.compile(
-    rf"""\ or\ (?:(?P<over>more|higher|above|better)|(?P<under>less|fewer|lower|below)|(?P<about>so))\b
-       | (?:\ ?/\ ?|\ (?:a|an|per|each)\ )(?P<period>{any_of(PERIODS)})\b
-       | (?P<below>\ below)""",
-    re.VERBOSE,
-)
-_OUT_OF_AFTER = re.compile(r"(?: rating)? out of (?:a possible )?(?:5|10|five|ten)\b(?:\.0)?(?: stars)?")
-_FEWEST_LINES = 144
-"""From here up, a "p" after a number is for the lines of a video and not for pence."""
 
 
 def read_quantity(lower: str, start: int) -> Mentions:

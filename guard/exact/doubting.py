@@ -1,0 +1,93 @@
+"""When words that no fact bears out are still no finding: they assert nothing, or may be misread."""
+
+from factbound.guard.exact.binding import Binding
+from factbound.guard.exact.claims.model import Claim, Weight
+from factbound.guard.exact.facts.table import Table
+from factbound.guard.exact.text.mood import Mood
+from factbound.guard.exact.values.addresses import Address
+from factbound.guard.exact.values.codes import Code
+from factbound.guard.exact.values.contacts import Phone
+from factbound.guard.exact.values.qualities import STATE, Flag, Term
+
+
+def asserts(claim: Claim, binding: Binding) -> bool:
+    """A question or a condition asserts nothing, though it takes its codes for granted."""
+    value = claim.value
+    if claim.mood is Mood.OPEN:
+        return isinstance(value, Code) and binding.basis == "near_miss" and claim.weight is Weight.PLAIN
+    if value.is_quality:
+        is_of_a_name = (
+            isinstance(value, Term)
+            and value.group != STATE
+            and any(
+                other.holders and other.value.family == "name" and other.start < claim.start
+                for other in claim.beside
+            )
+        )
+        is_said_in_passing = (
+            claim.mood is Mood.ADVICE
+            and binding.is_sure
+            and (claim.weight is Weight.TENTATIVE or is_of_a_name)
+        )
+        return bool(binding.meant) and (claim.mood is Mood.ASSERTED or is_said_in_passing)
+    return claim.mood is Mood.ASSERTED or value.family != "hours"
+
+
+def may_be_no_claim(claim: Claim, table: Table) -> bool:
+    """An amount in advice, such as "ice it for 15 minutes", is not about a record unless the signs say so.
+
+    Where passages are the only source, advice is what they are there for.
+    """
+    if claim.weight is Weight.TENTATIVE:
+        return not table.is_catalogued(claim.value)
+    is_a_proposal = (
+        claim.mood is not Mood.ASSERTED and claim.value.family == "quantity" and claim.value.kind != "money"
+    )
+    return (is_a_proposal and not table.has_only_passages) or isinstance(claim.value, Term)
+
+
+def reason_to_doubt(claim: Claim, binding: Binding, table: Table) -> str | None:
+    """Why no weight of signs would make it a finding."""
+    value = claim.value
+    if isinstance(value, Phone) and value.may_be_public:
+        return "maybe_public"
+    if value.family == "date" and binding.meant and "utc" in claim.sentence_words:
+        return "other_zone"
+    if _is_across_languages(claim, binding, table):
+        return "foreign"
+    if (
+        isinstance(value, Flag)
+        and binding.meant[0].raw is None
+        and (not value.truth or table.writes(claim.words))
+    ):
+        return "unknown_field"
+    if _is_a_general_remark(claim, binding):
+        return "general_remark"
+    if value.kind in ("hours", "duration", "number") and _speaks_of_a_public_line(claim):
+        return "maybe_public"
+    if value.family == "hours" and any(value.may_be(fact.value) for fact in binding.meant):
+        return "loose_hours"
+    return None
+
+
+def _is_across_languages(claim: Claim, binding: Binding, table: Table) -> bool:
+    """Units, dates and streets are read in English only."""
+    value = claim.value
+    if isinstance(value, Address) and binding.meant:
+        held = binding.meant[0].value
+        return claim.document.is_foreign and isinstance(held, Address) and held.number == value.number
+    if value.is_identifier or value.kind == "distance":
+        return False
+    texts = () if table.has_records else table.texts[:1]
+    return claim.document.is_foreign or any(prose.document.is_foreign for *_, prose in texts)
+
+
+def _is_a_general_remark(claim: Claim, binding: Binding) -> bool:
+    """As in "a taxi there usually costs $15"."""
+    is_unbound = not binding.meant or (binding.basis == "kind" and claim.mood is Mood.ADVICE)
+    return is_unbound and not claim.value.is_identifier and claim.lead.lstrip().startswith(("a ", "an "))
+
+
+def _speaks_of_a_public_line(claim: Claim) -> bool:
+    """The hours in "988 is open all day" are that line's, and not the record's."""
+    return any(isinstance(other.value, Phone) and other.value.is_public for other in claim.beside)
