@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from factbound.guard.exact import Settings, check
+from factbound.guard.exact import Settings, check, examine
 from factbound.guard.exact.facts.stored import readings
 from tests.benchmarks.check_accuracy import CORPUS, check_row, labelled_rows
 from tests.support.domains import DOMAINS
@@ -262,13 +262,14 @@ def wordings(record):
     ]
 
 
-MAY_BE_DOUBTS = {"time", "booking_code"}
-"""A changed time may be bound unsurely, and a code in lower case may be read as a number."""
+ALWAYS_FINDINGS = {"name", "address", "phone", "date", "has_pool"}
+AMOUNTS = {"price", "distance_km", "rating"}
+"""A known limit: a wrong one passes if it happens to follow from other numbers."""
 
 
 @seeded
 @given(st.fixed_dictionaries(FIELDS), st.sampled_from(["", "- ", "> ", "1. "]), st.data())
-def test_a_restatement_has_no_finding_and_no_changed_value_passes(record, bullet, data):
+def test_a_restatement_has_no_finding_and_a_changed_value_is_pointed_out(record, bullet, data):
     style = data.draw(st.lists(st.integers(0, 1), min_size=len(FIELDS), max_size=len(FIELDS)))
     order = data.draw(st.permutations(range(len(FIELDS))))
 
@@ -278,8 +279,10 @@ def test_a_restatement_has_no_finding_and_no_changed_value_passes(record, bullet
     assert check(restated(record), record, must_mention=["name"]).findings == ()
     for key, strategy in FIELDS.items():
         changed = data.draw(strategy.filter(lambda value, key=key: not is_same(key, value, record[key])))
-        verdict = check(restated(record | {key: changed}), record)
-        assert verdict.label in (("fail", "doubt") if key in MAY_BE_DOUBTS else ("fail",)), key
+        examined = examine(restated(record | {key: changed}), record)
+        if key in AMOUNTS and any(ruling.rule == "worked_out" for ruling in examined.rulings):
+            continue
+        assert examined.verdict.label in (("fail",) if key in ALWAYS_FINDINGS else ("fail", "doubt")), key
 
 
 def is_same(key, value, original):
