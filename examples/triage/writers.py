@@ -49,10 +49,14 @@ async def stored_writer(message: str, severity: Severity, facility: Facility) ->
 
 
 def with_mistakes(writer: Writer) -> Writer:
-    """The regressed build: where a worse model's reply is stored, that one is given."""
+    """The regressed build: a worse model's stored reply, or for any other request a wrong house number."""
 
     async def write(message: str, severity: Severity, facility: Facility) -> str:
-        return _stored(message, facility).get("regressed") or await writer(message, severity, facility)
+        if stored := _stored(message, facility):
+            return stored.get("regressed") or await writer(message, severity, facility)
+        number, street = facility.address.split()[:2]
+        reply = await writer(message, severity, facility)
+        return reply.replace(f"{number} {street}", f"{int(number) + 10} {street}")
 
     return write
 
