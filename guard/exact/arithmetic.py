@@ -6,19 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from functools import cached_property
 from itertools import accumulate, combinations, permutations, product
-from typing import TypeVar
 
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.binding import Subjects
 from factbound.guard.exact.claims.model import Claim
-from factbound.guard.exact.facts.model import Fact, Source
+from factbound.guard.exact.facts.model import Fact, Source, V
 from factbound.guard.exact.facts.table import Table
+from factbound.guard.exact.text.document import Span
 from factbound.guard.exact.text.words import canonical_set, stem
-from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.moments import DAY, Clock, Date
 from factbound.guard.exact.values.quantities import BOUNDS, COUNT, Quantity
-
-V = TypeVar("V", bound=Value)
 
 _WORKING = frozenset(map(stem, canonical_set(lexicon.load("cues")["working"])))
 _ENDS = frozenset(map(stem, canonical_set(lexicon.load("cues")["ends"])))
@@ -50,12 +47,15 @@ def speaks_of_working(claim: Claim) -> bool:
     start, end = claim.clause[0], document.clause(claim.end - 1)[1]
     if start and len(document.words_in(start, claim.start)) < 2:
         start = max(document.clause(start - 1)[0], document.line(claim.start).start)
-    words = {
-        word for span in ((start, end), *document.headers(claim.start)) for word in document.words_in(*span)
-    }
+    words = _words_with_headers(claim, (start, end))
     if isinstance(claim.value, Quantity) and claim.value.hedge in BOUNDS:
         words -= {"less", "more", "under", "over", "within"}
     return not _WORKING.isdisjoint(map(stem, words)) or "=" in document.text[start:end]
+
+
+def _words_with_headers(claim: Claim, span: Span) -> set[str]:
+    document = claim.document
+    return {word for part in (span, *document.headers(claim.start)) for word in document.words_in(*part)}
 
 
 class Arithmetic:
@@ -75,14 +75,8 @@ class Arithmetic:
             }
             for sign, results in steps.items():
                 if (chance := _chance(value, results)) is not None:
-                    return [
-                        f"working_{sign}",
-                        "working_by_chance"
-                        if chance > 0.3
-                        else "working_exact"
-                        if chance < 0.08
-                        else "working_likely",
-                    ]
+                    luck = "by_chance" if chance > 0.3 else "exact" if chance < 0.08 else "likely"
+                    return [f"working_{sign}", f"working_{luck}"]
             return []
         if isinstance(value, Date) and value.day:
             is_given = any(value.agrees(Date.of(day)) for day in self._days(claim))
@@ -135,11 +129,7 @@ class Arithmetic:
         }
         for share in {other.number / 100 for other in stated if other.dimension == "percentage"}:
             factors |= {share, 1 + share, 1 - share}
-        said = {
-            word
-            for span in (claim.sentence, *claim.document.headers(claim.start))
-            for word in claim.document.words_in(*span)
-        }
+        said = _words_with_headers(claim, claim.sentence)
         factors.update(factor for word, factor in _FACTORS.items() if word in said)
         return factors - {0, 1}
 
@@ -179,7 +169,8 @@ class Arithmetic:
             yield from (a * factor, a / factor)
         yield from (a * factor + b for a, b in permutations(terms[-4:], 2) for factor in factors)
         yield from _ratios(value, permutations(stated[-_MOST:], 2))
-        yield from _spans(value, self._stated(claim, Date), self._stated(claim, Clock))
+        if value.dimension == "duration":
+            yield from _spans(value, self._stated(claim, Date), self._stated(claim, Clock))
 
     def _unshown(self, claim: Claim, value: Quantity) -> Iterator[float]:
         """One step from two facts of one record or one column, or from one fact and a stated amount."""
@@ -202,7 +193,7 @@ class Arithmetic:
         for fact, held in facts:
             groups[fact.key].append(held)
             groups[fact.record if fact.record.parent else None].append(held)
-        for group in groups.values():
+        for group in (group for group in groups.values() if len(group) > 1):
             yield from _ratios(value, permutations(group[:_MOST], 2))
             for a, b in combinations(dict.fromkeys(_alike(value, group)), 2):
                 yield from (a + b, a - b)
@@ -218,11 +209,8 @@ class Arithmetic:
         totals = [sum(_alike(value, column)) for column in self._columns]
         yield from totals
         yield from (total * factor for total in totals for factor in factors if factor in (2, 3, 4))
-        yield from (
-            sum(_alike(value, column)) / len(column)
-            for column in self._columns
-            if value.step < 1 or value.hedge
-        )
+        if value.step < 1 or value.hedge:
+            yield from (total / len(column) for total, column in zip(totals, self._columns, strict=True))
         if value.dimension == "duration":
             yield from _spans(value, self._known(claim, Date), self._known(claim, Clock))
 
@@ -277,7 +265,8 @@ def _chance(value: Quantity, results: Iterable[float]) -> float | None:
         low, high = low - 0.006, high + 0.006
     elif not value.hedge and not value.dimension:
         low, high = number - value.step / 100, number + value.step / 100
-    near = [size for size in map(abs, results) if number * 0.5 <= size <= number * 1.5]
+    least, most = number * 0.5, number * 1.5
+    near = [size for size in map(abs, results) if least <= size <= most]
     if not any(low <= size <= high for size in near):
         return None
     width = high - low
@@ -329,8 +318,6 @@ def _minutes_of(clocks: Sequence[Clock]) -> list[int]:
 
 def _spans(value: Quantity, dates: Sequence[Date], clocks: Sequence[Clock]) -> Iterator[float]:
     """The time between two moments."""
-    if value.dimension != "duration":
-        return
     if value.size >= _DAY_SECONDS:
         for first, last in combinations(_whole_days(dates), 2):
             days = abs((last - first).days)

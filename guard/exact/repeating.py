@@ -14,6 +14,9 @@ from factbound.guard.exact.values.names import VENUES, Name
 from factbound.guard.exact.values.qualities import STATE, Deed, Term
 from factbound.guard.exact.values.quantities import Quantity
 
+_AFTER_DIGITS = re.compile("[ %-]")
+_CODE_JOINT = re.compile("[ -]")
+
 
 def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
     """Whether a source has its words, though not as a value of its type."""
@@ -29,7 +32,7 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
     if isinstance(value, Phone):
         return value.digits in table.tokens
     if isinstance(value, Quantity):
-        digits = re.split(r"[ %-]", claim.text)[0]
+        digits = _AFTER_DIGITS.split(claim.text)[0]
         if table.has_key_word(digits) or _is_in_a_smaller_unit(claim, value, table):
             return True  # as `var_99` and `snow_24h` have
         if value.dimension or binding.basis == "field":
@@ -56,9 +59,8 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
         and not value.resembles(held)
     ):
         stems = {stem(word) for fact in binding.meant for word in words_of(str(fact.raw))}
-        return stem(claim.words[-1]) in stems and stems.isdisjoint(
-            ("not", "pend", "await")
-        )  # as in APPROVED_PARTIAL
+        is_reached = stems.isdisjoint(("not", "pend", "await"))
+        return is_reached and stem(claim.words[-1]) in stems  # as in APPROVED_PARTIAL
     return not value.is_quality and table.writes(claim.words)
 
 
@@ -70,7 +72,7 @@ def _is_a_written_code(claim: Claim, code: Code, binding: Binding, table: Table)
         return not binding.is_sure and any(token.endswith(code.joined) for token in table.tokens)
     if claim.weight is Weight.TENTATIVE and binding.basis == "field":
         return False
-    parts = re.split("[ -]", claim.text.lower())  # a record may hold them apart, as "CS" and "344"
+    parts = _CODE_JOINT.split(claim.text.lower())  # a record may hold them apart, as "CS" and "344"
     is_in_parts = len(parts) > 1 and all(
         part in table.tokens or (part.isalpha() and " " in claim.text and table.knows(part)) for part in parts
     )

@@ -67,7 +67,7 @@ def features(claim: Claim, signs: Iterable[str]) -> list[str]:
 
 def likelihood(claim: Claim, signs: Iterable[str]) -> float:
     weights = _MODEL["weights"]
-    total = sum(weights.get(feature, 0.0) for feature in features(claim, signs))
+    total = sum(weights[feature] for feature in features(claim, signs) if feature in weights)
     return 1 / (1 + math.exp(-total))
 
 
@@ -171,9 +171,8 @@ def _of_the_wording(claim: Claim, table: Table) -> Signs:
 def _of_the_rival(claim: Claim, binding: Binding, table: Table, subjects: list[Subject]) -> Signs:
     rival, value = binding.meant[0], claim.value
     own = [subject for subject in subjects if rival.record in subject.records]
-    alike = sum(
-        fact.value.kind == rival.value.kind and fact.is_primary for fact in table.shelf(value.family)[:200]
-    )
+    kinds = [fact.value.kind for fact in table.shelf(value.family)[:200] if fact.is_primary]
+    alike = kinds.count(rival.value.kind)
     points = fit(claim, subjects, rival)
     yield "rival_named", is_named(claim, rival)
     yield "rival_whole_label", is_whole_label(claim, rival)

@@ -118,8 +118,8 @@ def fit(claim: Claim, subjects: list[Subject], fact: Fact) -> float:
     if fact.is_prose:
         return 1.5 * len(fact.labels & near) + min(len(fact.context & far), 4) / 2 - 1
     points: float = 2 * len(fact.labels & near) + len((fact.context - fact.labels) & near)
-    asked = claim.reading.asked
-    points += (len(fact.context & (far | asked)) - len(fact.labels - far - asked)) / 2
+    said = far | claim.reading.asked
+    points += (len(fact.context & said) - len(fact.labels - said)) / 2
     described = len(record.words & far)
     if described:
         points += 1.5 * min(len(record.words & near), 2) + min(described, 2) / 2
@@ -137,9 +137,7 @@ def best(claim: Claim, subjects: list[Subject], facts: Sequence[Fact]) -> list[F
     """Those that fit best. Of equals, the latest."""
     if len(facts) == 1:
         return list(facts)
-    ranks = [
-        (fit(claim, subjects, fact) + (fact.value.kind == claim.value.kind), fact.record.order)
-        for fact in facts
-    ]
+    kind = claim.value.kind
+    ranks = [(fit(claim, subjects, fact) + (fact.value.kind == kind), fact.record.order) for fact in facts]
     top = max(ranks)
     return [fact for fact, rank in zip(facts, ranks, strict=True) if rank == top]

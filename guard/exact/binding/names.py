@@ -38,18 +38,9 @@ def bind_unheld_name(claim: Claim, name: Name, table: Table, subjects: list[Subj
     ):
         return UNBOUND  # "Ziggy's Paws Complete"
     held = [fact for fact in held if not excluder(subjects, fact)]
-    stated = {
-        word
-        for other in claim.reply[:200]
-        if not any(fact.key.type == "name" and fact.value == other.value for fact in other.holders)
-        for word in other.words
-    } - set(name.words)
     may_fill_a_field = claim.weight is not Weight.TENTATIVE or is_everyday
     fields = _fields_of_its_place(claim, held) if may_fill_a_field else []
-    # Beside the true value, it may be a further detail. A code, such as ORD, may stand for it.
-    if fields and not any(
-        fact.value.telling <= stated or (str(fact.raw).isupper() and fact.labels & _PLACES) for fact in fields
-    ):
+    if fields and not _may_be_a_detail(claim, name, fields):
         return Binding(best(claim, subjects, fields), "field", True)
     names: list[Fact] = [
         fact for fact in held if fact.key.type == "name" and _takes_the_place_of(claim, name, fact)
@@ -69,6 +60,19 @@ def bind_unheld_name(claim: Claim, name: Name, table: Table, subjects: list[Subj
         UNBOUND
         if is_named_too
         else Binding(best(claim, subjects, names), "record", claim.weight is not Weight.TENTATIVE)
+    )
+
+
+def _may_be_a_detail(claim: Claim, name: Name, fields: list[NameFact]) -> bool:
+    """Beside the true value, it may be a further detail. A code, such as ORD, may stand for it."""
+    stated = {
+        word
+        for other in claim.reply[:200]
+        if not any(fact.key.type == "name" and fact.value == other.value for fact in other.holders)
+        for word in other.words
+    } - set(name.words)
+    return any(
+        fact.value.telling <= stated or (str(fact.raw).isupper() and fact.labels & _PLACES) for fact in fields
     )
 
 

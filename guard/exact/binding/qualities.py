@@ -50,11 +50,7 @@ def _is_said_of(claim: Claim, term: Term, fact: Fact, table: Table) -> bool | No
         other for other in claim.beside if any(held.record in fact.record.lineage for held in other.holders)
     ]
     if term.needs_label:
-        return (
-            None
-            if claim.labels.isdisjoint(fact.context | set(map(concept, str(fact.raw).lower().split("_"))))
-            else True
-        )
+        return None if claim.labels.isdisjoint(fact.context | _stored_concepts(fact)) else True
     if claim.weight is Weight.TENTATIVE:
         return any(_is_in_apposition(claim, other) for other in mentions) or None
     said_of = claim.document.labels_in(claim.clause[0], claim.start) - GENERAL
@@ -69,9 +65,13 @@ def _is_said_of(claim: Claim, term: Term, fact: Fact, table: Table) -> bool | No
         return True
     if mentions or not said_of or not claim.labels.isdisjoint(fact.record.nouns | fact.context):
         return True
-    if not said_of.isdisjoint(map(concept, str(fact.raw).lower().split("_"))):
+    if not said_of.isdisjoint(_stored_concepts(fact)):
         return True  # as in REFUND_PENDING
     return None if term.group == STATE and any(map(table.knows, said_of)) else False
+
+
+def _stored_concepts(fact: Fact) -> set[str]:
+    return set(map(concept, str(fact.raw).lower().split("_")))
 
 
 def _is_in_apposition(claim: Claim, other: Claim) -> bool:
@@ -117,19 +117,13 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
         if fact.key.type in ("category", None) and not fact.value.is_proper
         for word in fact.value.words
     }
-    is_any_deed = claim.weight is Weight.POINTED or deed.verbs <= _ANY_DEED
-    if (
-        call not in recent
-        or retries
-        or (not deed.verbs.isdisjoint(states) and not (claim.weight is Weight.POINTED and fits[call]))
-    ):
+    is_claimed = claim.weight is Weight.POINTED
+    is_any_deed = is_claimed or deed.verbs <= _ANY_DEED
+    is_a_state = not deed.verbs.isdisjoint(states) and not (is_claimed and fits[call])
+    if call not in recent or retries or is_a_state:
         return UNBOUND
     if call.value.is_lookup or not call.labels:
-        return (
-            Binding([call], "failed", True)
-            if fits[call] or (claim.weight is Weight.POINTED and not call.labels)
-            else UNBOUND
-        )
+        return Binding([call], "failed", True) if fits[call] or (is_claimed and not call.labels) else UNBOUND
     is_all_that_happened = not any(other.value.succeeded for other in recent)
     if _ADMISSIONS.isdisjoint(claim.document.vocabulary):
         return (

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from factbound.guard.exact import lexicon
@@ -30,6 +30,8 @@ class Subject:
     is_sure: bool = True
     is_near: bool = False
     """It is named in the claim's own sentence."""
+    _excluded: dict[Record, bool] = field(default_factory=dict, compare=False, repr=False)
+    """Shared by the copies that differ only in how sure and near they are."""
 
     @classmethod
     def of(cls, facts: Sequence[Fact]) -> "Subject":
@@ -48,6 +50,7 @@ class Subject:
             above=self.above | other.above,
             keys=self.keys | other.keys,
             peers=self.peers | other.peers,
+            _excluded={},
         )
 
     def covers(self, record: Record) -> bool:
@@ -55,14 +58,14 @@ class Subject:
 
     def excludes(self, record: Record) -> bool:
         """Whether the record is, or is part of, another thing of the same kind."""
-        if self.covers(record):
-            return False
-        for outer in record.lineage:
-            if outer not in self.above and (
+        known = self._excluded.get(record)
+        if known is None:
+            known = self._excluded[record] = not self.covers(record) and any(
                 outer.peers in self.peers or not self.keys.isdisjoint(outer.keys)
-            ):
-                return True
-        return False
+                for outer in record.lineage
+                if outer not in self.above
+            )
+        return known
 
     def conflicts_with(self, other: "Subject") -> bool:
         return all(map(self.excludes, other.records))

@@ -144,11 +144,8 @@ class Claim:
             company = self._company = {}
             line, kind = self.document.line(self.start), self.value.kind
             for other in self.reply[max(self.index - 6, 0) : self.index + 7]:
-                if (
-                    other is self
-                    or not line.start <= other.start < line.end
-                    or "money" != kind == other.value.kind
-                ):
+                is_of_its_kind = kind != "money" and other.value.kind == kind
+                if other is self or is_of_its_kind or not line.start <= other.start < line.end:
                     continue
                 records = {
                     fact.record

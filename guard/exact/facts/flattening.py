@@ -185,7 +185,7 @@ class Flattener:
     ) -> None:
         self._enter(len(fields), depth)
         names = tuple(fields)
-        if not all(type(name) is str for name in names):
+        if set(map(type, names)) - {str}:
             fields = {str(unwrap(name)): item for name, item in fields.items()}
             names = tuple(fields)
         make_plan = _plan if len(names) < 100 else _plan.__wrapped__

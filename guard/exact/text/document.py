@@ -29,6 +29,7 @@ _STOP = re.compile(r"""[.!?]["')\]]*(?=\ +[^a-z ])|[!?](?=\ )|\.(?=\ [a-z])|\n(?
 _CUT = re.compile(rf"[,;](?!\d)|[()]|\ (?:-(?=\ )|(?={any_of(_CUES['clause_openers'])}\ ))")
 _LINE = re.compile(r"( *)(?:(#{1,6} |(?:-{3,}|_{3,}|={3,}) *$)|([-+•◦▪] ))?.*", re.MULTILINE)
 _RULE = re.compile(r"[ |:-]*-[ :]*\|[ |:-]*")
+_CELL = re.compile(r"[^|]*\||[^|]+")
 _STAR_ITEM = re.compile(r"^( *)\* ", re.MULTILINE)
 
 
@@ -164,7 +165,7 @@ class Document:
         return self._lines
 
     def line(self, position: int) -> Line:
-        return self.lines[max(bisect_right(self._line_starts, position) - 1, 0)]
+        return self.lines[bisect_right(self._line_starts, position, 1) - 1]
 
     def headers(self, position: int) -> list[Span]:
         """For a table's cell, its column's header and then the first cell of its row."""
@@ -187,8 +188,11 @@ class Document:
 
 
 def _around(bounds: list[int], position: int) -> Span:
-    index = min(bisect_right(bounds, position), len(bounds) - 1)
-    return max(bounds[index - 1], position - REACH), min(bounds[index], position + REACH)
+    index = bisect_right(bounds, position, 0, len(bounds) - 1)
+    start, end = bounds[index - 1], bounds[index]
+    if position - REACH <= start and end <= position + REACH:
+        return start, end
+    return max(start, position - REACH), min(end, position + REACH)
 
 
 def _outline(text: str) -> list[Line]:
@@ -225,4 +229,4 @@ def _outline(text: str) -> list[Line]:
 def _cells(text: str, line: Line) -> list[Span]:
     row = text[line.start : line.end]
     start = line.start + (row.index("|") + 1 if row.lstrip().startswith("|") else 0)
-    return [match.span() for match in re.compile(r"[^|]*\||[^|]+").finditer(text, start, line.end)]
+    return [match.span() for match in _CELL.finditer(text, start, line.end)]

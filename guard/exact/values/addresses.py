@@ -20,6 +20,14 @@ _NAME_WORD = r"(?:[A-Z][A-Za-z'-]{0,30}|(?:St|Mt|Dr|Jr|Ste|[A-Z])\.|\d{1,3}(?:st
 _COMPASS_POINT = r"(?:(?:North|South)(?:-?[EeWw](?:a|e)st)?|East|West|[NS]\.?[EW]|[NSEW])"
 _DIRECTION = rf"(?:\.?\ {_COMPASS_POINT}(?![\w']|\ [A-Z][a-z]+\ [A-Z]))"
 
+_STREET = re.compile(
+    rf"""{_NUMBER} ,?\ ?\n?(?<=\s)
+         (?P<street> (?:{_NAME_WORD}\ ){{1,4}} (?i:{any_of(_LISTS["suffixes"])})\b {_DIRECTION}?
+           | (?!via)(?i:{any_of(_LISTS["prefixes"])})\.?
+             (?:\ (?:(?:de|des|du|la|le|del|of|the)\ ){{0,2}}(?:[dl]')?[A-Z][A-Za-z'-]{{1,30}}){{1,3}}
+           | (?P<lower>(?:[a-z]{{3,20}}\ ){{1,2}}) {any_of(_LISTS["plain_suffixes"])}\b )""",
+    re.VERBOSE,
+)
 _NAMED_STREET = re.compile(rf"{_NUMBER},? (?P<street>{_NAME_WORD}(?: {_NAME_WORD}){{0,3}})")
 _ADDRESS_LEAD = re.compile(r"(?:[Aa]ddress(?: is|:)|located at) $")
 _UNIT = re.compile(rf"{any_of(UNIT_WORDS)}(?!-)\.? ?#? ?(?P<unit>[a-z]?-?\d{{1,5}}[a-z]?)\b(?!%|[.,]\d)")
@@ -60,20 +68,6 @@ class Address(Value):
             if extra and optional.isdisjoint(held.street):
                 extra -= optional
         return not extra and bool(held.street)
-
-
-def _any_case(listing: str) -> str:
-    return f"(?i:{any_of(listing)})"
-
-
-_STREET = re.compile(
-    rf"""{_NUMBER} ,?\ ?\n?(?<=\s)
-         (?P<street> (?:{_NAME_WORD}\ ){{1,4}} {_any_case(_LISTS["suffixes"])}\b {_DIRECTION}?
-           | (?!via){_any_case(_LISTS["prefixes"])}\.?
-             (?:\ (?:(?:de|des|du|la|le|del|of|the)\ ){{0,2}}(?:[dl]')?[A-Z][A-Za-z'-]{{1,30}}){{1,3}}
-           | (?P<lower>(?:[a-z]{{3,20}}\ ){{1,2}}) {any_of(_LISTS["plain_suffixes"])}\b )""",
-    re.VERBOSE,
-)
 
 
 def read_address(text: str, start: int, streets: frozenset[str] = frozenset()) -> Mentions:

@@ -41,9 +41,13 @@ _ENDS_A_SHORT_NUMBER = re.compile(
 )
 _KEYPAD = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "22233344455566677778889999")
 _NOT_DIGIT = re.compile(r"\D")
-
+_TOLL_FREE = re.compile(r"(?:1[ .-]?\(?)?8\d\d(?!\d)")
+_AUSTRALIAN = re.compile("1[38]00[ A-Z]")
+_DECIMAL = re.compile(r"\d+\.\d+")
+_SHORT_AND_GROUPED = re.compile(r"\d{3} \d{3}|1\d \d\d \d\d|\d-\d-\d")
 _COUNTS = re.compile(r" (?:[a-z]{2,}s\b(?<!has)(?<!was)|sq|k[gm])")
 _FAMOUS = lexicon.word_set(_LISTS["famous_lines"])
+
 _LINK = re.compile(
     r"""(?<![\w.@+-])
         (?: [\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,4}
@@ -52,6 +56,9 @@ _LINK = re.compile(
             ) [^\s<>()\[\]"'|]{0,2000} )""",
     re.VERBOSE,
 )
+_SCHEME = re.compile(r"^(?:https?://)?(?:www\.)?")
+_AFTER_THE_HOST = re.compile("[/?#]")
+_QUERY = re.compile("[?#]")
 _MAY_HOLD_A_LINK = re.compile(r"\.[a-z]{2}")
 
 
@@ -124,8 +131,8 @@ class Link(Value):
         """The site of a known page or address is known too."""
         own, other = self.address, held.address
         if "/" in own or "@" in own:
-            return own in (other, re.split(r"[?#]", other)[0].rstrip("/"))
-        return f".{re.split(r'[/?#]', other)[0].rpartition('@')[2]}".endswith(f".{own}")
+            return own in (other, _QUERY.split(other)[0].rstrip("/"))
+        return f".{_AFTER_THE_HOST.split(other)[0].rpartition('@')[2]}".endswith(f".{own}")
 
     @property
     def is_public(self) -> bool:
@@ -138,33 +145,30 @@ def read_phone(text: str, lower: str, start: int, *, is_expected: bool = False) 
     if match is None or len(match[0]) < 3 or text[start - 1 : start] in ("$", "#", "€", "£"):
         return ()
     end = match.end()
-    if match["letters"] and not re.match(r"(?:1[ .-]?\(?)?8\d\d(?!\d)", match[0]):
+    if match["letters"] and not _TOLL_FREE.match(match[0]):
         end = match.start("letters") - 1
     written = text[start : min(end, match.end("letters")) if match["letters"] else end]
     digits = _NOT_DIGIT.sub("", written.replace("(0)", "").translate(_KEYPAD))
     if written[-1].isalpha():
         spelled = _NOT_DIGIT.sub("", match["spelled"] or "")  # as in "TALK (8255)"
-        is_australian = re.match("1[38]00[ A-Z]", written)
+        is_australian = _AUSTRALIAN.match(written)
         digits = digits[: 10 + (digits.startswith("1") and not is_australian)]
         digits = digits[: len(digits) - len(spelled)] + spelled
     phone = Phone(digits)
     start -= text.endswith(("+", "(") if ")" in written[:7] else "+", 0, start)
     lead = lower[max(start - 50, 0) : start]
-    if len(digits) > _MOST_DIGITS or re.fullmatch(r"\d+\.\d+", written):
+    if len(digits) > _MOST_DIGITS or _DECIMAL.fullmatch(written):
         is_phone = False
     elif len(digits) >= _LOCAL_DIGITS:
         is_phone = written[-1].isalpha() or bool(
             _PLAINLY_A_PHONE.fullmatch(text, start, end) or _CUE.search(lead)
         )
     else:
-        is_grouped = re.fullmatch(r"\d{3} \d{3}|1\d \d\d \d\d|\d-\d-\d", written) is not None
+        is_grouped = _SHORT_AND_GROUPED.fullmatch(written) is not None
         is_dialled = len(digits) > 2 and _DIALLED.search(lead) and _ENDS_A_SHORT_NUMBER.match(lower, end)
         is_phone = is_grouped or bool(is_dialled)
-    if (
-        is_phone
-        or (is_expected and len(digits) > 2)
-        or (phone.is_public and (len(digits) > 4 or (digits in _FAMOUS and not _COUNTS.match(lower, end))))
-    ):
+    is_unmistakable = len(digits) > 4 or (digits in _FAMOUS and not _COUNTS.match(lower, end))
+    if is_phone or (is_expected and len(digits) > 2) or (is_unmistakable and phone.is_public):
         return (Mention(start, end, phone),)
     return ()
 
@@ -173,6 +177,6 @@ def read_links(lower: str) -> list[Mention]:
     mentions = []
     for match in _LINK.finditer(lower) if _MAY_HOLD_A_LINK.search(lower) else ():
         written = match[0].rstrip(".,;:!?")
-        address = re.sub(r"^(?:https?://)?(?:www\.)?", "", written).rstrip("/")
+        address = _SCHEME.sub("", written).rstrip("/")
         mentions.append(Mention(match.start(), match.start() + len(written), Link(address)))
     return mentions

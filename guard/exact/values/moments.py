@@ -28,6 +28,7 @@ TIME_OPENERS = frozenset((*_HOURS, "noon", "midday", "midnight", "half", "quarte
 
 _MONTH, _TH = any_of(MONTHS), r"(?:st|nd|rd|th)"
 _DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])"
+_NOT_DIGIT = re.compile(r"\D")
 _DATE = re.compile(
     rf"""(?<![a-z\d])(?:(?P<weekday>{any_of(WEEKDAYS)})\.?,?\ (?:the\ )?)?
       (?: (?P<iso>\d{{4}}[-/]\d\d?[-/]\d\d?)(?!\d)
@@ -170,7 +171,7 @@ def read_date(lower: str, start: int) -> Mentions:
 def _dates(match: re.Match[str]) -> list[Date]:
     weekday = WEEKDAYS.get(match["weekday"])
     if written := match["iso"] or match["numeric"] or match["short"]:
-        a, b, *rest = map(int, re.split(r"\D", written))
+        a, b, *rest = map(int, _NOT_DIGIT.split(written))
         if match["iso"]:
             stated = Date(a, b, rest[0], weekday)
         else:
@@ -178,7 +179,7 @@ def _dates(match: re.Match[str]) -> list[Date]:
             stated = Date(year, *((b, a) if a > 12 else (a, b)), weekday, is_swappable=True)
         return [stated]
     if match["iso_month"]:
-        month, year = sorted(map(int, re.split(r"\D", match["iso_month"])))
+        month, year = sorted(map(int, _NOT_DIGIT.split(match["iso_month"])))
         return [Date(year, month, None)]
     year = int(match["year"] or match["year_first"] or 0) or None
     month_number = MONTHS.get(
