@@ -53,8 +53,6 @@ class Ruling:
     fact: Fact | None
     """The fact that supports it, or the one field that it is about."""
     rule: str
-    signs: Sequence[str] = ()
-    """What was weighed, if anything had to be."""
 
 
 class Decider:
@@ -178,7 +176,12 @@ class Decider:
         signs = self._working[claim] if is_known else self._arithmetic.signs(claim, rival)
         if "working_unshown" in signs and rival and binding.basis == "field" and is_whole_label(claim, rival):
             return signs * speaks_of_working(claim)  # a field that is plainly named is meant as it stands
-        return signs
+        return [*signs, "working_unexplained"] if signs and self._is_unexplained(claim) else signs
+
+    def _is_unexplained(self, claim: Claim) -> bool:
+        """Neither its sentence nor the user gives any hint of a sum."""
+        is_alone = all(other.value.family not in _WORKABLE for other in claim.beside)
+        return is_alone and not speaks_of_working(claim) and not self._table.echoes[claim.value.family]
 
     def _cannot_be_known(self, claim: Claim, chance: float) -> bool:
         """A model can neither know nor work out such a thing."""

@@ -151,7 +151,7 @@ class Restorer(_Window):
             return record
         try:
             for entry in record[CONTINUES]:
-                own = reduce(getitem, entry["place"], record)
+                own: Any = reduce(getitem, entry["place"], record)
                 items = _items(own)
                 if "from" in entry:
                     run, at = self.histories[entry["from"]][0][entry["start"] : entry["stop"]], entry["at"]

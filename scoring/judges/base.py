@@ -36,8 +36,6 @@ class Case:
     """The check's evidence on a text-only row. A finding fails any other row before a judge is asked."""
     doubts: tuple[Finding, ...] = ()
     """What the check could not settle. A doubt stands until a claim with a verdict covers its words."""
-    suspicions: Mapping[int, float] = field(default_factory=dict)
-    """By where a doubt starts, how likely the check thought it wrong."""
     confirmed: tuple[Confirmed, ...] = ()
     fields: Mapping[str, str | None] = field(default_factory=dict)
     """The sentences of `context` that restate a field. One about a record in `others` maps to its name."""

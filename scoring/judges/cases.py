@@ -10,7 +10,6 @@ from factbound.guard.exact.checker import Examination, examine
 from factbound.guard.exact.deciding import Outcome
 from factbound.guard.exact.facts.model import Fact, Source
 from factbound.guard.exact.facts.table import Table
-from factbound.guard.exact.signs import likelihood
 from factbound.guard.messages import chat_messages
 from factbound.guard.rows import Row
 from factbound.scoring.claims import Span, is_claim, sentences
@@ -50,7 +49,6 @@ def case_of(row: Row, settings: Settings, template: Template | None = None) -> C
         others=row.others,
         findings=row.verdict.findings if row.verdict is not None else (),
         doubts=row.verdict.doubts if row.verdict is not None else (),
-        suspicions=_suspicions(examined),
         confirmed=tuple(_confirmed(examined, [*records, *results, *others])),
         fields={line.text: line.subject or None for line in others}
         | dict.fromkeys(line.text for line in (*records, *results)),
@@ -64,16 +62,6 @@ def _records(table: Table, source: Source, given: Any, template: Template | None
         return [Restated(sentence, "") for sentence in build_retrieval_context(given, template)]
     unnamed = UNNAMED if source is Source.FACTS else "another item"
     return [line for root in table.roots if root.source is source for line in restate(root, table, unnamed)]
-
-
-def _suspicions(examined: Examination) -> dict[int, float]:
-    weighed = (ruling for ruling in examined.rulings if ruling.outcome is Outcome.DOUBTFUL and ruling.signs)
-    return {
-        ruling.claim.document.original_span(ruling.claim.start, ruling.claim.end)[0]: round(
-            likelihood(ruling.claim, ruling.signs), 3
-        )
-        for ruling in weighed
-    }
 
 
 def _confirmed(examined: Examination, lines: Sequence[Restated]) -> Iterator[Confirmed]:

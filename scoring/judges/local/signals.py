@@ -87,7 +87,6 @@ def inquiries(case: Case) -> list[Inquiry]:
             and bool(evidence.fields),
             "finding": bool(findings),
             "doubt": bool(doubts),
-            "suspicion": max((case.suspicions.get(doubt.start, 0) for doubt in doubts), default=0),
             "doubted_name": any(doubt.kind == "name" for doubt in doubts),
             "doubted_field": any(doubt.expected is not None for doubt in doubts),
             "states": Role.STATEMENT in roles,

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from factbound.guard.exact import Settings, check, examine
+from factbound.guard.exact import Settings, check
 from factbound.guard.exact.facts.stored import readings
 from tests.benchmarks.check_accuracy import CORPUS, check_row, labelled_rows
 from tests.support.domains import DOMAINS
@@ -263,8 +263,6 @@ def wordings(record):
 
 
 ALWAYS_FINDINGS = {"name", "address", "phone", "date", "has_pool"}
-AMOUNTS = {"price", "distance_km", "rating"}
-"""A known limit: a wrong one passes if it happens to follow from other numbers."""
 
 
 @seeded
@@ -279,10 +277,8 @@ def test_a_restatement_has_no_finding_and_a_changed_value_is_pointed_out(record,
     assert check(restated(record), record, must_mention=["name"]).findings == ()
     for key, strategy in FIELDS.items():
         changed = data.draw(strategy.filter(lambda value, key=key: not is_same(key, value, record[key])))
-        examined = examine(restated(record | {key: changed}), record)
-        if key in AMOUNTS and any(ruling.rule == "worked_out" for ruling in examined.rulings):
-            continue
-        assert examined.verdict.label in (("fail",) if key in ALWAYS_FINDINGS else ("fail", "doubt")), key
+        label = check(restated(record | {key: changed}), record).label
+        assert label in (("fail",) if key in ALWAYS_FINDINGS else ("fail", "doubt")), key
 
 
 def is_same(key, value, original):
