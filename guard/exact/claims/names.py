@@ -119,6 +119,8 @@ def read_names(
                 inside.append(mention)
         if inside and inside[0].start <= start and inside[0].end >= end:
             yield inside[0], Weight.PLAIN
+        elif not inside and (listed := _catalogued(document, table, start, end)):
+            yield listed, Weight.PLAIN
         elif not inside and canonical(document.lower[start:end] or "a") in _ORDINARY:
             continue
         elif unknown := _unknown_name(document, start, end, inside, has_streets=has_streets):
@@ -126,6 +128,15 @@ def read_names(
         else:
             yield from ((mention, Weight.PLAIN) for mention in inside)
     yield from ((mention, Weight.TENTATIVE) for mention in reversed(pending))
+
+
+def _catalogued(document: Document, table: Table, start: int, end: int) -> Mention | None:
+    """A name in `known_names` is one even if its words are common, unless it only opens a sentence."""
+    if not table.settings.known_names or _opens(document, document.index(start)):
+        return None
+    words = document.words_in(start, end)
+    is_listed = words and COMMON.issuperset(words) and table.is_catalogued(Name.of(words))
+    return Mention(start, end, Name.of(words)) if is_listed else None
 
 
 def _runs(document: Document, table: Table, taken: bytearray) -> list[tuple[int, int]]:

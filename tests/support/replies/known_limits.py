@@ -69,9 +69,6 @@ MISSED_FAULTS = {
         "You can still cancel if you can't go.",
         "You can cancel it if you want.",
     ],
-    "A name made of common words is not looked up in the catalogue.": [
-        "Or use Best Choice.",
-    ],
     "A weekday is not compared with the days of the schedule that the sentence is about.": [
         "Support runs Mondays and Wednesdays, 10:10–11:25.",
         "The desk is closed on Saturday mornings.",

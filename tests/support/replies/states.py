@@ -6,6 +6,9 @@ from tests.support.replies.records import HOME, HOUSES
 TRIP = {"status": "canceled", "refund": {"status": "processing"}}
 
 TOPICS = {
+    "a quality may be named as a station": [
+        about({"has_ev_charging": False}, ("attribute", "It has an «EV charging» station.")),
+    ],
     "a category or state": [
         about(
             {"status": "PENDING_APPROVAL"},

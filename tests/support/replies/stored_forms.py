@@ -19,6 +19,7 @@ SITES = [{"site": "Alder Depot", "distance_km": 2}, {"site": "Rowan Yard", "dist
 FLATS = {"flats": [{"unit": 101, "rent": 900}, {"unit": 205, "rent": 1100}]}
 
 TOPICS = {
+    "tonnes": [about({"crane_capacity_kg": 12000}, "The crane lifts 12 tonnes.")],
     "what a key says": [
         about(
             HOSPITAL,
