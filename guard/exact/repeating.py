@@ -6,7 +6,7 @@ from factbound.guard.exact.binding import Binding
 from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.facts.model import Fact, FactOf
 from factbound.guard.exact.facts.table import Table
-from factbound.guard.exact.text.words import COMMON, stem, words_of
+from factbound.guard.exact.text.words import COMMON, FUNCTION_WORDS, stem, words_of
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Phone
 from factbound.guard.exact.values.moments import Clock
@@ -22,7 +22,7 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
     """Whether a source has its words, though not as a value of its type."""
     value = claim.value
     if isinstance(value, Name):
-        return (
+        return not _is_another_named_so(claim, table) and (
             table.writes(value.words)
             or _is_explained(claim, value)
             or _is_made_of_known_words(claim, value, binding, table)
@@ -62,6 +62,21 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
         is_reached = stems.isdisjoint(("not", "pend", "await"))
         return is_reached and stem(claim.words[-1]) in stems  # as in APPROVED_PARTIAL
     return not value.is_quality and table.writes(claim.words)
+
+
+def _is_another_named_so(claim: Claim, table: Table) -> bool:
+    """As when a text says "the landlord is Ann Lee", and the reply "your landlord is Raj Patel"."""
+    *label, verb = claim.document.words_in(claim.clause[0], claim.start)[-3:] or ("",)
+    label = [word for word in label if word not in FUNCTION_WORDS]
+    if verb != "is" or not label:
+        return False
+    lead = f" {' '.join(label)} is "
+    texts = [prose.running_words for *_, prose in table.texts if lead in prose.running_words]
+    return bool(texts) and not any(
+        claim.words[0] in following.split(maxsplit=4)[:4]
+        for text in texts
+        for following in text.split(lead)[1:]
+    )
 
 
 def _is_a_written_code(claim: Claim, code: Code, binding: Binding, table: Table) -> bool:

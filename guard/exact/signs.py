@@ -214,6 +214,8 @@ def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subje
     yield "holder_in_company", claim.company.get(holder.record, 0) > claim.company.get(rival.record, 0) - 0.5
     yield "holder_unnamed", holder.labels and holder.labels.isdisjoint(claim.context | claim.reading.asked)
     yield "holder_outranked", rival.context & claim.labels > holder.context & claim.labels
+    is_outranked_further_off = rival.context & claim.context > holder.context & claim.context
+    yield "identifier_outranked", claim.value.is_identifier and holder.is_prose and is_outranked_further_off
     yield "holder_earlier", holder.record.order < rival.record.order
     yield "holder_in_instructions", holder.source is Source.SYSTEM and not rival.is_prose
     yield "holder_in_prose", holder.is_prose

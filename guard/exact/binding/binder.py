@@ -65,7 +65,8 @@ class Binder:
         """Most held values have no rival at all, and need none of their surroundings read."""
         value, holder = claim.value, claim.holders[0]
         if isinstance(value, Name):
-            if IS.search(claim.document.lower[max(claim.start - 8, 0) : claim.start]):
+            is_nested = not holder.is_prose and len(holder.own_path) > 1  # as `departure.city` is
+            if is_nested or IS.search(claim.document.lower[max(claim.start - 8, 0) : claim.start]):
                 return False
             return (
                 not self._subjects.are_several

@@ -50,15 +50,16 @@ def test_a_passage_supports_its_own_value(key, own, other_key, other):
     assert_as_marked(f"Your {label(key)} is {own}.", {"context": passage(key, own, other_key, other)})
 
 
-UNBOUND_IN_PASSAGES = {"adult_count", "landlord", "origin_city", "payment_status"}
+UNBOUND_IN_PASSAGES = {"adult_count", "payment_status"}
 """A known limit, for the pairs that these keys open."""
 
 
 @every_swap
 def test_a_value_in_a_passage_is_bound_by_the_words_around_it(request, key, own, other_key, other):
     if UNBOUND_IN_PASSAGES & {key, other_key}:
-        request.applymarker(expected_failure("A bare count, name or state in a passage is not bound."))
-    assert_as_marked(f"Your {label(key)} is «{other}».", {"context": passage(key, own, other_key, other)})
+        request.applymarker(expected_failure("A bare count or a state in a passage is not bound."))
+    marked = f"‹{other}›" if other[0].isupper() and not any(map(str.isdigit, other)) else f"«{other}»"
+    assert_as_marked(f"Your {label(key)} is {marked}.", {"context": passage(key, own, other_key, other)})
 
 
 @each(
@@ -79,7 +80,7 @@ def test_a_value_in_a_passage_is_bound_by_the_words_around_it(request, key, own,
     ),
     replies(
         "The coach departs at ‹8:05 ≠ 12:35›.",
-        KnownLimit("It arrives in «Leeds ≠ Bristol».", "The verb does not bind the city to the arrival."),
+        "It arrives in ‹Leeds ≠ Bristol›.",
         "It leaves Bristol at 8:05 and gets to Leeds at 12:35.",
         facts={
             "departure": {"city": "Bristol", "time": "08:05"},
@@ -108,10 +109,7 @@ def test_a_value_in_a_passage_is_bound_by_the_words_around_it(request, key, own,
     replies(
         "Express shipping costs ‹$18 ≠ $6›.",
         "Standard shipping takes ‹5 ≠ 2› business days.",
-        KnownLimit(
-            "For billing questions, call «800-555-0121 ≠ 800-555-0166».",
-            "A phone number in a passage is not bound by the words around it.",
-        ),
+        "For billing questions, call ‹800-555-0121 ≠ 800-555-0166›.",
         context=[
             "Standard shipping costs $6 and takes 5 business days.",
             "Express shipping costs $18 and takes 2 business days.",
