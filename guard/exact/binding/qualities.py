@@ -131,4 +131,5 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
             if is_any_deed or fits[call]
             else UNBOUND
         )
-    return Binding([call], "failed") if is_any_deed and fits[call] and is_all_that_happened else UNBOUND
+    may_be_of_it = is_any_deed and is_all_that_happened and (fits[call] or not deed.verbs)
+    return Binding([call], "failed") if may_be_of_it else UNBOUND

@@ -26,6 +26,7 @@ from factbound.guard.exact.values.scanning import scan
 _CUES = lexicon.load("cues")
 _NUMBERED_PARTS = lexicon.word_set(_CUES["numbered_parts"])
 _LETTER = re.compile(r"\b([A-Za-z]{3,20})(?::| is)? ([A-HJ-Z])(?![\w'&/-]|\.\w| [a-z]+ing\b)")
+_MORE_LETTERS = re.compile(r" [A-Z]{2,3}\b")
 _AT_A_PLACE = re.compile(r" at (?:the )?[A-Z]")
 _PARTS_OF_A_REPLY = canonical_set(_CUES["parts_of_a_reply"])
 
@@ -46,7 +47,7 @@ def read_claims(document: Document, table: Table) -> list[Claim]:
         if model := numbered_name(document, table, mention):
             found.append((model, Weight.PLAIN))
         elif (weight := _weight(document, mention)) is not None:
-            found.append((mention, weight))
+            found.append((_with_its_letters(document, table, mention), weight))
     found += _letters(document, table)
     taken = bytearray(len(document.text))
     for (start, end, _), _ in found:
@@ -131,6 +132,17 @@ def _letters(document: Document, table: Table) -> list[Weighed]:
     ]
 
 
+def _with_its_letters(document: Document, table: Table, mention: Mention) -> Mention:
+    """A held code may go on after a space, as the number plate "KT19 XYR" does."""
+    start, end, code = mention
+    if isinstance(code, Code) and (letters := _MORE_LETTERS.match(document.text, end)):
+        whole = Code.of(document.lower[start : letters.end()])
+        held = (fact.value.joined for fact in table.stored(Code))
+        if any(other.startswith(code.joined) and len(other) == len(whole.joined) for other in held):
+            return Mention(start, letters.end(), whole)
+    return mention
+
+
 def _streets(table: Table) -> frozenset[str]:
     """The words of held streets that have no suffix, such as Broadway."""
     addresses = [fact.value for fact in table.stored(Address)]
@@ -145,7 +157,9 @@ def _weight(document: Document, mention: Mention) -> Weight | None:
         before = document.word_before(start)
         if before in _NUMBERED_PARTS and value.number < 20 and document.lower[start - 2].isalpha():
             return None
-        if not _PARTS_OF_A_REPLY.isdisjoint(document.words_in(end, end + 24)[:2]):
+        if document.lower.startswith("one of ", start) or not _PARTS_OF_A_REPLY.isdisjoint(
+            document.words_in(end, end + 24)[:2]
+        ):
             return None
         return Weight.TENTATIVE if value.is_spelled or value.number <= 1 else Weight.PLAIN
     if (

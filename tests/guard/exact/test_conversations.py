@@ -149,7 +149,7 @@ def test_an_action_is_done_only_if_its_tool_succeeded(tool, claim):
         "«Your order is now cancelled».",
         "«Cancellation confirmed».",
         "«That's been taken care of».",
-        KnownLimit("«All done» — no charge.", "These words are not held against the failed action."),
+        "‹All done› — no charge.",
         "«Successfully cancelled» TR-6612.",
         "✅ «Order cancelled»",
         "«Your cancellation was successful».",

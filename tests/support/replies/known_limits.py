@@ -55,7 +55,6 @@ MISSED_FAULTS = {
         "Call 705-555-0142, extension 4.",
         "You have a Pixel 9a.",
         "You're on Unlimited Plus.",
-        "The van's plate is LD64 WHP.",
     ],
     "An unfamiliar word or name that nothing binds to a field is not taken for a claim.": [
         "Options:\n1. **St. Oswin's**\n2. **Harbourside Minor Injuries Unit**",
