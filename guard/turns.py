@@ -28,7 +28,10 @@ DIRECTIONS = ("name", "address", "phone", "distance")
 """The kinds of finding that fail a reply even when its facts are unknown."""
 NO_FACTS = Verdict.unchecked("no_facts", "The facts behind the reply are unknown.")
 
-_SOURCES = ("tool", "system", "developer")
+_INSTRUCTION_ROLES = ("system", "developer")
+EVIDENCE_ROLES = (*_INSTRUCTION_ROLES, "tool")
+"""The roles whose messages can support a reply."""
+
 _OVER_A_LIMIT = ("too_large", "too_deep")
 _EARLIER = "earlier"
 _RECORDS = ("facts", "others", "context")
@@ -85,7 +88,7 @@ def facts_are_unknown(row: Row) -> bool:
     if row.messages is None:
         return True
     messages = _chat(row.messages)
-    return bool(messages) and not any(message["role"] in _SOURCES for message in messages)
+    return bool(messages) and not any(message["role"] in EVIDENCE_ROLES for message in messages)
 
 
 def is_empty(value: Any) -> bool:
@@ -103,7 +106,7 @@ def memo(row: Row) -> bytes:
     row = without_copies(row)
     shown = _chat(row.messages)
     latest = _latest_turn(shown)
-    own = [message for message in shown[: len(shown) - len(latest)] if message["role"] in _SOURCES[1:]]
+    own = [message for message in shown[: len(shown) - len(latest)] if message["role"] in _INSTRUCTION_ROLES]
     own += latest
     data = kept(
         {

@@ -85,7 +85,7 @@ def _is_across_languages(claim: Claim, binding: Binding, table: Table) -> bool:
 def _is_a_general_remark(claim: Claim, binding: Binding) -> bool:
     """As in "a taxi there usually costs $15"."""
     is_unbound = not binding.meant or (binding.basis == "kind" and claim.mood is Mood.ADVICE)
-    return is_unbound and not claim.value.is_identifier and claim.lead.lstrip().startswith(("a ", "an "))
+    return is_unbound and not claim.value.is_identifier and claim.has_an_indefinite_subject
 
 
 def _speaks_of_a_public_line(claim: Claim) -> bool:

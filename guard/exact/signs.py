@@ -153,7 +153,7 @@ def _of_the_wording(claim: Claim, table: Table) -> Signs:
     yield "small_table", len(table.fields) < 16
     yield "of_any_record", is_general(claim)
     yield "unknown_words", any(label not in _EVERYDAY and not table.knows(label) for label in claim.labels)
-    yield "indefinite_subject", claim.lead.lstrip().startswith(("a ", "an "))
+    yield "indefinite_subject", claim.has_an_indefinite_subject
     yield "beside_a_held_value", any(other.holders for other in claim.beside)
     yield "long_conversation", len(table.roots) > 4
     yield "only_texts", not table.has_records

@@ -9,6 +9,7 @@ from factbound.guard.errors import InputError
 from factbound.guard.locations import Location, locate, reaching
 from factbound.guard.rows import Row
 from factbound.guard.store import read_traces
+from factbound.guard.turns import EVIDENCE_ROLES
 from factbound.replay.sources import otlp, sheets
 from factbound.replay.sources.columns import Columns
 from factbound.replay.sources.json_files import read_json
@@ -17,7 +18,6 @@ from factbound.replay.sources.normalising import Normaliser, to_row
 from factbound.replay.sources.records import Record
 from factbound.replay.sources.selection import Selection
 from factbound.scoring.aliases import ANSWER_KEYS
-from factbound.scoring.integrations.conversations import EVIDENCE_ROLES
 
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 

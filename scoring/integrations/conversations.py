@@ -10,11 +10,11 @@ from typing import Any
 from factbound.guard.messages import Message, chat_messages
 from factbound.guard.messages.parts import calling, fields, first, tool_message
 from factbound.guard.serialising import dumps
+from factbound.guard.turns import EVIDENCE_ROLES
 
 Data = dict[str, Any]
 
 DEEPEVAL_PASSAGES = ("retrieval_context", "retrievalContext")
-EVIDENCE_ROLES = ("system", "developer", "tool")
 
 _SOURCE_MARKER = re.compile(r"deepeval_source=(.*?),deepeval_context=")
 

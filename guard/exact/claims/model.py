@@ -110,6 +110,10 @@ class Claim:
         return self.document.lower[self.clause[0] : self.start]
 
     @property
+    def has_an_indefinite_subject(self) -> bool:
+        return self.lead.lstrip().startswith(("a ", "an "))
+
+    @property
     def sentence_words(self) -> tuple[str, ...]:
         return self.document.written_in(*self.sentence)
 
