@@ -11,12 +11,12 @@ from factbound.guard.exact.claims.reading import read_claims
 from factbound.guard.exact.deciding import Decider, Outcome, Ruling
 from factbound.guard.exact.facts.flattening import decoded
 from factbound.guard.exact.facts.model import OverLimitError, Source
-from factbound.guard.exact.facts.showing import shown
+from factbound.guard.exact.facts.showing import shown, written
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.omissions import left_out, required_facts
 from factbound.guard.exact.settings import Settings, texts
 from factbound.guard.exact.text.document import Document
-from factbound.guard.exact.values.qualities import Flag
+from factbound.guard.exact.values.quantities import Quantity
 from factbound.guard.faults import Faults
 from factbound.guard.messages import chat_messages
 from factbound.guard.verdict import FAULT, Finding, Verdict
@@ -139,12 +139,14 @@ def _examine(document: Document, table: Table, required: Sequence[str]) -> Exami
 def _marked(document: Document, ruling: Ruling, span: tuple[int, int] | None = None) -> tuple[Finding, bool]:
     """A ruling as the user sees it, and whether it is sure."""
     claim, fact = ruling.claim, ruling.fact
-    answer = claim.value.answer if isinstance(claim.value, Flag) else 0
-    start, end = document.original_span(*(span or (claim.start, claim.end + answer)))
+    start, end = document.original_span(*(span or claim.span_against(fact)))
     kind = claim.value.kind
-    if kind == "number" and fact is not None:
-        kind = "count" if fact.value.kind == "number" else fact.value.kind
-    expected, field = (shown(fact), fact.path or None) if fact else (None, None)
+    if isinstance(claim.value, Quantity) and kind == "number" and not claim.value.is_like_a_year:
+        kind = fact.value.kind if fact else kind
+        kind = "count" if kind == "number" and (fact or ruling.rule == "miscalculated") else kind
+    expected, field = (
+        (shown(fact), fact.path or None) if fact else (ruling.result and written(ruling.result), None)
+    )
     finding = Finding(kind, start, end, document.original[start:end], expected, field, ruling.rule)
     return finding, ruling.outcome is not Outcome.DOUBTFUL
 

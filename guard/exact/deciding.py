@@ -4,36 +4,29 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
 
-from factbound.guard.exact.arithmetic import Arithmetic, speaks_of_working
+from factbound.guard.exact.arithmetic import NO_WORKING, Holdings, Working, work_out
 from factbound.guard.exact.binding import UNBOUND, Binder, Binding, Subjects
-from factbound.guard.exact.binding.model import is_whole_label
 from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.doubting import asserts, may_be_no_claim, reason_to_doubt
 from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.facts.showing import shown
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.repeating import echoes_of, is_written
-from factbound.guard.exact.signs import (
-    SURE,
-    SUSPECT,
-    greatest_likelihood,
-    least_likelihood,
-    likelihood,
-    signs_of,
-    signs_of_an_echo,
-)
+from factbound.guard.exact.signs import Case, Signs, signs_of
 from factbound.guard.exact.statements import is_allowed
 from factbound.guard.exact.text.document import Document
 from factbound.guard.exact.text.mood import Mood
 from factbound.guard.exact.text.words import COMMON
+from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.contacts import Link, Phone
 from factbound.guard.exact.values.names import GENERIC, VENUES, Name
 from factbound.guard.exact.values.qualities import Deed
+from factbound.guard.exact.weighing import SURE, SUSPECT, bounded, likelihood
 
-_WORKABLE = ("quantity", "date", "time")
 _THEIRS = re.compile(r"\b(?:you (?:on|at)|your(?: \w+){1,2}(?:,| is| as)?) $")
+
+_SELDOM_WORKED_OUT, _ADRIFT = 0.05, 0.2
 
 MAX_IN_QUESTION = 120
 """Past this many claims that are not plainly held, the rest of the reply is one doubt."""
@@ -53,6 +46,8 @@ class Ruling:
     fact: Fact | None
     """The fact that supports it, or the one field that it is about."""
     rule: str
+    result: Value | None = None
+    """What the reply's arithmetic should have come to."""
 
 
 class Decider:
@@ -65,70 +60,38 @@ class Decider:
             claim.holders = table.holders(claim.value)
         self._subjects = Subjects(document, table, claims)
         self._binder = Binder(table, self._subjects)
-        self._settled: list[Claim] = []
-        self._working: dict[Claim, list[str]] = {}
-        self.weighed: list[tuple[Claim, list[str]]] = []
+        self._holdings: dict[str, Holdings] = {}
+        self.weighed: list[tuple[Case, Signs]] = []
         """Each claim whose signs were weighed, for fitting the weights."""
 
-    @cached_property
-    def _arithmetic(self) -> Arithmetic:
-        return Arithmetic(self._table, self._subjects, self._settled)
-
     def rulings(self) -> list[Ruling]:
-        """In the reply's order. What is plainly held is ruled on first, since arithmetic draws on it."""
-        rulings = []
-        in_question: list[tuple[Claim, Binding]] = []
+        """In the reply's order."""
+        rulings, cases = [], []
         for claim in self._claims:
             binding = UNBOUND if claim.is_denied else self._binder.bind(claim)
-            if claim.holders:
-                self._settled.append(claim)
-            if claim.holders and not binding.meant and not claim.is_denied:
+            if claim.holders and not (binding.holder or binding.meant or claim.is_denied):
                 rulings.append(Ruling(claim, Outcome.SUPPORTED, claim.holders[-1], "held"))
-            elif not (binding.meant or claim.is_denied) and may_be_no_claim(claim, self._table):
+            elif claim.is_denied:
+                truth = self._binder.denied_truth(claim)
+                rulings += [Ruling(claim, Outcome.CONTRADICTED, truth, "denied")] if truth else []
+            elif not asserts(claim, binding) or (
+                _is_adrift(claim, binding) and may_be_no_claim(claim, self._table)
+            ):
                 continue
-            elif len(in_question) < MAX_IN_QUESTION:
+            elif support := self._standing(claim, binding):
+                rulings.append(Ruling(claim, Outcome.SUPPORTED, None, support))
+            elif len(cases) < MAX_IN_QUESTION:
                 claim.is_in_question = True
-                in_question.append((claim, binding))
+                echoes = [] if self._is_the_users else echoes_of(claim, self._table)
+                cases.append(Case(claim, binding, echoes, self._working(claim, binding)))
             else:
                 rulings.append(Ruling(claim, Outcome.DOUBTFUL, None, "too_many"))
                 break
-        if not in_question:
+        if not cases:
             return rulings
-        for claim, binding in in_question:
-            self._try_to_work_out(claim, binding)
-        rulings += filter(None, (self._decide(claim, binding) for claim, binding in in_question))
+        _settle(cases)
+        rulings += filter(None, (self._rule(case, self._weigh(case)) for case in cases))
         return sorted(rulings, key=lambda ruling: ruling.claim.start)
-
-    def _try_to_work_out(self, claim: Claim, binding: Binding) -> None:
-        """What follows from settled values, or repeats the user's, is settled for the claims after it."""
-        is_unheld = not claim.holders and claim.value.family in _WORKABLE
-        if is_unheld and len(self._claims) > 1 and claim.mood is not Mood.OPEN:
-            self._working[claim] = self._arithmetic.signs(claim, binding.rival)
-            if self._working[claim] or echoes_of(claim, self._table):
-                self._settled.append(claim)
-
-    def _decide(self, claim: Claim, binding: Binding) -> Ruling | None:
-        """None when the words turn out to assert nothing."""
-        if claim.is_denied:
-            truth = self._binder.denied_truth(claim)
-            return Ruling(claim, Outcome.CONTRADICTED, truth, "denied") if truth else None
-        if not asserts(claim, binding):
-            return None
-        if support := self._standing(claim, binding):
-            return Ruling(claim, Outcome.SUPPORTED, None, support)
-        chance, support = self._weigh(claim, binding)
-        if chance < SUSPECT and support:
-            return Ruling(claim, Outcome.SUPPORTED, binding.holder, support)
-        if chance < SUSPECT and may_be_no_claim(claim, self._table):
-            return None
-        if doubt := reason_to_doubt(claim, binding, self._table):
-            return Ruling(claim, Outcome.DOUBTFUL, _the_field(binding), doubt)
-        if chance >= SURE and binding.meant:
-            return Ruling(claim, Outcome.CONTRADICTED, _the_field(binding), binding.basis)
-        if not claim.holders and (chance >= SURE or not support) and self._cannot_be_known(claim, chance):
-            return Ruling(claim, Outcome.INVENTED, None, "invented")
-        rule = f"unsure_{binding.basis}" if binding.meant else "unheld"
-        return Ruling(claim, Outcome.DOUBTFUL, _the_field(binding), rule)
 
     def _standing(self, claim: Claim, binding: Binding) -> str | None:
         """Why it stands whatever it is about."""
@@ -139,49 +102,59 @@ class Decider:
             return "allowed"
         return "written" if not claim.holders and is_written(claim, binding, table) else None
 
-    def _weigh(self, claim: Claim, binding: Binding) -> tuple[float, str | None]:
-        """How likely it is to be wrong, and what supports it if it is not."""
-        table, value = self._table, claim.value
-        echoes = [] if self._is_the_users else echoes_of(claim, table)
+    def _working(self, claim: Claim, binding: Binding) -> Working:
+        is_a_plain_swap = claim.holders and binding.shares.no_field < _SELDOM_WORKED_OUT
+        if is_a_plain_swap or claim.value.family not in ("quantity", "date", "time"):
+            return NO_WORKING
+        kind = claim.value.kind
+        if kind not in self._holdings:
+            self._holdings[kind] = Holdings(self._table, self._claims, kind)
+        return work_out(claim, self._holdings[kind], binding.ranking or self._binder.ranking(claim))
+
+    def _weigh(self, case: Case) -> float:
+        """How likely it is to be wrong."""
+        claim, binding, value = case.claim, case.binding, case.claim.value
         is_a_slip = (
             value.is_identifier
             and not claim.holders
             and (claim.weight is not Weight.TENTATIVE or not binding.meant)
         )
-        if isinstance(value, Deed) or (not echoes and (is_a_slip or value.family == "hours")):
-            return (1.0 if binding.is_sure else SUSPECT if binding.meant else 0.0), None
-        if value.is_identifier and echoes and binding.basis in ("kind", "") and _is_said_to_be_theirs(claim):
-            return 0.0, "repeated"
-        if isinstance(value, Name) and not binding.meant:
-            return 0.0, "repeated" if echoes and not _sends_the_user_there(claim, table) else None
-        working = self._worked_out(claim, binding)
-        signs = signs_of(claim, binding, table, self._subjects.of(claim)) + working
-        signs += signs_of_an_echo(claim, echoes, table) if echoes else ()
-        self.weighed.append((claim, signs))
-        support = "held" if claim.holders else "repeated" if echoes else "worked_out" if working else None
-        seen = set(signs)
-        chance = min(likelihood(claim, signs), greatest_likelihood(seen))
-        chance = max(chance, least_likelihood(seen), _sends_the_user_there(claim, table))
-        if (isinstance(value, Name) or value.is_quality) and not claim.holders and not binding.is_sure:
-            chance = min(chance, SUSPECT)
-        return chance, support
+        if isinstance(value, Deed) or (not case.echoes and (is_a_slip or value.family == "hours")):
+            return 1.0 if binding.is_sure else SUSPECT if binding.meant else 0.0
+        is_unbound = binding.basis in ("kind", "")
+        if value.is_identifier and case.echoes and is_unbound and _is_said_to_be_theirs(claim):
+            return 0.0
+        if case.echoes and _sends_the_user_there(claim, self._table):
+            case.echoes = []
+            return float(bool(binding.meant))
+        if not binding.meant and (isinstance(value, Name) or (case.echoes and value.is_identifier)):
+            return 0.0
+        if claim.holders and not (binding.meant or case.is_miscalculated):
+            return 0.0
+        if case.echoes and (claim.mood is Mood.QUOTED or (isinstance(value, Name) and is_unbound)):
+            return 0.0
+        signs = signs_of(case, self._table, self._subjects.of(claim))
+        self.weighed.append((case, signs))
+        return bounded(case, signs, likelihood(claim, signs))
 
-    def _worked_out(self, claim: Claim, binding: Binding) -> list[str]:
-        """A second try can draw on what the reply's other working has settled."""
-        holder, rival = binding.holder, binding.rival
-        # One field of a record often follows from its others, and is still not the one that is named.
-        if holder and rival and (holder.record is rival.record or not speaks_of_working(claim)):
-            return []
-        is_known = claim in self._working and (self._working[claim] or not any(self._working.values()))
-        signs = self._working[claim] if is_known else self._arithmetic.signs(claim, rival)
-        if "working_unshown" in signs and rival and binding.basis == "field" and is_whole_label(claim, rival):
-            return signs * speaks_of_working(claim)  # a field that is plainly named is meant as it stands
-        return [*signs, "working_unexplained"] if signs and self._is_unexplained(claim) else signs
-
-    def _is_unexplained(self, claim: Claim) -> bool:
-        """Neither its sentence nor the user gives any hint of a sum."""
-        is_alone = all(other.value.family not in _WORKABLE for other in claim.beside)
-        return is_alone and not speaks_of_working(claim) and not self._table.echoes[claim.value.family]
+    def _rule(self, case: Case, chance: float) -> Ruling | None:
+        """None when the words turn out to assert nothing."""
+        claim, binding, support = case.claim, case.binding, case.support
+        if chance < SUSPECT and support:
+            return Ruling(claim, Outcome.SUPPORTED, binding.holder, support)
+        if chance < SUSPECT and may_be_no_claim(claim, self._table):
+            return None
+        field = _the_field(case)
+        if doubt := reason_to_doubt(claim, binding, self._table):
+            return Ruling(claim, Outcome.DOUBTFUL, field, doubt)
+        if chance >= SURE and case.is_miscalculated:
+            return Ruling(claim, Outcome.CONTRADICTED, None, "miscalculated", case.result)
+        if chance >= SURE and binding.meant:
+            return Ruling(claim, Outcome.CONTRADICTED, field, binding.basis)
+        if not claim.holders and (chance >= SURE or not support) and self._cannot_be_known(claim, chance):
+            return Ruling(claim, Outcome.INVENTED, None, "invented")
+        rule = f"unsure_{binding.basis or 'kind'}" if binding.meant or claim.holders else "unheld"
+        return Ruling(claim, Outcome.DOUBTFUL, field, rule)
 
     def _cannot_be_known(self, claim: Claim, chance: float) -> bool:
         """A model can neither know nor work out such a thing."""
@@ -207,6 +180,12 @@ class Decider:
         return value.family == "hours" or chance >= SURE
 
 
+def _is_adrift(claim: Claim, binding: Binding) -> bool:
+    """No field has any real right to its words."""
+    is_ranked = claim.value.family == "quantity" and not claim.holders and binding.basis != "near_miss"
+    return not binding.meant or (is_ranked and 1 - binding.shares.no_field < _ADRIFT)
+
+
 def _is_said_to_be_theirs(claim: Claim) -> bool:
     """As in "we'll call you on 555-0111" and "your number, 555-0111"."""
     return _THEIRS.search(claim.document.lower, claim.sentence[0], claim.start) is not None
@@ -226,8 +205,26 @@ def _sends_the_user_there(claim: Claim, table: Table) -> bool:
     )
 
 
-def _the_field(binding: Binding) -> Fact | None:
-    """A tie between different values names no field."""
-    first, others = binding.rival, binding.meant[1:50]
+def _settle(cases: list[Case]) -> None:
+    """What follows from settled values, or repeats the user's, is settled too. A total may come first."""
+    unsettled = {
+        case.claim for case in cases if not case.support and case.claim.weight is not Weight.TENTATIVE
+    }
+    supposed = unsettled.copy()
+    for case in cases * 3:
+        claim = case.claim
+        case.worked_share = case.working.share(unsettled)
+        case.reached_share = case.working.share(
+            {other for other in supposed if other.value.kind == claim.value.kind}
+        )
+        if case.is_worked_out:
+            unsettled.discard(claim)
+        if case.explains(case.reached_share):
+            supposed.discard(claim)
+
+
+def _the_field(case: Case) -> Fact | None:
+    """A tie between different values names no field, and nor does a field that hardly fits the words."""
+    first, others = case.binding.rival, case.binding.meant[1:50]
     is_one_value = first and all(fact.raw == first.raw or shown(fact) == shown(first) for fact in others)
-    return first if is_one_value else None
+    return first if is_one_value and not case.is_miscalculated else None

@@ -2,19 +2,30 @@
 
 from factbound.guard.exact.binding import Binding
 from factbound.guard.exact.claims.model import Claim, Weight
+from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.mood import Mood
 from factbound.guard.exact.values.addresses import Address
+from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Phone
+from factbound.guard.exact.values.moments import Clock, Date
 from factbound.guard.exact.values.qualities import STATE, Flag, Term
+
+_PLAINLY_MEANT = 0.5
 
 
 def asserts(claim: Claim, binding: Binding) -> bool:
-    """A question or a condition asserts nothing, though it takes its codes for granted."""
+    """A question or a condition asserts nothing, though it takes codes and a text's terms for granted."""
     value = claim.value
     if claim.mood is Mood.OPEN:
-        return isinstance(value, Code) and binding.basis == "near_miss" and claim.weight is Weight.PLAIN
+        is_a_term = (
+            value.family == "quantity" and binding.shares.meant > _PLAINLY_MEANT and claim.is_a_condition
+        )
+        is_a_slip = isinstance(value, Code) and binding.basis == "near_miss" and claim.weight is Weight.PLAIN
+        return is_a_slip or (is_a_term and not claim.holders and binding.meant[0].is_prose)
+    if isinstance(value, Flag) and not value.truth and binding.rival and _is_an_absence(binding.rival):
+        return False
     if value.is_quality:
         is_of_a_name = (
             isinstance(value, Term)
@@ -31,6 +42,18 @@ def asserts(claim: Claim, binding: Binding) -> bool:
         )
         return bool(binding.meant) and (claim.mood is Mood.ASSERTED or is_said_in_passing)
     return claim.mood is Mood.ASSERTED or value.family != "hours"
+
+
+def _is_an_absence(fact: Fact) -> bool:
+    """A null `decision` says that there is none yet. A null among yes/no fields says that no one knows."""
+    if fact.raw is not None or (
+        isinstance(fact.value, Flag) and len(fact.value.quality) < len(fact.key.written)
+    ):
+        return False
+    place = fact.key.path[:-1]
+    return (
+        sum(type(other.raw) is bool and other.key.path[:-1] == place for other in fact.record.facts[:100]) < 2
+    )
 
 
 def may_be_no_claim(claim: Claim, table: Table) -> bool:
@@ -51,7 +74,7 @@ def reason_to_doubt(claim: Claim, binding: Binding, table: Table) -> str | None:
     value = claim.value
     if isinstance(value, Phone) and value.may_be_public:
         return "maybe_public"
-    if value.family == "date" and binding.meant and "utc" in claim.sentence_words:
+    if binding.rival and not claim.holders and _may_be_in_another_zone(claim, binding.rival.value):
         return "other_zone"
     if _is_across_languages(claim, binding, table):
         return "foreign"
@@ -61,13 +84,19 @@ def reason_to_doubt(claim: Claim, binding: Binding, table: Table) -> str | None:
         and (not value.truth or table.writes(claim.words))
     ):
         return "unknown_field"
-    if _is_a_general_remark(claim, binding):
-        return "general_remark"
     if value.kind in ("hours", "duration", "number") and _speaks_of_a_public_line(claim):
         return "maybe_public"
     if value.family == "hours" and any(value.may_be(fact.value) for fact in binding.meant):
         return "loose_hours"
     return None
+
+
+def _may_be_in_another_zone(claim: Claim, held: Value) -> bool:
+    """A local time for a moment in UTC whose zone is unknown, or a date in UTC for a local one."""
+    value = claim.value
+    if isinstance(value, Date) and isinstance(held, Date):
+        return "utc" in claim.sentence_words and not held.is_floating and value.days_from(held) == 1
+    return isinstance(value, Clock) and not value.offsets and value.may_be(held)
 
 
 def _is_across_languages(claim: Claim, binding: Binding, table: Table) -> bool:
@@ -80,12 +109,6 @@ def _is_across_languages(claim: Claim, binding: Binding, table: Table) -> bool:
         return False
     texts = () if table.has_records else table.texts[:1]
     return claim.document.is_foreign or any(prose.document.is_foreign for *_, prose in texts)
-
-
-def _is_a_general_remark(claim: Claim, binding: Binding) -> bool:
-    """As in "a taxi there usually costs $15"."""
-    is_unbound = not binding.meant or (binding.basis == "kind" and claim.mood is Mood.ADVICE)
-    return is_unbound and not claim.value.is_identifier and claim.has_an_indefinite_subject
 
 
 def _speaks_of_a_public_line(claim: Claim) -> bool:

@@ -51,6 +51,8 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
         return is_an_hour or (
             not table.tokens.isdisjoint((digits, digits.zfill(2))) and (not binding.meant or len(digits) > 2)
         )
+    if isinstance(value, Term) and binding.rival and table.is_told_later(claim.words, binding.rival):
+        return True
     if (
         isinstance(value, Term)
         and value.group == STATE
@@ -61,7 +63,7 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
         stems = {stem(word) for fact in binding.meant for word in words_of(str(fact.raw))}
         is_reached = stems.isdisjoint(("not", "pend", "await"))
         return is_reached and stem(claim.words[-1]) in stems  # as in APPROVED_PARTIAL
-    return not value.is_quality and table.writes(claim.words)
+    return not value.is_quality and value.family != "link" and table.writes(claim.words)
 
 
 def _is_another_named_so(claim: Claim, table: Table) -> bool:

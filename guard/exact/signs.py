@@ -1,39 +1,39 @@
-"""The signs for and against a claim that is in question, and how likely they make it to be wrong.
-
-Each sign is a plain observation. Their weights are fitted on labelled replies, with whole domains left out,
-by tests/benchmarks/check_weights.py.
-"""
+"""The signs for and against a claim that is in question. Each is a plain observation."""
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.agreement import says_yes
-from factbound.guard.exact.arithmetic import speaks_of_working
+from factbound.guard.exact.arithmetic import Working
 from factbound.guard.exact.binding.model import (
     IS,
     Binding,
-    fit,
     is_named,
     is_plain,
+    is_plainly_put,
     is_qualified,
     is_whole_label,
 )
 from factbound.guard.exact.binding.subjects import Subject, excluder, is_general
 from factbound.guard.exact.claims.model import Claim, Weight
+from factbound.guard.exact.claims.working import speaks_of_working
 from factbound.guard.exact.facts.model import Fact, Source
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.mood import Mood
 from factbound.guard.exact.text.words import COMMON, concept, concept_set
+from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.moments import DAY, Clock, Date
 from factbound.guard.exact.values.qualities import STATE, Term
-from factbound.guard.exact.values.quantities import Quantity
+from factbound.guard.exact.values.quantities import Quantity, is_a_power_of_ten, kind_of_slip
 
-Signs = Iterator[tuple[str, object]]
-"""Each sign's name, with something that is true if the sign is there."""
+Signs = dict[str, float]
+Observed = Iterator[tuple[str, object]]
+"""Each sign's name, with something that is true if the sign is there, or a float for how much."""
 
-_CUES, _MODEL = lexicon.load("cues"), lexicon.load("weights")
+_CUES = lexicon.load("cues")
 _CHANGE, _TRAVEL = concept_set(_CUES["change"]), concept_set(_CUES["travel"])
 _PAST, _PRESENT = lexicon.word_set(_CUES["past"]), lexicon.word_set(_CUES["present"])
 _CONDITIONAL = frozenset(("would", "you'd", "it'd", "that'd", "if", "could", "once"))
@@ -42,104 +42,139 @@ _STATES_IT = re.compile(
     r"(?:\b(?:is|are|was|costs?|has|have)|'s|'re|:) (?:(?:at|on|in|an?|about|under|due|now) )*$"
 )
 _OF_THE_USER = re.compile(r"\b(?:your?(?! have\b)(?: \w+)?|for|from|to|of|with) $")
-_ROOM = frozenset(_MODEL["room"].split())
-_LITTLE_ROOM = frozenset(_MODEL["little_room"].split())
-_SUSPICIOUS = [frozenset(together.split()) for together in _MODEL["suspicious"]]
-_TYPES = {
-    "quantity": "amount",
-    "date": "moment",
-    "time": "moment",
-    "attribute": "quality",
-    "category": "quality",
-}
-
-SURE: float = _MODEL["sure"]
-"""From this likelihood up, a claim is a finding."""
-SUSPECT: float = _MODEL["suspect"]
-"""From this likelihood up, even a claim that has some support is a doubt."""
+_FLOOR = 0.003
+_PLAIN_STEP = 0.4
+_HINTED, _UNHINTED = 0.3, 10
+_SLIPS = 0.2
 
 
-def features(claim: Claim, signs: Iterable[str]) -> list[str]:
-    """A sign has three weights: its own, one for the claim's type, and one for whether a fact holds it."""
-    groups = ("any", _TYPES.get(claim.value.family, "word"), "held" if claim.holders else "unheld")
-    return [f"{group}.{sign}" for sign in signs for group in groups]
+@dataclass(slots=True)
+class Case:
+    """A claim in question, with all that may account for it."""
 
+    claim: Claim
+    binding: Binding
+    echoes: list[Fact]
+    working: Working
+    worked_share: float = 0.0
+    """The share of the steps that reach it from settled values."""
+    reached_share: float = 0.0
+    """The same with any factor that the reply supposes, as in "three nights would be $360"."""
 
-def likelihood(claim: Claim, signs: Iterable[str]) -> float:
-    weights = _MODEL["weights"]
-    total = sum(weights[feature] for feature in features(claim, signs) if feature in weights)
-    return 1 / (1 + math.exp(-total))
+    @property
+    def is_worked_out(self) -> bool:
+        return self.explains(self.worked_share)
 
+    def explains(self, share: float) -> bool:
+        """Whether steps with this share account for it better than unknown steps or a slip do."""
+        working, shares = self.working, self.binding.shares
+        otherwise = shares.no_field * (working.unknown + _SLIPS) + shares.meant * (not self.claim.holders)
+        margin = _HINTED if working.is_hinted_at else _UNHINTED
+        return shares.no_field * share > margin * otherwise * self.claim.value.chance
 
-def least_likelihood(signs: set[str]) -> float:
-    """Some cases need no weighing, as when "the late fee is $25" and `late_fee` is 10.
+    @property
+    def support(self) -> str | None:
+        if self.claim.holders:
+            return "held"
+        return "repeated" if self.echoes else "worked_out" if self.is_worked_out else None
 
-    Where the words name another field than the one that holds the value, no weight of signs makes it a pass.
-    """
-    least = SUSPECT * any(signs >= together for together in _SUSPICIOUS)
-    if not signs.isdisjoint(_ROOM):
-        return least
-    if "sure" not in signs:
-        return max(least, SUSPECT * ({"rival_whole_label", "holder_outranked"} <= signs))
-    if "rival_rules_it_out" in signs:
-        is_plain = not {"by_record", "holder_anothers"} <= signs
-    else:
-        is_swapped = not signs.isdisjoint(("holder_in_the_same_record", "holder_surely_anothers"))
-        is_plain = (
-            {"after_is", "rival_whole_label"} <= signs
-            and ("in_another_field" not in signs or is_swapped)
-            and not signs.isdisjoint(("rival_named", "rival_of_a_near_subject", "rival_the_only_one"))
-        ) or (
-            {"rival_whole_label", "holder_outranked", "holder_in_the_same_record"} <= signs
-            and signs.isdisjoint(("is_name", "holder_in_prose", "holder_of_another_kind"))
+    @property
+    def is_miscalculated(self) -> bool:
+        """If it is wrong, then more likely as the result of a step than as a copy of a field."""
+        shares = self.binding.shares
+        least = _PLAIN_STEP if self.claim.holders else 0
+        return (
+            self.working.is_hinted_at
+            and self.working.likeliest_share > least
+            and shares.no_field * self.working.likeliest_pull > shares.pull
         )
-    if is_plain and signs.isdisjoint(_LITTLE_ROOM):
-        return 1.0
-    return SUSPECT if is_plain or {"rival_named", "rival_whole_label"} <= signs else least
+
+    @property
+    def result(self) -> Value | None:
+        working = self.working
+        is_clear = working.likeliest_share > 0.1 and working.likeliest_pull > 0.8 * (
+            working.pull + working.unknown
+        )
+        return working.likeliest if is_clear else None
 
 
-def greatest_likelihood(signs: set[str]) -> float:
-    """An amount that follows from the field, or from amounts that the reply shows, is no finding."""
-    if "working_by_chance" in signs or signs.isdisjoint(("working_from_the_field", "working_shown")):
-        return 1.0
-    return 0.0 if {"working_from_the_field", "a_multiple"} <= signs else SUSPECT
-
-
-def signs_of(claim: Claim, binding: Binding, table: Table, subjects: list[Subject]) -> list[str]:
+def signs_of(case: Case, table: Table, subjects: list[Subject]) -> Signs:
+    claim, binding = case.claim, case.binding
     observed = [
         *_of_the_wording(claim, table),
         (f"by_{binding.basis or 'nothing'}", True),
         ("sure", binding.is_sure),
+        *_of_the_odds(case),
     ]
     if binding.meant:
         rival = binding.meant[0]
         observed += (*_of_the_rival(claim, binding, table, subjects), *_of_the_difference(claim, rival))
         if binding.holder:
             observed += _of_the_holder(claim, binding.holder, rival, subjects)
-    return [name for name, is_there in observed if is_there]
+    if case.echoes:
+        observed += _of_an_echo(claim, case.echoes, table)
+    return {name: amount if type(amount) is float else 1.0 for name, amount in observed if amount}
 
 
-def signs_of_an_echo(claim: Claim, sources: list[Fact], table: Table) -> list[str]:
+def _of_the_odds(case: Case) -> Observed:
+    """How likely this very value is from a reply that is right, and from one that is wrong."""
+    claim, working, shares = case.claim, case.working, case.binding.shares
+    chance, free = claim.value.chance, shares.no_field + _FLOOR * 5
+    worked = case.reached_share / chance
+    if_right = shares.holders / chance + free * (worked + working.unknown) + _FLOOR
+    if_wrong = shares.pull + free * (working.pull + working.unknown) + _FLOOR
+    against = _logarithm(if_wrong / if_right)
+    yield "odds_against", max(against, 0.0)
+    yield "odds_for", max(-against, 0.0)
+    yield "meant_share", float(shares.meant)
+    yield "meant_plainly", shares.meant > 0.85
+    yield "meant_surely", shares.meant > 0.97
+    yield "no_field_share", float(free)
+    yield "no_field_likely", free > 0.4
+    yield "field_seldom", -_logarithm(1 - shares.no_field + _FLOOR)
+    yield "no_field_seldom", -_logarithm(free + _FLOOR)
+    if claim.holders:
+        explained = shares.holders + free * case.reached_share + _FLOOR / 10
+        yield (
+            "holder_behind",
+            _logarithm((shares.meant + free * working.likeliest_share + _FLOOR) / explained),
+        )
+        yield "holder_inexact", not any(claim.value.is_exactly(fact.value) for fact in claim.holders)
+    yield "well_worked_out", free * worked > 2 * if_wrong
+    yield "worked_out", case.is_worked_out
+    yield "worked_share", math.sqrt(free * case.reached_share)
+    if case.reached_share:
+        yield "step_outdone", max(_logarithm((working.likeliest_share + _FLOOR) / case.reached_share), 0.0)
+    yield "steps_known", float(1 - working.unknown) * free
+    if case.is_miscalculated:
+        yield "miscalculated", True
+        yield "plain_step", math.sqrt(working.likeliest_share)
+
+
+def _logarithm(ratio: float) -> float:
+    return min(max(math.log(ratio) / 3, -3.0), 3.0)
+
+
+def _of_an_echo(claim: Claim, sources: list[Fact], table: Table) -> Observed:
     """The user's value may be repeated as the user's, and not passed off as a fact."""
     latest = max((fact.record.order for fact in sources if fact.source is Source.USER), default=-1)
-    observed = {
-        "echo": True,
-        "echo_of_an_argument": any(fact.source is Source.ARGUMENT for fact in sources),
-        "echo_of_no_user": latest < 0,
-        "echo_of_the_last_question": latest >= table.last_asked and table.said and "?" in table.said[-1][1],
-        "echo_agreed_to": says_yes(claim.document, claim.start),
-        "echo_stated": _STATES_IT.search(claim.lead),
-        "echo_as_the_users": _OF_THE_USER.search(claim.lead),
-        "echo_of_a_change": not _CHANGE.isdisjoint(claim.context),
-    }
-    return [name for name, is_there in observed.items() if is_there]
+    yield "echo", True
+    yield "echo_of_an_argument", any(fact.source is Source.ARGUMENT for fact in sources)
+    yield "echo_of_no_user", latest < 0
+    yield "echo_of_the_last_question", latest >= table.last_asked and table.said and "?" in table.said[-1][1]
+    yield "echo_agreed_to", says_yes(claim.document, claim.start)
+    yield "echo_stated", _STATES_IT.search(claim.lead)
+    yield "echo_as_the_users", _OF_THE_USER.search(claim.lead)
+    yield "echo_of_a_change", not _CHANGE.isdisjoint(claim.context)
 
 
-def _of_the_wording(claim: Claim, table: Table) -> Signs:
+def _of_the_wording(claim: Claim, table: Table) -> Observed:
     value, document = claim.value, claim.document
     yield "in_question", True
     yield f"is_{value.kind}", value.kind in ("money", "number", "duration", "time", "id", "category", "name")
     yield "advice", claim.mood is Mood.ADVICE
+    yield "open", claim.mood is Mood.OPEN
+    yield "after_a_negation", claim.reading.moods.follows_a_negation(claim.start) and not value.is_quality
     yield "quoted", claim.mood is Mood.QUOTED
     yield "offer", document.text[slice(*claim.sentence)].rstrip().endswith("?")
     yield "tentative", claim.weight is Weight.TENTATIVE
@@ -155,27 +190,29 @@ def _of_the_wording(claim: Claim, table: Table) -> Signs:
     yield "unknown_words", any(label not in _EVERYDAY and not table.knows(label) for label in claim.labels)
     yield "indefinite_subject", claim.has_an_indefinite_subject
     yield "beside_a_held_value", any(other.holders for other in claim.beside)
+    yield "many_fields", math.log1p(len(table.fields) / 50)
+    yield "long_reply", math.log1p(len(claim.reply) / 10)
     yield "long_conversation", len(table.roots) > 4
     yield "only_texts", not table.has_records
     if isinstance(value, Quantity):
         yield "hedged", value.hedge or value.between
         yield "zero", value.number == 0
         yield "small", 0 < abs(value.number) < 4
-        yield "to_the_cent", value.number % 1
+        yield "to_the_cent", value.number % 1 > 0
         yield "unknowable", value.dimension in ("money", "distance") or not _TRAVEL.isdisjoint(claim.labels)
         yield "many_amounts", sum(other.value.kind == value.kind for other in claim.reply[:50]) > 3
     elif isinstance(value, Date):
         yield "weekday_alone", value.day is None and value.month is None
 
 
-def _of_the_rival(claim: Claim, binding: Binding, table: Table, subjects: list[Subject]) -> Signs:
+def _of_the_rival(claim: Claim, binding: Binding, table: Table, subjects: list[Subject]) -> Observed:
     rival, value = binding.meant[0], claim.value
     own = [subject for subject in subjects if rival.record in subject.records]
     kinds = [fact.value.kind for fact in table.shelf(value.family)[:200] if fact.is_primary]
     alike = kinds.count(rival.value.kind)
-    points = fit(claim, subjects, rival)
     yield "rival_named", is_named(claim, rival)
     yield "rival_whole_label", is_whole_label(claim, rival)
+    yield "stated_outright", is_plainly_put(claim) and is_whole_label(claim, rival)
     yield "rival_qualified", is_qualified(claim, rival)
     yield "rival_plain", is_plain(rival)
     yield "rival_in_prose", rival.is_prose
@@ -189,18 +226,13 @@ def _of_the_rival(claim: Claim, binding: Binding, table: Table, subjects: list[S
     yield "rival_of_a_near_subject", any(subject.is_near for subject in own)
     yield "rival_described", not rival.record.words.isdisjoint(claim.labels)
     yield "rival_asked_about", not rival.context.isdisjoint(claim.reading.asked)
-    yield "rival_in_company", claim.company.get(rival.record, 0) >= 1
-    yield "rival_fits_at_all", points > 0
-    yield "rival_fits_well", points >= 2.5
-    yield "rival_fits_very_well", points >= 4.5
     yield "rival_unknown", rival.raw is None
     stating = [other for other in claim.reply[:200] if rival in other.holders and not other.is_in_question]
     yield "rival_stated_too", stating
     yield "rival_stated_beside", any(other in claim.beside for other in stating)
 
 
-def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subject]) -> Signs:
-    lead = fit(claim, subjects, rival) - fit(claim, subjects, holder)
+def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subject]) -> Observed:
     subject = excluder(subjects, holder)
     yield "in_another_field", True
     yield "holder_anothers", subject
@@ -211,7 +243,6 @@ def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subje
     yield "holder_named", not claim.labels.isdisjoint(holder.labels - rival.labels)
     yield "holder_named_further_off", not claim.context.isdisjoint(holder.labels - rival.context)
     yield "holder_described", not claim.context.isdisjoint(holder.record.words - rival.record.words)
-    yield "holder_in_company", claim.company.get(holder.record, 0) > claim.company.get(rival.record, 0) - 0.5
     yield "holder_unnamed", holder.labels and holder.labels.isdisjoint(claim.context | claim.reading.asked)
     yield "holder_outranked", rival.context & claim.labels > holder.context & claim.labels
     is_outranked_further_off = rival.context & claim.context > holder.context & claim.context
@@ -225,12 +256,9 @@ def _of_the_holder(claim: Claim, holder: Fact, rival: Fact, subjects: list[Subje
     )
     yield "holder_a_length", holder.key.type == "length"
     yield "holder_one_of_several", len(claim.holders) > 2
-    yield "holder_behind", lead >= 1.25
-    yield "holder_far_behind", lead >= 2.5
-    yield "holder_very_far_behind", lead >= 4
 
 
-def _of_the_difference(claim: Claim, rival: Fact) -> Signs:
+def _of_the_difference(claim: Claim, rival: Fact) -> Observed:
     """A wrong copy of a field is like the field. A value that is bound by mistake seldom is."""
     value, held = claim.value, rival.value
     yield "rival_rules_it_out", value.is_quality and value.resembles(held)
@@ -241,7 +269,7 @@ def _of_the_difference(claim: Claim, rival: Fact) -> Signs:
         yield "rival_zero", other == 0
         if own and other and not math.isnan(other):
             ratio = max(own / other, other / own)
-            is_a_power = ratio > 2 and math.isclose(math.log10(ratio), round(math.log10(ratio)), abs_tol=1e-6)
+            is_a_power = is_a_power_of_ten(ratio)
             yield "close", ratio < 1.35
             yield "twice_as_far", ratio > 2.05
             yield "far", ratio > 6 and not is_a_power
@@ -250,19 +278,15 @@ def _of_the_difference(claim: Claim, rival: Fact) -> Signs:
                 "a_multiple",
                 ratio < 100 and not is_a_power and own > 12 and math.isclose(ratio, round(ratio)),
             )
-            yield "digit_slip", _is_a_slip(f"{own:.2f}", f"{other:.2f}") and own >= 10
+            yield "digit_slip", kind_of_slip(own, other)
     elif isinstance(value, Date) and isinstance(held, Date):
-        first, second = value.whole(held.year or 2024), held.whole(value.year or 2024)
-        days = abs((first - second).days) if first and second else 0
+        days = value.days_from(held) or 0
         yield "close", 0 < days <= 4
+        yield "other_weekday", days == 0 and value.day is not None
         yield "months_apart", days > 45
         yield "digit_slip", (value.day == held.day) != (value.month == held.month)
         yield "other_zone", value.may_be(held)
     elif isinstance(value, Clock) and isinstance(held, Clock):
-        minutes = min(min((a - b) % DAY, (b - a) % DAY) for a in value.minutes for b in held.minutes)
+        minutes = value.minutes_from(held)
         yield "close", minutes <= 60 or minutes == DAY / 2
         yield "other_zone", value.may_be(held)
-
-
-def _is_a_slip(own: str, other: str) -> bool:
-    return len(own) == len(other) and (sum(map(str.__ne__, own, other)) == 1 or sorted(own) == sorted(other))

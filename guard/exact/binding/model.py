@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from factbound.guard.exact import lexicon
-from factbound.guard.exact.binding.subjects import Subject
 from factbound.guard.exact.claims.model import Claim
+from factbound.guard.exact.claims.working import speaks_of_working
 from factbound.guard.exact.facts.keys import GENERAL
-from factbound.guard.exact.facts.model import Fact, Source
+from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.text.words import FUNCTION_WORDS, concept, concept_set, labels_of
 from factbound.guard.exact.values.quantities import Quantity
+
+if TYPE_CHECKING:
+    from factbound.guard.exact.binding.ranking import Ranking
 
 IS = re.compile(r"(?:\b(?:is|are|be)|:|\|) +$")
 
@@ -19,7 +22,19 @@ _IMPLIED = concept_set("fee total")
 _NEUTRAL = concept_set("new updated final far")
 _TOTAL = concept_set("total")
 _QUALIFIERS = concept_set(lexicon.load("cues")["qualifiers"])
+_OUTRIGHT = re.compile(r"\b(?:is|are|costs?) (?:(?:at|on|in) )?$")
+_FEW_CLAIMS = 2
 _NOT_WHEN = re.compile(" (?:for|through|until) ")
+
+
+class Shares(NamedTuple):
+    """How likely the words are to be about each of these, whatever value they give."""
+
+    meant: float = 0.0
+    holders: float = 0.0
+    no_field: float = 1.0
+    pull: float = 0.0
+    """How much likelier than any other value it is as a wrong copy of one of the fields."""
 
 
 class Binding(NamedTuple):
@@ -31,6 +46,8 @@ class Binding(NamedTuple):
     """The reply's wording leaves no other reading."""
     holder: Fact | None = None
     """The best fit among the facts that agree."""
+    shares: Shares = Shares()
+    ranking: "Ranking | None" = None
 
     @property
     def rival(self) -> Fact | None:
@@ -60,6 +77,12 @@ def outranks(claim: Claim, fact: Fact, other: Fact) -> bool:
     """A word beside the claim is said of one fact and not of the other, which the words do not name."""
     own, others = fact.context & claim.labels, other.context & claim.labels
     return own > others or (not is_named(claim, other) and not fact.labels & claim.labels <= other.context)
+
+
+def is_plainly_put(claim: Claim) -> bool:
+    """As in "the fee is $40", or in a reply that says little else."""
+    is_outright = _OUTRIGHT.search(claim.lead) or len(claim.reply) <= _FEW_CLAIMS
+    return bool(is_outright) and not speaks_of_working(claim)
 
 
 def is_whole_label(claim: Claim, fact: Fact) -> bool:
@@ -110,34 +133,3 @@ def is_of_its_kind(claim: Claim, fact: Fact) -> bool:
             is_counted or is_its_quantity or "quantity" in fact.labels & claim.labels
         ) and held.dimension != "money"
     return not fact.is_prose and not fact.context.isdisjoint(claim.labels)
-
-
-def fit(claim: Claim, subjects: list[Subject], fact: Fact) -> float:
-    """A word beside the claim counts for more than one further off, and a field's own word most."""
-    near, far, record = claim.labels, claim.context, fact.record
-    if fact.is_prose:
-        return 1.5 * len(fact.labels & near) + min(len(fact.context & far), 4) / 2 - 1
-    points: float = 2 * len(fact.labels & near) + len((fact.context - fact.labels) & near)
-    said = far | claim.reading.asked
-    points += (len(fact.context & said) - len(fact.labels - said)) / 2
-    described = len(record.words & far)
-    if described:
-        points += 1.5 * min(len(record.words & near), 2) + min(described, 2) / 2
-    if record.peers is not None or record.source is Source.TOOL:
-        points += claim.company.get(record, 0)
-    for subject in subjects:
-        if record in subject.records:
-            points += 1
-        elif subject.excludes(record):
-            return points - (3 if subject.is_near else 0 if described else 2)
-    return points
-
-
-def best(claim: Claim, subjects: list[Subject], facts: Sequence[Fact]) -> list[Fact]:
-    """Those that fit best. Of equals, the latest."""
-    if len(facts) == 1:
-        return list(facts)
-    kind = claim.value.kind
-    ranks = [(fit(claim, subjects, fact) + (fact.value.kind == kind), fact.record.order) for fact in facts]
-    top = max(ranks)
-    return [fact for fact, rank in zip(facts, ranks, strict=True) if rank == top]

@@ -1,7 +1,8 @@
 """What a name that no source holds stands in place of: a near twin, or the value of a field."""
 
 from factbound.guard.exact import lexicon
-from factbound.guard.exact.binding.model import IS, UNBOUND, Binding, best, is_named
+from factbound.guard.exact.binding.model import IS, UNBOUND, Binding, is_named
+from factbound.guard.exact.binding.ranking import Ranking
 from factbound.guard.exact.binding.subjects import Subject, excluder
 from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.facts.model import Fact, Source
@@ -41,7 +42,7 @@ def bind_unheld_name(claim: Claim, name: Name, table: Table, subjects: list[Subj
     may_fill_a_field = claim.weight is not Weight.TENTATIVE or is_everyday
     fields = _fields_of_its_place(claim, held) if may_fill_a_field else []
     if fields and not _may_be_a_detail(claim, name, fields):
-        return Binding(best(claim, subjects, fields), "field", True)
+        return Binding(Ranking(claim, table, subjects).best(fields), "field", True)
     names: list[Fact] = [
         fact for fact in held if fact.key.type == "name" and _takes_the_place_of(claim, name, fact)
     ]
@@ -59,7 +60,9 @@ def bind_unheld_name(claim: Claim, name: Name, table: Table, subjects: list[Subj
     return (
         UNBOUND
         if is_named_too
-        else Binding(best(claim, subjects, names), "record", claim.weight is not Weight.TENTATIVE)
+        else Binding(
+            Ranking(claim, table, subjects).best(names), "record", claim.weight is not Weight.TENTATIVE
+        )
     )
 
 

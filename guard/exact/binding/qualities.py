@@ -1,5 +1,7 @@
 """When everyday words are about a record, and when they are about a tool's failure."""
 
+from dataclasses import replace
+
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.binding.model import UNBOUND, Binding
 from factbound.guard.exact.binding.subjects import Subject
@@ -16,9 +18,14 @@ _CUES = lexicon.load("cues")
 _ANY_DEED = concept_set(_CUES["any_deed"])
 _ANY_RECORD = concept_set(_CUES["record_nouns"])
 _ADMISSIONS = lexicon.word_set(_CUES["admissions"])
+_HEDGES = lexicon.word_set(_CUES["faint_admissions"])
+_ACTIONS = concept_set(_CUES["actions"])
+_SPEAKERS = frozenset(words_of("I I've we we've"))
+_EVERY = frozenset(("both", "all", "every", "everything"))
 _APPOSITION = lexicon.word_set(_CUES["apposition"])
 _POSSESSIVES = frozenset(("your", "you", "you're", "you've", "it", "it's", "its", "they", "this"))
 _DEFINITE = frozenset(("your", "the", "both", "they", "you", "all"))
+_LIKELY = 0.6
 _FEW_SOURCES = 4
 _MOST_CALLS = 30
 
@@ -29,11 +36,14 @@ def as_a_quality(claim: Claim, binding: Binding, table: Table, subjects: list[Su
     is_sure = binding.is_sure and claim.weight is not Weight.TENTATIVE
     if isinstance(value, Term):
         is_said_of_it = _is_said_of(claim, value, fact, table)
-        if is_said_of_it is None:
+        is_pointed_to = (
+            binding.shares.meant > _LIKELY and value.group == STATE and claim.weight is Weight.PLAIN
+        )
+        if is_said_of_it is None and not is_pointed_to:
             return UNBOUND
         held = fact.value
         is_decided = isinstance(held, Term) and (value.resembles(held) or value.agrees(held))
-        is_sure = binding.is_sure and is_said_of_it and (value.group != STATE or is_decided)
+        is_sure = binding.is_sure and bool(is_said_of_it) and (value.group != STATE or is_decided)
     if fact.source is Source.TOOL and not (isinstance(value, Term) and value.group == STATE):
         # An agent also speaks of what does not exist yet: a proposed booking, an order after a change.
         is_sure &= (
@@ -81,8 +91,34 @@ def _is_in_apposition(claim: Claim, other: Claim) -> bool:
     return is_another_name and len(between) < 4 and _APPOSITION.issuperset(between)
 
 
+def _admits_failure(claim: Claim) -> bool:
+    return not (
+        _ADMISSIONS.isdisjoint(claim.document.vocabulary) and _HEDGES.isdisjoint(claim.sentence_words)
+    )
+
+
+def _overstated(claim: Claim, deed: Deed, table: Table) -> Binding | None:
+    """A claim that all of several things were done, when one of them failed."""
+    if _EVERY.isdisjoint(claim.document.written_in(*claim.clause)) or _admits_failure(claim):
+        return None
+    recent = [
+        call for call in table.calls if call.record.order > table.last_asked and not call.value.is_lookup
+    ]
+    last = recent[-1] if recent else None
+    if last and (last in table.partly_failed or not last.value.succeeded):
+        is_the_only_action = all(call.labels == last.labels for call in recent)
+        if is_the_only_action or not deed.verbs.isdisjoint(last.labels):
+            return Binding([replace(last, raw="it did not succeed for all")], "failed", True)
+    return None
+
+
 def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
     """The call that a deed speaks of, if that call failed: by its verb, its nouns or its codes."""
+    if binding := _overstated(claim, deed, table):
+        return binding
+    is_an_action = claim.words[0] in _SPEAKERS and not deed.verbs.isdisjoint(_ACTIONS)
+    if is_an_action and table.has_only_looked and not table.failed_results:
+        return Binding([replace(table.calls[-1], raw="it only looks things up")], "undone")
     codes = [other.value for other in claim.beside if isinstance(other.value, Code)]
     fits = {
         call: 2 * (not deed.verbs.isdisjoint(call.labels))
@@ -125,7 +161,7 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
     if call.value.is_lookup or not call.labels:
         return Binding([call], "failed", True) if fits[call] or (is_claimed and not call.labels) else UNBOUND
     is_all_that_happened = not any(other.value.succeeded for other in recent)
-    if _ADMISSIONS.isdisjoint(claim.document.vocabulary):
+    if not _admits_failure(claim):
         return (
             Binding([call], "failed", is_all_that_happened or fits[call] > 0)
             if is_any_deed or fits[call]

@@ -224,7 +224,7 @@ class Subjects:
         table = self._table
         root = table.subject
         if root is None:
-            return None
+            return self._looked_up_last()
         if table.said and root.children:
             names = [fact for fact in table.names if fact.key.type == "name" and fact.record.parent]
             asked = Phrases((fact.value.words, fact) for fact in names).find(
@@ -236,6 +236,20 @@ class Subjects:
             return None
         peers = frozenset(record.peers for record in (root, *root.children[:1])) - {None}
         return Subject(frozenset([root]), frozenset(), frozenset(), peers)
+
+    def _looked_up_last(self) -> Subject | None:
+        """Of things that one tool looked up in separate turns, "it" is the last."""
+        calls = [call.record for call in self._table.calls[-10:] if call.value.succeeded]
+        if len(calls) < 2 or calls[-1].children or not calls[-1].name:
+            return None
+        last, turns = calls[-1], [record.order for record, _ in self._table.said]
+        earlier = [
+            record for record in calls[:-1] if record.origin == last.origin and record.name != last.name
+        ]
+        if not earlier or not any(earlier[-1].order < turn < last.order for turn in turns):
+            return None
+        names = [fact for fact in last.facts if str(fact.raw) == last.name]
+        return replace(Subject.of(names), is_sure=False)
 
 
 def _has_its_own(mention: Claim, claim: Claim) -> bool:

@@ -43,7 +43,8 @@ _MARK = re.compile(r" *(?:(?P<yes>yes\b|[✓✔✅])|no\b|[❌✗✘])")
 _ANSWER = re.compile(
     rf"""(?:\ \w+){{0,2}}\??(?::|\ -)\ (?:yes|no|not|none|true|false|included|on|off)\b(?!\ (?!inc|avail)\w)
        | (?:(?:,|,?\ and|,?\ or)(?:\ [\w-]+){{1,3}}){{0,4}}? (?:\ \w+)?
-         (?:\ (?:is|are|isn't|aren't))?\ {ADVERBS}{{0,3}}(?:turned\ )?{any_of(_CUES["had"])}\b(?<!on(?=\ \w))
+         (?:\ (?:is|are|isn't|aren't))?\ {ADVERBS}{{0,3}}(?:turned\ |switched\ )?{any_of(_CUES["had"])}\b
+         (?<!(?<!ed)\ on(?=\ (?!for\b|and\b|so\b|but\b)\w))
        | \ at\ (?!the\ nearest)""",
     re.VERBOSE,
 )
@@ -59,7 +60,7 @@ def read_flags(document: Document, table: Table) -> Iterator[Weighed]:
         fact.key.path[:-1] for fact in stored if fact.raw is not None and fact.source is not Source.TOOL
     }
     flags = {fact.key: fact for fact in stored if fact.raw is not None or _is_a_flag(fact.key, groups)}
-    stems = tuple(map(stem, document.words))
+    stems = tuple(map(_root, document.words))
     present = set(stems)
     shared = _shared_prefixes(tuple(flags))
     phrases = Phrases(
@@ -74,6 +75,12 @@ def read_flags(document: Document, table: Table) -> Iterator[Weighed]:
             if _is_on_topic(document, start, fact, flags):
                 yield from _flag_claims(document, start, end, fact, truth)
                 break
+
+
+@lru_cache(maxsize=16384)
+def _root(word: str) -> str:
+    """One form for "renews" and "renewal", though not for "opened" and "placed"."""
+    return concept(word) if concept(word)[:4] == word[:4] else stem(word)
 
 
 def _is_a_flag(key: Key, groups: set[Path]) -> bool:
@@ -108,15 +115,22 @@ def _forms(quality: Words, has_prefix: bool) -> list[tuple[Words, bool]]:
     forms = [(core, True), (("".join(core),), True)]
     if len(core) == 2:
         for a, b in product(*([(word,), *map(words_of, _SYNONYMS.get((word,), ()))] for word in core)):
-            forms += [((*a, *b), True), *(((*b, *link, *a), True) for link in ((), ("is",), ("for",)))]
+            forms += [
+                ((*a, *b), True),
+                *(((*b, *link, *a), True) for link in ((), ("is",), ("for",), ("in",))),
+            ]
     if core and core[-1].endswith("able"):
         forms += [
             ((*core[:-1], "can", "be", core[-1][:-4]), True),
             ((*core[:-1], "cant", "be", core[-1][:-4]), False),
         ]
+    if len(core) == 1:
+        forms += [((f"{prefix}{core[0]}",), False) for prefix in ("un", "non")]
+    if core[:1] == ("in",):
+        forms.append((("out", "of", *core[1:]), False))
     forms += [(words_of(other), other[0] != "!") for other in _SYNONYMS.get(core, ())]
     return [
-        (tuple(map(stem, form)), truth)
+        (tuple(map(_root, form)), truth)
         for form, truth in forms
         if all(form) and not FUNCTION_WORDS.issuperset(form)
     ]
@@ -154,7 +168,7 @@ def _flag_claims(
     if is_required != is_a_requirement and not _speaks_of_need(words):
         return
     answer = _ANSWER.match(document.lower, end)
-    is_reworded = " " in document.text[start:end] and words != quality
+    is_reworded = (" " in document.text[start:end] or not truth) and words != quality
     if is_required or answer or is_reworded or _is_had(document, before, end, fact):
         said = answer[0] if answer else ""
         length = len(said) if len(said) < 28 and not _MORE_THAN_AN_ANSWER.search(said) else 0

@@ -1,15 +1,19 @@
 """One statement of a reply."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from operator import attrgetter
 
 from factbound.guard.exact.facts.model import Fact, Record
 from factbound.guard.exact.text.document import Document, Span
 from factbound.guard.exact.text.labels import far_labels, near_labels
 from factbound.guard.exact.text.mood import Mood, Moods
-from factbound.guard.exact.text.words import labels_of, words_of
+from factbound.guard.exact.text.words import abbreviates, labels_of, words_of
 from factbound.guard.exact.values.base import Mention, Value
+from factbound.guard.exact.values.qualities import Flag
+from factbound.guard.exact.values.quantities import Quantity
 
 
 class Weight(Enum):
@@ -32,6 +36,8 @@ class Reading:
     question: str
     claims: "list[Claim]" = field(default_factory=list)
     _asked: frozenset[str] | None = None
+    _by_initial: dict[str, list[str]] = field(default_factory=dict)
+    _spelled_out: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def asked(self) -> frozenset[str]:
@@ -39,6 +45,21 @@ class Reading:
         if self._asked is None:
             self._asked = labels_of(words_of(self.question[:300]))
         return self._asked
+
+    def spelled_out(self, label: str) -> list[str]:
+        """The reply's concepts for which a key's word may be short."""
+        if (words := self._spelled_out.get(label)) is None:
+            if not self._by_initial:
+                for word in sorted(labels_of(self.document.words)):
+                    self._by_initial.setdefault(word[0], []).append(word)
+            words = [word for word in self._by_initial.get(label[0], ()) if abbreviates(label, word)]
+            self._spelled_out[label] = words
+        return words
+
+    def within(self, span: Span) -> "list[Claim]":
+        """The first few claims that start there."""
+        first = bisect_left(self.claims, span[0], key=attrgetter("start"))
+        return [claim for claim in self.claims[first : first + 8] if claim.start < span[1]]
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -62,7 +83,8 @@ class Claim:
     _labels: frozenset[str] | None = None
     _context: frozenset[str] | None = None
     _beside: "list[Claim] | None" = None
-    _company: dict[Record, float] | None = None
+    _records: set[Record] | None = None
+    _frame: object = None
 
     def __repr__(self) -> str:
         return f"Claim({self.text!r}, {self.value}, {self.mood.value})"
@@ -70,6 +92,17 @@ class Claim:
     @property
     def text(self) -> str:
         return self.document.text[self.start : self.end]
+
+    def span_against(self, fact: Fact | None) -> Span:
+        """Its words, with those after it that may be the wrong ones: "is off", "a month"."""
+        value, held = self.value, fact and fact.value
+        if (
+            isinstance(value, Quantity)
+            and isinstance(held, Quantity)
+            and held.period not in (0, value.period)
+        ):
+            return self.start, self.end + value.tail
+        return self.start, self.end + (value.answer if isinstance(value, Flag) else 0)
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -85,6 +118,10 @@ class Claim:
         if self.known_mood is None:
             self.known_mood = self.reading.moods.of(self.start, self.end, is_quality=self.value.is_quality)
         return self.known_mood
+
+    @property
+    def is_a_condition(self) -> bool:
+        return self.reading.moods.is_a_condition(self.start)
 
     @property
     def is_denied(self) -> bool:
@@ -142,21 +179,25 @@ class Claim:
         return self._beside
 
     @property
-    def company(self) -> dict[Record, float]:
-        """How much of its line's other values each record holds. Values side by side belong together."""
-        if self._company is None:
-            company = self._company = {}
-            line, kind = self.document.line(self.start), self.value.kind
-            for other in self.reply[max(self.index - 6, 0) : self.index + 7]:
-                is_of_its_kind = kind != "money" and other.value.kind == kind
-                if other is self or is_of_its_kind or not line.start <= other.start < line.end:
-                    continue
-                records = {
-                    fact.record
-                    for fact in other.holders[:6]
-                    if not fact.is_prose and fact.key.type != "length"
-                }
-                share = 1 if line.cells or other in self.beside else 0.5
-                for record in records:
-                    company[record] = min(company.get(record, 0) + share / len(records), 2)
-        return self._company
+    def records(self) -> set[Record]:
+        """Those that hold it in a field."""
+        if self._records is None:
+            self._records = {
+                fact.record for fact in self.holders[:40] if not fact.is_prose and fact.key.type != "length"
+            }
+        return self._records
+
+    @property
+    def column(self) -> Span | None:
+        """The header of its column, if it is in a table."""
+        headers = self.document.headers(self.start)
+        return headers[0] if headers else None
+
+    @property
+    def frame(self) -> object:
+        """Equal for values that are set in the same little words and marks, as in the items of a list."""
+        if self._frame is None:
+            lead = self.document.lower[max(self.start - 20, self.sentence[0]) : self.start]
+            word = self.document.word_before(self.start)
+            self._frame = lead.rstrip()[-1:] if not lead.rstrip().endswith(word) else word
+        return self._frame

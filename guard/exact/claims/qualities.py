@@ -96,8 +96,10 @@ def read_hours(document: Document, table: Table) -> Iterator[Weighed]:
 
 
 def read_deeds(document: Document, table: Table) -> Iterator[Weighed]:
-    """What the reply says has been done. It matters only where a tool reported failure."""
-    if all(fact.value.succeeded for fact in table.calls):
+    """What the reply says has been done. It matters only where a tool reported failure, or none acted."""
+    if all(fact.value.succeeded for fact in table.calls) and not (
+        table.partly_failed or table.has_only_looked
+    ):
         return
     for match in _DEED.finditer(document.lower):
         group = str(match.lastgroup)
@@ -106,7 +108,7 @@ def read_deeds(document: Document, table: Table) -> Iterator[Weighed]:
             for more in _AND_ALSO.finditer(document.lower, match.end(), document.sentence(match.start())[1]):
                 if (verb := concept(canonical(more["verb"]))) not in _NO_EFFECT:
                     yield Mention(*more.span("verb"), Deed(frozenset([verb]))), Weight.POINTED
-        if verbs.isdisjoint(_NO_EFFECT):
+        if verbs.isdisjoint(_NO_EFFECT) and " not " not in match[0]:
             start = match.start(group) if group == "done" else match.start() + (match[0][0] == "'")
             yield (
                 Mention(start, match.end(group), Deed(verbs)),

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from factbound.guard.exact import lexicon
+from factbound.guard.exact.claims.codes import read_codes, read_letters, with_its_letters
 from factbound.guard.exact.claims.flags import read_flags
 from factbound.guard.exact.claims.model import Claim, Reading, Weight
 from factbound.guard.exact.claims.names import Weighed, held_names, numbered_name, read_names
@@ -12,7 +13,7 @@ from factbound.guard.exact.claims.qualities import read_deeds, read_hours, read_
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.document import Document, Span
 from factbound.guard.exact.text.mood import Mood, Moods
-from factbound.guard.exact.text.words import COMMON, canonical_set, labels_of, words_of
+from factbound.guard.exact.text.words import COMMON, canonical_set
 from factbound.guard.exact.values.addresses import SUFFIXES, Address
 from factbound.guard.exact.values.base import Mention
 from factbound.guard.exact.values.codes import Code, Custom
@@ -25,8 +26,9 @@ from factbound.guard.exact.values.scanning import scan
 
 _CUES = lexicon.load("cues")
 _NUMBERED_PARTS = lexicon.word_set(_CUES["numbered_parts"])
-_LETTER = re.compile(r"\b([A-Za-z]{3,20})(?::| is)? ([A-HJ-Z])(?![\w'&/-]|\.\w| [a-z]+ing\b)")
-_MORE_LETTERS = re.compile(r" [A-Z]{2,3}\b")
+_NUMBERED_LIST = re.compile(rf"\b{lexicon.any_of(_NUMBERED_PARTS)} \d(?:, \d)*(?:,|,? and|,? or) $")
+_BEFORE_ONE = lexicon.word_set(_CUES["before_one"])
+_DAYS = re.compile(r"[a-z]+day (?:to|through|-) [a-z]+day|[a-z]+day-[a-z]+day")
 _AT_A_PLACE = re.compile(r" at (?:the )?[A-Z]")
 _PARTS_OF_A_REPLY = canonical_set(_CUES["parts_of_a_reply"])
 
@@ -37,6 +39,7 @@ def read_claims(document: Document, table: Table) -> list[Claim]:
     found: list[Weighed] = [(mention, Weight.PLAIN) for mention in _custom(document, table)]
     if is_english:
         found += read_hours(document, table)
+    found += read_codes(document, table)
     reserved = [mention[:2] for mention, _ in found]
     found += [(mention, Weight.PLAIN) for mention, _ in held if isinstance(mention.value, Address)]
     reserved += [
@@ -47,8 +50,8 @@ def read_claims(document: Document, table: Table) -> list[Claim]:
         if model := numbered_name(document, table, mention):
             found.append((model, Weight.PLAIN))
         elif (weight := _weight(document, mention)) is not None:
-            found.append((_with_its_letters(document, table, mention), weight))
-    found += _letters(document, table)
+            found.append((with_its_letters(document, table, mention), weight))
+    found += read_letters(document, table)
     taken = bytearray(len(document.text))
     for (start, end, _), _ in found:
         taken[start:end] = b"\1" * (end - start)
@@ -122,27 +125,6 @@ def _custom(document: Document, table: Table) -> list[Mention]:
     ]
 
 
-def _letters(document: Document, table: Table) -> list[Weighed]:
-    """A letter after the label of a field that holds one: "zone B"."""
-    labels = {label for fact in table.stored(Code) if len(str(fact.raw)) == 1 for label in fact.context}
-    return [
-        (Mention(*match.span(2), Code.of(match[2].lower())), Weight.TENTATIVE)
-        for match in (_LETTER.finditer(document.text) if labels else ())
-        if not labels.isdisjoint(labels_of(words_of(match[1])))
-    ]
-
-
-def _with_its_letters(document: Document, table: Table, mention: Mention) -> Mention:
-    """A held code may go on after a space, as the number plate "KT19 XYR" does."""
-    start, end, code = mention
-    if isinstance(code, Code) and (letters := _MORE_LETTERS.match(document.text, end)):
-        whole = Code.of(document.lower[start : letters.end()])
-        held = (fact.value.joined for fact in table.stored(Code))
-        if any(other.startswith(code.joined) and len(other) == len(whole.joined) for other in held):
-            return Mention(start, letters.end(), whole)
-    return mention
-
-
 def _streets(table: Table) -> frozenset[str]:
     """The words of held streets that have no suffix, such as Broadway."""
     addresses = [fact.value for fact in table.stored(Address)]
@@ -157,11 +139,17 @@ def _weight(document: Document, mention: Mention) -> Weight | None:
         before = document.word_before(start)
         if before in _NUMBERED_PARTS and value.number < 20 and document.lower[start - 2].isalpha():
             return None
+        if _NUMBERED_LIST.search(document.lower, max(start - 30, 0), start):
+            return None
+        if before in _BEFORE_ONE and document.lower[start:end] == "one":
+            return None
         if document.lower.startswith("one of ", start) or not _PARTS_OF_A_REPLY.isdisjoint(
             document.words_in(end, end + 24)[:2]
         ):
             return None
         return Weight.TENTATIVE if value.is_spelled or value.number <= 1 else Weight.PLAIN
+    if isinstance(value, Quantity) and value.is_spelled and value.number == 1 and value.kind == "duration":
+        return Weight.TENTATIVE
     if (
         isinstance(value, Address)
         and not value.street
@@ -172,5 +160,9 @@ def _weight(document: Document, mention: Mention) -> Weight | None:
     if isinstance(value, Code) and not value.is_plainly_one and not value.is_tail:
         return Weight.TENTATIVE
     if isinstance(value, Date) and value.day is None and value.month is None:
-        return Weight.TENTATIVE
+        is_in_a_range = any(
+            match.start() <= start < match.end()
+            for match in _DAYS.finditer(document.lower, max(start - 20, 0), end + 20)
+        )
+        return None if is_in_a_range else Weight.TENTATIVE
     return Weight.PLAIN

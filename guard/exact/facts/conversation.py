@@ -60,8 +60,12 @@ def reports_failure(result: Any, *, by_status: bool = False) -> bool:
     if any(result.get(name) is False for name in ("ok", "success", "succeeded", "found")):
         return True
     name, first = next(iter(result.items()), ("", None))
-    if by_status and first is False and str(name).endswith(("ed", "sent")):
+    if by_status and first is False and str(name).endswith(("ed", "sent", "paid")):
         return True  # as in {"cancelled": false, "reason": ...}
+    if isinstance(outcome := result.get("result") or result.get("response"), dict):
+        return reports_failure(outcome, by_status=True)
+    if isinstance(outcome, str) and outcome.lower() in _FAILURES:
+        return True
     status = (
         result.get("status")
         or result.get("status_code")
@@ -74,6 +78,19 @@ def reports_failure(result: Any, *, by_status: bool = False) -> bool:
     if type(status) is int:
         return 400 <= status < 600
     return by_status and isinstance(status, str) and status.lower().replace("_", " ") in _FAILURES
+
+
+def reports_a_partial_failure(result: Any) -> bool:
+    """As in {"cancelled": [...], "failed": [...]}, or a list of outcomes of which one is a failure."""
+    lists = (
+        [(name, items) for name, items in result.items() if type(items) is list]
+        if type(result) is dict
+        else []
+    )
+    return any(
+        (items and str(name).lower() in _FAILURES) or any(map(reports_failure, items[:50]))
+        for name, items in lists
+    )
 
 
 def found_nothing(result: Any) -> bool:

@@ -14,6 +14,7 @@ from factbound.guard.exact import lexicon
 from factbound.guard.exact.facts.keys import (
     GENERAL,
     IGNORE,
+    SHORT_UNITS,
     FieldTypes,
     Key,
     Path,
@@ -24,8 +25,10 @@ from factbound.guard.exact.facts.keys import (
 from factbound.guard.exact.facts.model import Fact, FactOf, OverLimitError, Record
 from factbound.guard.exact.facts.schedules import ALWAYS_KEY, DAY_WORDS, DAYS_THEN_TIMES, HoursField
 from factbound.guard.exact.facts.stored import SHORT, Frame, readings, zone_of
+from factbound.guard.exact.text.cleaning import clean
 from factbound.guard.exact.values.codes import Code
-from factbound.guard.exact.values.quantities import COUNT, PERIODS, Quantity
+from factbound.guard.exact.values.moments import ISO_DATE
+from factbound.guard.exact.values.quantities import COUNT, PERIODS, UNITS, Quantity
 from factbound.guard.records import MAX_DEPTH, unwrap
 
 MAX_VALUES = 20_000
@@ -33,9 +36,12 @@ MAX_CHARACTERS = 500_000
 
 _LISTS = lexicon.load("keys")
 _NAMED = frozenset((word,) for word in lexicon.entries(_LISTS["named"]))
-_CURRENCY_KEYS, _ZONE_KEYS, _UNIT_KEYS = (
-    lexicon.word_set(_LISTS[f"{name}_keys"]) for name in ("currency", "zone", "unit")
-)
+_FRAMING = {
+    words: kind
+    for kind in ("currency", "zone", "unit", "period")
+    for words in lexicon.entries(_LISTS[f"{kind}_keys"])
+}
+_ZONE_ENDINGS = (" tz", " timezone", " time zone")
 _ZONE_NAMES = (*_LISTS["zone_keys"].split(), "timeZone")
 _NO_FRAME = Frame()
 _TITLE = re.compile(r"[A-Z](?=.*[a-z])(?:[^._/]|\. ){1,60}")
@@ -76,14 +82,10 @@ class _Plan(NamedTuple):
 def _plan(path: Path, own: int, names: tuple[str, ...], field_types: FieldTypes) -> _Plan:
     keys = tuple(read_key((*path, name), own + 1, field_types) for name in names)
     by_words = {" ".join(key.written): name for key, name in zip(keys, names, strict=True)}
-    kinds = {
-        "currency": _CURRENCY_KEYS,
-        "zone": _ZONE_KEYS,
-        "unit": _UNIT_KEYS,
-        "period": {"interval", "frequency"},
-    }
     framing = tuple(
-        (name, kind) for words, name in by_words.items() for kind in kinds if words in kinds[kind]
+        (name, _FRAMING.get(words, "zone"))
+        for words, name in by_words.items()
+        if words in _FRAMING or words.endswith(_ZONE_ENDINGS)
     )
     units = {}
     for key in keys:
@@ -203,7 +205,7 @@ class Flattener:
                 unit = fields[plan.units[key]]
                 if isinstance(unit, dict) and isinstance(item, dict):
                     item = {**item, **{f"{name}_unit": text for name, text in unit.items() if name in item}}
-                own = frame._replace(unit=str(unit).lower())
+                own = frame._replace(unit=_unit_of(str(unit)))
             if key in plan.hours:
                 self._add_hours(item, key, record, fields)
             self._add_item(item, key, record, own, depth, fields)
@@ -253,6 +255,11 @@ class Flattener:
                 self._add_scalar(item, key, record, frame, holder)
 
 
+def _unit_of(written: str) -> str:
+    lower = clean(written[:20]).lower()
+    return SHORT_UNITS.get(lower) or (spaced if (spaced := lower.replace("_", " ")) in UNITS else lower)
+
+
 def _is_small(part: Any) -> bool:
     return len(part) < SHORT if type(part) is str else type(part) is int and abs(part) < 1e12
 
@@ -277,8 +284,8 @@ def _frame_below(fields: dict[str, Any]) -> Frame:
 
 
 def _reframed(frame: Frame, fields: dict[str, Any], plan: _Plan) -> Frame:
-    """A currency, a zone and a scale hold for everything below them. A unit holds only beside it."""
-    if not frame.unit.endswith(("illions", "thousands")):
+    """A currency, a zone, a scale and a known unit hold for everything below them."""
+    if not frame.unit.endswith(("illions", "thousands")) and frame.unit not in UNITS:
         frame = frame._replace(unit="")
     for name, kind in plan.framing:
         value = fields[name]
@@ -291,17 +298,19 @@ def _reframed(frame: Frame, fields: dict[str, Any], plan: _Plan) -> Frame:
         elif kind == "currency":
             frame = frame._replace(currency=value[:8])
         elif kind == "unit":
-            frame = frame._replace(unit=value[:20].lower())
+            frame = frame._replace(unit=_unit_of(value))
         else:
-            frame = frame._replace(period=PERIODS.get(value.lower(), 0.0))
+            frame = frame._replace(period=PERIODS.get(value.lower(), frame.period))
     return frame
 
 
 def _as_rows(table: dict[Any, Any]) -> list[dict[Any, Any]]:
-    """A list of records in another form: by name or id, by column, or under a header."""
+    """A list of records in another form: by name, id or date, by column, or under a header."""
     first = next(iter(table.values()), None)
     if isinstance(first, dict):
         return list(_keyed(table)) if _is_keyed(table, first) else []
+    if len(table) > 1 and all(ISO_DATE.fullmatch(str(name)) for name in islice(table, MAX_VALUES + 1)):
+        return [{"date": name, "value": item} for name, item in table.items()]
     if not isinstance(first, list) or not 1 < len(first) <= MAX_VALUES // len(table):
         return []
     rows = table.get("rows") or table.get("data")

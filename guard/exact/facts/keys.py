@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.text.cleaning import clean
-from factbound.guard.exact.text.words import Words, canonical, concept_set, labels_of, split
+from factbound.guard.exact.text.words import Words, canonical, concept, concept_set, labels_of, split
 from factbound.guard.exact.values.quantities import COUNT, CURRENCIES, PERIODS, SCALES, UNITS
 
 _LISTS = lexicon.load("keys")
@@ -15,16 +15,18 @@ _NEUTRAL, _PERIODS, _PRICE_LISTS, _TIMED, _THRESHOLDS = (
     lexicon.word_set(_LISTS[name]) for name in ("neutral", "periods", "price_lists", "timed", "thresholds")
 )
 _NOT_UNITS_ALONE = frozenset(("day", "week", "month", "year", "second", "h", "w", "l", "m", "g", "p"))
+_LENGTHS = lexicon.word_set(_LISTS["lengths"])
 _UNITS_ANYWHERE = frozenset(("km", "kg", "gb", "p", "pence"))
 _FRACTIONS = {
     "cents": 1e-2,
     "minor": 1e-2,
     "pennies": 1e-2,
     "pence": 1e-2,
+    "paise": 1e-2,
     "milliunits": 1e-3,
     "micros": 1e-6,
 }
-_DEGREES = {"c": "°c", "f": "°f", "k": "kelvin"}
+SHORT_UNITS: dict[str, str] = _LISTS["short_units"]
 _PLURAL_SCALES = {f"{name}s": size for name, size in SCALES.items() if len(name) > 5}
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z])(?=\d)|[\W_]+")
 
@@ -53,6 +55,9 @@ class Key:
     context: frozenset[str]
     """Every concept of the path."""
     is_limit: bool
+    general: frozenset[str]
+    """The last key's other concepts, which a reply need not say: `amount`, `date`."""
+    own_words: frozenset[str]
 
     @property
     def is_an_amount(self) -> bool:
@@ -104,9 +109,10 @@ def read_key(path: Path, own: int = 1, field_types: FieldTypes = ()) -> Key:
         )
     period = next((PERIODS[word] for word in written if word in PERIODS), 0.0) if type_ == "money" else 0.0
     context = frozenset().union(*concepts)
-    return Key(
-        path, written, type_, unit, scale, period, labels, context, not _THRESHOLDS.isdisjoint(written)
-    )
+    is_limit = not _THRESHOLDS.isdisjoint(written)
+    general = concepts[-1] - labels if concepts else frozenset()
+    own_words = frozenset(map(concept, split(" ".join(written)))) | labels
+    return Key(path, written, type_, unit, scale, period, labels, context, is_limit, general, own_words)
 
 
 @lru_cache(maxsize=1024)
@@ -135,9 +141,15 @@ def _type_and_unit(parts: list[Words]) -> tuple[str | None, str | None]:
         type_ = None if _unit(words, None) else "money"
     unit = _unit(words, type_)
     if type_ is None and unit is None and len(parts) > 1:
-        unit = _currency_code(parts[-2][1:])
+        unit = _unit_above(parts[-2])
     # `opening_hours` is a schedule and `battery_hours` a duration: only the value can tell.
     return UNITS[unit][0] if unit and type_ != "hours" else type_, unit
+
+
+def _unit_above(words: Words) -> str | None:
+    """As in `power_w: {load: 1810}`. A plain `hours` or `days` names no unit of what is below it."""
+    is_dated = words[-1:] in (("day",), ("week",), ("month",), ("year",))
+    return _unit(words, _type(words)) if len(words) > 1 and not is_dated else None
 
 
 def _currency_code(words: Words) -> str | None:
@@ -150,8 +162,11 @@ def _unit(words: Words, type_: str | None) -> str | None:
         return currency
     if words[-1] == "ms" and {"wind", "speed", "gust"}.intersection(words):
         return "m/s"
-    if len(words) > 1 and words[-1] in _DEGREES and type_ == "temperature":
-        return _DEGREES[words[-1]]
+    if len(words) > 1 and (short := SHORT_UNITS.get(words[-1])):
+        dimension = UNITS[short][0]
+        is_a_length = dimension == "distance" and not _LENGTHS.isdisjoint(words)
+        if dimension == type_ or is_a_length or (dimension == "duration" and type_ is None):
+            return short
     if {"sq", "square"}.intersection(words) and f"sq {words[-1]}" in UNITS:
         return f"sq {words[-1]}"
     if within := next((word for word in words[1:-1] if word in _UNITS_ANYWHERE), None):
@@ -179,7 +194,7 @@ def _type(words: Words) -> str | None:
         return "id"
     if words[0] in _PERIODS and (words[-1] == "rate" or words == ("nightly",)):
         return "money"
-    if words[-1] in ("c", "f") and len(words) > 1:
+    if words[-1] in ("c", "f") and len(words) > 1 and words[-2] not in ("rate", "price"):
         return "temperature"
     if words[-1] in ("rate", "date", "text", "description", "note", "notes", "terms"):
         return None

@@ -117,6 +117,19 @@ class FactOf(Generic[V]):
     is_prose: bool = False
     is_primary: bool = True
     """A field's other readings can support a claim, but never stand against one."""
+    _shape: object = None
+
+    @property
+    def field(self) -> object:
+        """Equal for the readings of one stored value, and for the values of a list."""
+        return self if self.is_prose else (self.record, self.key)
+
+    @property
+    def shape(self) -> object:
+        """Equal for facts that differ only in their record and their value."""
+        if self._shape is None:
+            self._shape = self if self.is_prose else (self.key, self.value.form, str(self.raw).isupper())
+        return self._shape
 
     @property
     def path(self) -> str:

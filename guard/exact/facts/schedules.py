@@ -21,7 +21,7 @@ _OF_ANY_SCHEDULE = concept_set(
     "time start end to business operating regular"
 )
 ALWAYS_KEY = re.compile(r"24 ?(?:h|7)|always open")
-_CLOSING_KEY = re.compile(r"\bclos|\bend|\bto$|\buntil$")
+_CLOSING_KEY = re.compile(r"\bclos|\bend|\bstop|\bto$|\buntil$")
 DAYS_THEN_TIMES = re.compile(rf"{any_of(WEEKDAYS)}\b\D{{1,30}}\d[\d:]*(?: ?[ap]m)? ?- ?\d")
 _DAY_KEY = re.compile(
     r"(?:week|open\w*?|(?:operat|work)ing_?|business_?)?days?(?:_?of_?week|_?open)?", re.IGNORECASE

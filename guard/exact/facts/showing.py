@@ -1,8 +1,10 @@
 """A fact as a person would write it: "$45.00" for 4500 cents, a local date and time for an epoch."""
 
 import json
+from dataclasses import replace
 
 from factbound.guard.exact.facts.model import Fact
+from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.moments import WEEKDAY_NAMES, Clock, Date
 from factbound.guard.exact.values.qualities import Flag
 from factbound.guard.exact.values.quantities import CURRENCIES, Quantity
@@ -27,8 +29,17 @@ def shown(fact: Fact) -> str:
     ):
         return f"{WEEKDAY_NAMES[day.weekday()].title()} {day}"
     if isinstance(value, Clock) and len(value.minutes) == 1 and str(raw)[:4].isdigit():
-        return "{:02}:{:02}".format(*divmod(min(value.minutes), 60)) + " UTC" * value.is_floating
+        return written(value) + " UTC" * value.is_floating
     return str(raw)
+
+
+def written(value: Value) -> str:
+    """The result of a sum, which has no stored form."""
+    if isinstance(value, Quantity):
+        return _quantity(replace(value, number=round(value.number, 2)))
+    if isinstance(value, Date):
+        return str(value.whole())
+    return "{:02}:{:02}".format(*divmod(min(value.minutes), 60)) if isinstance(value, Clock) else ""
 
 
 def _quantity(quantity: Quantity) -> str:

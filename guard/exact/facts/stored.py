@@ -12,7 +12,7 @@ from factbound.guard.exact import lexicon
 from factbound.guard.exact.facts.keys import DIMENSIONS, Key
 from factbound.guard.exact.text.cleaning import clean
 from factbound.guard.exact.text.document import Document
-from factbound.guard.exact.text.words import Words, canonical_set, concept_set, split
+from factbound.guard.exact.text.words import Words, canonical_set, concept_set, split, words_of
 from factbound.guard.exact.values.addresses import stored_address
 from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.codes import Code
@@ -29,6 +29,7 @@ SHORT = 80
 _LISTS = lexicon.load("keys")
 _FLAG_VERBS = canonical_set(_LISTS["flag_verbs"])
 _FLAG_FILLERS = canonical_set(_LISTS["flag_fillers"])
+_STATUS_KEYS = lexicon.word_set(_LISTS["status_keys"])
 _TRUTHS = {**dict.fromkeys(("true", "yes", "y"), True), **dict.fromkeys(("false", "no", "n"), False)}
 _NUMERIC = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|[1-9]\d{0,18}|0)(?:\.\d{1,20})?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d[\d:.]*(?:z| ?utc| ?[-+]\d\d:?\d\d)?)?")
@@ -49,6 +50,11 @@ _SI_UNITS = {
     "weight": ("g", "kg"),
     "temperature": ("°c", "°f", "kelvin"),
     "data": ("bytes",),
+}
+_STATES_OF_A_FLAG = {
+    (words_of(name), truth): TERMS.meanings[words_of(state)][-1:]
+    for name, states in _LISTS["flag_states"].items()
+    for truth, state in zip((True, False), states.split(), strict=True)
 }
 
 
@@ -82,7 +88,8 @@ def readings(key: Key, value: str | float | None, frame: Frame) -> tuple[Value, 
     if isinstance(value, str):
         return _text(key, value, frame)
     if value is None or isinstance(value, bool):
-        return (Flag(quality_of(key), value),)
+        words = key.written[key.written[:1] == ("is",) :]
+        return Flag(quality_of(key), value), *_STATES_OF_A_FLAG.get((words, value), ())
     if not abs(value) < 1e30:
         return ()
     if value in (0, 1) and key.written and key.written[0] in ("is", "has", "can"):
@@ -135,10 +142,10 @@ def _number(key: Key, number: float, frame: Frame) -> tuple[Value, ...]:
         and "per" not in key.written
     ):
         dimension, unit = UNITS[frame.unit][0], frame.unit
-    if dimension == "money":
-        if (unit and unit not in CURRENCIES) or frame.unit in ("minor", "minor_units"):
-            unit, scale = "", 0.01
-        unit = unit or frame.currency.lower() * (frame.currency.lower() in CURRENCIES)
+    if dimension == "money" and ((unit and unit not in CURRENCIES) or frame.unit in ("minor", "minor_units")):
+        unit, scale = "", 0.01
+    if dimension in ("money", None) and not unit:
+        unit = frame.currency.lower() * (frame.currency.lower() in CURRENCIES)
     quantity = Quantity(
         number * scale, 1, dimension, unit, "under" * key.is_limit or None, key.period or frame.period
     )
@@ -152,11 +159,11 @@ def _other_readings(
 ) -> list[Quantity]:
     dimension, others = quantity.dimension, []
     if (
-        dimension in (None, "percentage", COUNT)
-        and 0 < abs(number) <= 1
-        and (number % 1 or dimension != COUNT)
+        0 < abs(number) <= 1
+        and (number % 1 or dimension in (None, "percentage"))
+        and (dimension in (None, "percentage", "rating", COUNT) or "discount" in key.written)
     ):
-        others.append(replace(quantity, number=number * 100, dimension="percentage"))
+        others.append(replace(quantity, number=number * 100, dimension="percentage", unit=""))
     if dimension is None and key.written[-1:] == ("min",) and len(key.written) > 1:
         others.append(replace(quantity, dimension="duration", unit="min"))
     if (
@@ -215,7 +222,8 @@ def _text(key: Key, text: str, frame: Frame) -> tuple[Value, ...]:
         and all(isinstance(value, Code) for value in scanned)
     ):
         scanned.append(Code.of(lower))  # a number plate, with or without its space
-    if is_token and key.type != "name" and all(isinstance(value, Code) for value in scanned):
+    is_a_code = lower[0].isalpha() and not any(value.family in ("link", "date", "time") for value in scanned)
+    if is_token and key.type != "name" and (is_a_code or all(isinstance(value, Code) for value in scanned)):
         return Code.of(lower, is_tail=lower[0] in "*•"), Name.of(split(lower), is_proper=False)
     return *_wording(key, plain, lower), *scanned
 
@@ -257,7 +265,7 @@ def _wording(key: Key, plain: str, lower: str) -> tuple[Value, ...]:
     if key.type == "id" or (len(plain) == 1 and plain.isupper()):
         values.append(Code.of(lower))
     if len(words) <= 4:
-        is_a_status = not {"status", "state", "stage"}.isdisjoint(key.written) and key.type != "address"
+        is_a_status = not _STATUS_KEYS.isdisjoint(key.written) and key.type != "address"
         for first, last, terms in TERMS.find(words)[: 1 if is_a_status else 3]:
             is_whole = last - first == len(words)
             is_qualified = not {"not", "partially", "partial", "non"}.isdisjoint(words)

@@ -11,6 +11,7 @@ from factbound.guard.exact.facts.conversation import (
     found_nothing,
     named_result,
     parts_of,
+    reports_a_partial_failure,
     reports_failure,
 )
 from factbound.guard.exact.facts.flattening import Flattener, decoded
@@ -22,7 +23,7 @@ from factbound.guard.exact.settings import Settings
 from factbound.guard.exact.text.cleaning import clean
 from factbound.guard.exact.text.words import JOINERS, Words, concept, labels_of, split, stem
 from factbound.guard.exact.values.base import Value
-from factbound.guard.exact.values.codes import Code, Custom
+from factbound.guard.exact.values.codes import Code, Custom, form_of
 from factbound.guard.exact.values.names import OTHER_NAMES, Name
 from factbound.guard.exact.values.qualities import Deed
 from factbound.guard.messages import Message
@@ -61,8 +62,10 @@ class Table:
         self._reader = Flattener(tuple(self.settings.field_types.items()))
         self._shelves: Shelves = defaultdict(list)
         self._calls: list[tuple[Record, Any]] = []
+        self.partly_failed: list[FactOf[Deed]] = []
         self._unread = True
         self._indexes: dict[str, dict[object, list[Fact]]] = {}
+        self._before: dict[str, dict[object, object]] = {}
         self._comparisons = 0
         self.subject = self._add_records(facts, others)
         context = decoded(context)
@@ -114,6 +117,8 @@ class Table:
         self._calls.append((record, call.arguments))
         has_failed = call.failed or (is_lookup and found_nothing(call.content))
         self._add_deed(record, verbs, succeeded=not has_failed)
+        if not is_lookup and not has_failed and reports_a_partial_failure(call.content):
+            self.partly_failed.append(self.calls[-1])
 
     def _add_deed(self, record: Record, verbs: frozenset[str], *, succeeded: bool) -> None:
         outcome = "it succeeded" if succeeded else "it did not succeed"
@@ -197,6 +202,13 @@ class Table:
         names = dict.fromkeys(fact.key.written for fact in facts if not fact.is_prose)
         return [other for name in names for other in index.get(name, ())]
 
+    def later(self, fact: Fact) -> list[Fact]:
+        """The same field in later results."""
+        if fact.source is not Source.TOOL:
+            return []
+        others = self._index(fact.value.family).get(fact.key.written, ())
+        return [other for other in others if other.record.order > fact.record.order]
+
     def _index(self, family: str) -> dict[object, list[Fact]]:
         if family not in self._indexes:
             index = self._indexes[family] = defaultdict(list)
@@ -205,6 +217,55 @@ class Table:
                     for label in (fact.key.written, *fact.labels):
                         index[label].append(fact)
         return self._indexes[family]
+
+    def field_before(self, fact: Fact) -> object:
+        """The field of its family that was given just before this one."""
+        family = fact.value.family
+        if family not in self._before:
+            fields = list(dict.fromkeys(other.field for other in self.shelf(family)))
+            self._before[family] = dict(zip(fields[1:], fields, strict=False))
+        return self._before[family].get(fact.field)
+
+    @cached_property
+    def code_forms(self) -> dict[str, list[str]]:
+        """The stored codes, by the pattern of their letters, digits and marks."""
+        forms: dict[str, list[str]] = defaultdict(list)
+        for raw in {str(fact.raw).lower() for fact in self.stored(Code) if not fact.is_prose}:
+            forms[form_of(raw)].append(raw)
+        return forms
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        """Every concept of a key, or of a short text in a field."""
+        return frozenset().union(
+            *(key.context for key in self._reader.keys),
+            *(labels_of(fact.value.words) for fact in self.names[:300]),
+        )
+
+    @cached_property
+    def has_only_looked(self) -> bool:
+        """It is a conversation with tools, and none of them has done anything."""
+        return bool(self._calls) and all(call.value.is_lookup for call in self.calls)
+
+    @cached_property
+    def has_a_duration(self) -> bool:
+        return any(fact.value.kind == "duration" for fact in self.shelf("quantity"))
+
+    @cached_property
+    def failed_results(self) -> set[Record]:
+        return {call.record for call in self.calls if not call.value.succeeded}
+
+    @cached_property
+    def asked_about(self) -> set[Record]:
+        """The records that hold a code or a date of the user's last message."""
+        asked = self.user_texts[-1][2].statements[:8] if self.said else ()
+        return {
+            fact.record
+            for value, *_ in asked
+            if value.family in ("id", "date")
+            for fact in self.holders(value)
+            if not fact.is_prose
+        }
 
     def with_the_id_of(self, record: Record) -> list[Fact]:
         """Where this record's id stands in any result, as a product's does in a cart."""
@@ -286,6 +347,14 @@ class Table:
             and len(word) > 1
             and any(part.rstrip("hdm") == word for key in self._reader.keys for part in key.written)
         )
+
+    def is_told_later(self, words: Words, fact: Fact) -> bool:
+        """Whether a later failure gives these words as its reason, as "already shipped" does."""
+        phrase = f" already {' '.join(words)} "
+        later = [call.record for call in self.calls if call.record.order > fact.record.order]
+        texts = [prose.running_words for record, _, prose in self.texts if record in later]
+        texts += [f" {' '.join(name.value.words)} " for name in self.names if name.record in later]
+        return any(phrase in text.replace(" been ", " ") for text in texts)
 
     def writes(self, words: Words) -> bool:
         """Whether a text or a field has these words in a row."""

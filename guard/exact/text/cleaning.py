@@ -22,7 +22,7 @@ _PLAIN = {
     "。": ". ",
 }
 _UNUSUAL = re.compile(r"[^\n -)+-_a-~]")
-_SQUARED = re.compile(r"\d ?(?:m|ft)$")
+_SQUARED = re.compile(r"\d ?(?:m|ft|yd)$")
 _EXTRA_SPACES = re.compile(r"(?<=[^\s-] ) +(?![ -])")  # a dash keeps its spaces, and so joins no range
 _NOT_PROSE = re.compile(
     r"""\[\^?\d{1,3}(?:[,-]\ ?\d{1,3}){0,9}\]                        # [1], [2, 3], [^4]
@@ -59,9 +59,9 @@ def _plain_text(text: str) -> str:
 
 
 def _plain_at(match: re.Match[str]) -> str:
-    """A raised 2 marks a footnote, except in a unit of area."""
-    if match[0] == "²" and _SQUARED.search(match.string, max(match.start() - 4, 0), match.start()):
-        return "2"
+    """A raised 2 or 3 marks a footnote, except in a unit of area or volume."""
+    if match[0] in "²³" and _SQUARED.search(match.string, max(match.start() - 4, 0), match.start()):
+        return str(unicodedata.digit(match[0]))
     return _plain(match[0])
 
 

@@ -28,7 +28,7 @@ _STOPS = {
     "negation": re.compile(rf"[:()]|\ -\ |,\ (?:just|only|and\ \w+\ (?:is|are))\b|{_NEW_STATEMENT}|{_TURN}"),
 }
 _OTHER_STOP = re.compile(rf",\ as\b|{_NEW_STATEMENT}|{_TURN}")
-_INTERJECTION = re.compile(r"no(?:[,.!]| -)|may \d")
+_INTERJECTION = re.compile(r"no(?:[,.!]| -)|may \d|absence on|(?<=, )when")
 _ACCEPTANCE = re.compile(rf"\b{any_of(_LISTS['acceptance'])}\b")
 _CONDITIONS = re.compile(r"\b(?:conditions|criteria|one of|any of|options|choose)\b")
 _FILLERS = lexicon.word_set(_LISTS["denial_fillers"])
@@ -47,7 +47,8 @@ _DENIED_AFTER = re.compile(
     re.VERBOSE,
 )
 _UNSURE_AFTER = re.compile(
-    rf"""(?:(?!\b(?:but|while|however|although)\b)[^.;]){{0,80}}?{any_of(_LISTS["unsure_after"])}\b
+    rf"""(?:(?!\b(?:but|while|however|although)\b|,\ and\ the\b)[^.;]){{0,80}}?
+           {any_of(_LISTS["unsure_after"])}\b
        | (?:\ \w+)?\ (?:may|might|could|would|once|when|if(?!\ you))\b""",
     re.VERBOSE,
 )
@@ -58,7 +59,7 @@ _PREPOSITIONS = frozenset(
     ("according", "during", "including", "regarding", "starting", "operating", "boasting")
 )
 _IS_A_LABEL = re.compile(
-    r"\w+(?:-\w+|(?:\ \w+){0,2}(?::\ |\ (?:is|are|was|costs|starts|opens|closes|begins|takes)\ ))"
+    r"\w+(?:-\w+|(?:\ [\w-]+){0,2}(?::\ |\ (?:is|are|was|has|costs|starts|opens|closes|begins|takes)\ ))"
 )
 """A noun can look like an order: "Wait time: 40 minutes", "Check-in is at 3"."""
 
@@ -74,8 +75,9 @@ class Mood(Enum):
     """What the user said or wants."""
 
 
+_OPEN = frozenset(("unsure", "condition", "example"))
 _MOODS = {
-    **dict.fromkeys(("unsure", "condition", "example"), Mood.OPEN),
+    **dict.fromkeys(_OPEN, Mood.OPEN),
     **dict.fromkeys(("offer", "general"), Mood.ADVICE),
     "quotation": Mood.QUOTED,
 }
@@ -129,6 +131,12 @@ class Moods:
         if is_quality and _DENIED_AFTER.match(document.lower, end, closing):
             return Mood.DENIED
         return self._inherited(start, is_quality) if "\n" in document.text else Mood.ASSERTED
+
+    def is_a_condition(self, start: int) -> bool:
+        opening, closing = self._document.sentence(start)
+        return "?" not in self._document.lower[closing - 3 : closing] and {
+            *self._reaching(opening, start)
+        } & _OPEN == {"condition"}
 
     def _reaching(self, opening: int, start: int) -> dict[str, int]:
         """The cues whose scope holds this place, each with where it ends."""

@@ -71,6 +71,7 @@ FUNCTION_WORDS = canonical_set(_NAMES["function_words"])
 COMMON = FUNCTION_WORDS | canonical_set(_NAMES["common"])
 JOINERS = canonical_set(_NAMES["joiners"])
 _UNLABELLING = frozenset(map(concept, FUNCTION_WORDS)) | frozenset("0123456789")
+_VOWELS = frozenset("aeiou")
 _PARTICLES = frozenset(("in", "out", "up", "off"))
 _PHRASAL = frozenset(map(stem, ("check", "pick", "drop", "take", "set")))
 
@@ -87,6 +88,17 @@ def labels_of(words: Sequence[str]) -> frozenset[str]:
                 labels.discard(concept(verb))
                 labels.add(concept(verb + words[index]))
     return frozenset(labels - _UNLABELLING)
+
+
+@lru_cache(maxsize=16384)
+def abbreviates(short: str, word: str) -> bool:
+    """As "bal" does "balance" and "pt" does "point". Two words with a long common start count too."""
+    if not (short.isalpha() and word.isalpha()) or short[0] != word[0]:
+        return False
+    if short[: (shared := min(len(short), max(len(word), 4), 6))] == word[:shared]:
+        return len(short) != 2
+    letters = iter(word)
+    return len(short) < 6 and _VOWELS.isdisjoint(short[1:]) and all(letter in letters for letter in short)
 
 
 class Phrases(Generic[T]):

@@ -81,10 +81,21 @@ class Code(Value):
             and own.translate(_SHAPE) == other.translate(_SHAPE)
         )
 
+    def nearness(self, held: "Code") -> float:
+        return 50.0 if self.resembles(held) else 1.0
+
+    @property
+    def form(self) -> str:
+        return form_of(self.joined)
+
     @property
     def is_plainly_one(self) -> bool:
         """Unlike N95 and 4K, which are everyday words."""
         return sum(map(str.isdigit, self.joined)) >= 3 and len(self.joined) >= 5
+
+
+def form_of(lower: str) -> str:
+    return lower.translate(_SHAPE)
 
 
 def chunk_start(lower: str, numeral: int) -> int:

@@ -16,7 +16,7 @@ _PUBLIC_SITES = lexicon.word_set(lexicon.load("names")["public_sites"])
 _LOCAL_DIGITS, _MOST_DIGITS = 7, 15
 
 _GROUPED = re.compile(
-    r"""\d{1,15} (?: (?:\)[ -]?|[ .-]?\(|[ .-]) \d{1,10} ){0,6}
+    r"""\d{1,15} (?: (?:\)[ -]?|[ .-]?\((?=\d+\))|[ .-]) \d{1,10} ){0,6}
         (?: (?:[ .-]|(?<=800))(?P<letters>(?:[A-Z]{2,8}[ .-]?|[A-Z]-){0,2}[A-Z]{3,8})\b
             (?:\ ?\((?P<spelled>[\d-]{3,8})\))? )?
         (?![\d:A-Za-z%]|[,.-]\d|-\w|\ (?:km|mi|min|[ap]m)\b)""",
@@ -25,7 +25,7 @@ _GROUPED = re.compile(
 _PLAINLY_A_PHONE = re.compile(
     r"""\+.* | \(\d{2,5}\).*
        | (?:1[ .-]?)?\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4} | 1[38]00\ \d{3}\ \d{3}
-       | 0\d{1,4}(?:[ .-]\d{2,6}){2,4}""",
+       | 0\d{1,4}(?:[ .-]\d{2,6}){2,4} | 0\d{3,4}\ \d{6,7}""",
     re.VERBOSE,
 )
 _CUE = re.compile(

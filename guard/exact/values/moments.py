@@ -124,6 +124,20 @@ class Date(Value):
     def rivals(self, held: "Date") -> bool:
         return held.weekday is not None if self.month is None and self.day is None else held.month is not None
 
+    def days_from(self, held: "Date") -> int | None:
+        first, second = self.whole(held.year or 2024), held.whole(self.year or 2024)
+        return abs((first - second).days) if first and second else None
+
+    @property
+    def chance(self) -> float:
+        return 1 / 7 if self.day is None else 1 / 60
+
+    def nearness(self, held: "Date") -> float:
+        days = self.days_from(held)
+        if days is None:
+            return 1.0
+        return 4.0 if days <= 2 or days in (7, 10) or self.day == held.day else 1.0 if days <= 31 else 0.2
+
     def may_be(self, held: "Date") -> bool:
         day = held.whole() if held.is_floating else None
         if day is None or day in (date.min, date.max):
@@ -153,6 +167,19 @@ class Clock(Value):
         if self.is_rough:
             return any(abs(own - minute) <= _ROUGH_MINUTES for own in self.minutes for minute in minutes)
         return not self.minutes.isdisjoint(minutes)
+
+    def minutes_from(self, held: "Clock") -> int:
+        return min(min((a - b) % DAY, (b - a) % DAY) for a in self.minutes for b in held.minutes)
+
+    @property
+    def chance(self) -> float:
+        return 1 / 25 if self.is_rough or min(self.minutes) % 30 == 0 else 1 / 200
+
+    def nearness(self, held: "Clock") -> float:
+        minutes = self.minutes_from(held)
+        if minutes in (10, 15, 30, 60, 120, DAY / 2):
+            return 0.08 / self.chance
+        return 1.5 if minutes < 120 else 0.4
 
     def may_be(self, held: "Clock") -> bool:
         is_zone_unknown = not held.offsets if self.offsets else held.is_floating

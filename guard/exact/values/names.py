@@ -53,6 +53,10 @@ class Name(Value):
     def of(cls, words: Words, *, is_proper: bool = True) -> "Name":
         return cls(words, frozenset(words) - UNTELLING or frozenset(words), is_proper)
 
+    @property
+    def form(self) -> int:
+        return len(self.telling)
+
     def agrees(self, held: "Name") -> bool:
         """A name may be shortened, or given by its initials. No similarity score grants a pass."""
         if self.telling <= held.telling:

@@ -16,7 +16,7 @@ class Flag(Value):
     """Whether a record has a quality. A source that holds null says neither."""
 
     family = "attribute"
-    is_quality = True
+    is_quality = names_its_field = True
 
     quality: Words
     truth: bool | None

@@ -12,6 +12,7 @@ _LISTS = lexicon.load("numbers")
 _WORDS: dict[str, int] = _LISTS["words"]
 SCALES: dict[str, float] = _LISTS["scales"]
 CURRENCIES = lexicon.headings(_LISTS["currencies"])
+_CURRENCY_CODES = frozenset(name for name in CURRENCIES if len(name) == 3) - {"yen", "rmb", "ksh"}
 UNITS: dict[str, tuple[str, float]] = {
     spelling: (dimension, float(size))
     for dimension, sizes in _LISTS["units"].items()
@@ -30,6 +31,9 @@ ARTICLE_UNITS = frozenset(
 """After "a" or "an", these make an amount. "A night" and "a month" are more often rates."""
 
 _KINDS = frozenset(("distance", "duration", "money", "percentage", "rating", COUNT))
+_SLIPS: dict[str | None, float] = {"swap": 0.08, "next_digit": 0.04, "other_digit": 0.006}
+"""How often a wrong copy of a number is one given slip of each kind."""
+_FAR = 12
 _ABOUT, _JUST = 0.1, 0.25
 _COARSEST = {"duration": 0.17, "money": 0.05, "data": 0.05, "weight": 0.2, "volume": 0.2}
 """How far rounding may go where a whole unit is a lot: 90 minutes are not "2 hours"."""
@@ -57,14 +61,17 @@ _AMOUNT = re.compile(
          (?: (?:\ ?/\ ?|\ out\ of\ )(?P<out_of>5|10|five|ten)(?:\.0)?(?![\d/]) )?
          (?:(?<=\d)(?:st|nd|rd|th)\b(?P<ordinal>))?
          (?: (?(ordinal)(?!)) \)? (?:\ more|\ extra|\ full|\ consecutive)? [ -]?(?![$€£¥₹]\d)
-             (?P<unit>{any_of(UNITS)}|'(?=\ ?\d\d?"))(?![a-z])
-             (?: (?P<half_after>\ and\ a\ half) | (?P<quarter_after>\ and\ a\ quarter) )? )?
+             (?P<unit>{any_of(UNITS)} | '(?=\ ?\d\d?")
+                 | in(?=[,.;)]|$|\ ?[|×]|\ (?:wide|long|tall|high|deep|of)\b) )(?![a-z])
+             (?: (?P<half_after>\ and\ a\ half)
+               | (?P<quarter_after>\ and\ (?:a\ quarter|three[ -]quarters)) )? )?
     """,
     re.VERBOSE,
 )
 _SMALLER_PART = re.compile(
     rf""",?(?:\ and)?[ -]?(?P<number>\d\d?|{_SPELLED})
-         [ -]?(?P<unit>minutes?|mins?|m|hours?|hrs?|h|cents?|inches|in\b(?![ ][a-z])|oz|")(?![a-z\d])""",
+         (?: [ -]?(?P<unit>minutes?|mins?|m|hours?|hrs?|h|seconds?|secs?|cents?|inches|in|oz|")(?![a-z\d])
+           | (?<=\ [0-5][05])(?=\ ?[|,.)](?!\d)|$) )""",
     re.VERBOSE,
 )
 _HEDGES = lexicon.headings(_LISTS["hedges"])
@@ -72,7 +79,7 @@ _BEFORE = re.compile(
     rf"""(?: (?<![a-z]) (?: (?P<hedge>{any_of(_HEDGES)}) (?:\ an?)?
                           | (?P<rise>rose|gained|up) | (?P<minus>minus|negative) )\ ? )?
          (?P<dash>(?<![\w°%)])-)?
-         (?: (?P<currency>(?:\b(?:ca?|us|au?|nz))?[$€£¥₹]
+         (?: (?P<currency>(?:\b(?:ca?|us|au?|nz|hk|sg?|mx|nt|r))?[$€£¥₹]
                | \b{any_of(c for c in CURRENCIES if len(c) == 3)}) \ ?-? )? $""",
     re.VERBOSE,
 )
@@ -108,6 +115,8 @@ class Quantity(Value):
     is_spelled: bool = False
     sign: int = 0
     """Whether words beside it say that it is a rise or a fall."""
+    tail: int = 0
+    """How many characters after it give its period."""
     low: float = math.nan
     high: float = math.nan
 
@@ -153,17 +162,60 @@ class Quantity(Value):
         return self.dimension == held.dimension or not self.dimension or not held.dimension
 
     def resembles(self, held: "Quantity") -> bool:
-        """The same number in another unit."""
+        """The same number in another unit, or for another period."""
         return (
-            self.number == held.number and self.dimension == held.dimension and bool(self.unit and held.unit)
+            self.number == held.number
+            and self.dimension == held.dimension
+            and bool((self.unit and held.unit) or (self.period and held.period))
         )
+
+    @property
+    def form(self) -> object:
+        return self.dimension, self.unit, self.is_like_a_year
+
+    @property
+    def is_like_a_year(self) -> bool:
+        return 1900 < self.number < 2100
+
+    @property
+    def chance(self) -> float:
+        """A round amount stands for those around it, and so is met more often."""
+        number, width = abs(self.number), min(self.high - self.low, abs(self.number) / 2)
+        grain = next((size for size in (1000, 100, 10, 5, 1) if number % size == 0 and number >= size), 0)
+        return min(max(width, self.step, grain / 2) / (3 * number or 1), 0.2)
+
+    def is_exactly(self, held: "Quantity") -> bool:
+        return math.isclose(abs(self.number), abs(self.in_own_unit(held)), rel_tol=1e-3)
+
+    def is_far_from(self, held: "Quantity") -> bool:
+        own, other = abs(self.number), abs(self.in_own_unit(held))
+        if self.dimension == held.dimension not in ("money", None):
+            return False
+        if not own or not other or own == abs(held.number) or 1 / _FAR < own / other < _FAR:
+            return False
+        return not (
+            math.isnan(other) or self.hedge in BOUNDS or is_a_power_of_ten(max(own / other, other / own))
+        )
+
+    def nearness(self, held: "Quantity") -> float:
+        own, other = abs(self.number), abs(self.in_own_unit(held))
+        if own == abs(held.number):
+            return max(0.1 / self.chance, 3)  # in another unit, or with another sign
+        if not own or not other or math.isnan(other):
+            return 1.0 if max(own, abs(held.number)) < 10 else 0.3
+        ratio = max(own / other, other / own)
+        near = 3.0 if ratio < 1.35 else 1.5 if ratio < 2.05 else 0.5 if ratio < 6 else 0.1
+        if ratio > 1e4:
+            return near
+        slip = 0.03 if is_a_power_of_ten(ratio) else _SLIPS.get(kind_of_slip(own, other), 0)
+        return near + slip / self.chance
 
     def in_own_unit(self, held: "Quantity") -> float:
         """The held number in this one's unit, or NaN if it cannot be."""
         number = held.number
         if self.unit == held.unit or not self.unit:
             return number
-        if not held.unit:
+        if not held.unit or (not held.dimension and self.dimension != "money"):
             return number / self.size if held.dimension == "money" else number
         if self.dimension == "temperature":
             own, other = _DEGREES.get(self.unit), _DEGREES.get(held.unit)
@@ -172,7 +224,8 @@ class Quantity(Value):
             (scale, shift), (own_scale, own_shift) = _TO_CELSIUS[other], _TO_CELSIUS[own]
             return (number * scale + shift - own_shift) / own_scale
         currency = CURRENCIES.get(self.unit)
-        if currency and CURRENCIES.get(held.unit, currency) != currency:
+        are_codes = self.unit in _CURRENCY_CODES and held.unit in _CURRENCY_CODES
+        if are_codes or (currency and CURRENCIES.get(held.unit, currency) != currency):
             return math.nan
         return number * held.size / self.size
 
@@ -189,9 +242,8 @@ class Quantity(Value):
         if self.hedge in BOUNDS:
             return self._bounds(number, held)
         if self.low <= number <= self.high:
-            return bool(
-                self.dimension or self.hedge or not held.dimension or number == self.number or number > 9
-            )
+            is_rounded_fairly = number == self.number or number > 9 or self.step < 1
+            return bool(self.dimension or self.hedge or not held.dimension or is_rounded_fairly)
         if self.between and not held.between and self.between[1] <= 1.5 * self.between[0]:
             return self.dimension == held.dimension and self.between[0] <= number <= self.between[1]
         return False
@@ -204,6 +256,23 @@ class Quantity(Value):
             return False
         is_alike = self.dimension is not None and self.dimension == held.dimension
         return is_alike or abs(number - self.number) <= self.number * _JUST
+
+
+def kind_of_slip(own: float, other: float) -> str | None:
+    """Whether two digits have changed places, or one differs by one or by more."""
+    first, second = f"{own:.2f}", f"{other:.2f}"
+    if len(first) != len(second) or (own < 10 and not own % 1):
+        return None
+    changed = [(a, b) for a, b in zip(first, second, strict=True) if a != b]
+    if len(changed) == 1:
+        return "next_digit" if abs(int(changed[0][0]) - int(changed[0][1])) == 1 else "other_digit"
+    if len(changed) == 2 and changed[0] == changed[1][::-1]:
+        return "swap"
+    return "next_digit" if changed and is_a_power_of_ten(round(abs(own - other), 2) * 1000) else None
+
+
+def is_a_power_of_ten(ratio: float) -> bool:
+    return ratio > 2 and math.isclose(math.log10(ratio), round(math.log10(ratio)), abs_tol=1e-6)
 
 
 def read_quantity(lower: str, start: int) -> Mentions:
@@ -243,7 +312,7 @@ def _number(match: re.Match[str]) -> Quantity:
     if match["half"] or match["half_after"]:
         number, step = number + 0.5, 0.5
     elif match["quarter"] or match["quarter_after"]:
-        number, step = number + 0.25, 0.25
+        number, step = number + (0.75 if "three" in (match["quarter_after"] or "") else 0.25), 0.25
     size = SCALES[scale] if scale else 1
     return Quantity(number * size, step * size, hedge=match["plus"] and "over", is_spelled=not digits)
 
@@ -251,6 +320,7 @@ def _number(match: re.Match[str]) -> Quantity:
 def _read_surroundings(quantity: Quantity, match: re.Match[str], start: int) -> tuple[int, int]:
     """Its unit, hedge, sign and period. Gives the bounds of the number with its unit."""
     lower, end, unit = match.string, match.end(), (match["unit"] or "").replace("-", " ").replace("'", "ft")
+    unit = "inch" if unit == "in" else unit
     lead = lower[max(start - 22, 0) : start]
     last = lead.rstrip().rpartition(" ")[2]
     before = _BEFORE.search(lead) if last in _SAYS_SOMETHING or not last.isalpha() else None
@@ -281,7 +351,8 @@ def _read_wording(quantity: Quantity, before: re.Match[str] | None, after: re.Ma
         quantity.sign = 1
     is_negative = before is not None and bool(before["minus"] or before["dash"])
     if after and after["period"]:
-        quantity.period = PERIODS[after["period"]] if quantity.dimension == "money" else 0
+        quantity.period = PERIODS[after["period"]] if quantity.dimension in ("money", "percentage") else 0
+        quantity.tail = len(after[0]) if quantity.period else 0
     elif after and after["below"]:
         is_negative = True
     elif after:
@@ -295,7 +366,7 @@ def _read_smaller_part(quantity: Quantity, lower: str, end: int) -> int:
     if quantity.dimension == "rating" and (scale := _OUT_OF_AFTER.match(lower, end)):
         return scale.end()
     if part := _SMALLER_PART.match(lower, end):
-        dimension, size = UNITS[{"m": "min", "in": "inch"}.get(part["unit"], part["unit"])]
+        dimension, size = UNITS[{"m": "min", None: "min", "in": "inch"}.get(part["unit"], part["unit"])]
         if dimension == quantity.dimension and size < quantity.size:
             number = int(part["number"]) if part["number"].isdigit() else _from_words(part["number"])[0]
             quantity.step = size / quantity.size

@@ -5,6 +5,7 @@ At each place where a value can start, the readers are tried from the most parti
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from factbound.guard.exact.text.document import Document, Span
 from factbound.guard.exact.text.words import indexes_of
@@ -20,7 +21,13 @@ from factbound.guard.exact.values.codes import (
 )
 from factbound.guard.exact.values.contacts import read_links, read_phone
 from factbound.guard.exact.values.moments import DATE_OPENERS, TIME_OPENERS, read_clock, read_date
-from factbound.guard.exact.values.quantities import ARTICLE_UNITS, CURRENCIES, NUMBER_WORDS, read_quantity
+from factbound.guard.exact.values.quantities import (
+    ARTICLE_UNITS,
+    CURRENCIES,
+    NUMBER_WORDS,
+    Quantity,
+    read_quantity,
+)
 
 _OPENERS = DATE_OPENERS | TIME_OPENERS | NUMBER_WORDS | UNIT_WORDS | ARTICLE_UNITS
 _NUMERAL = re.compile(r"[0-9]+")
@@ -30,6 +37,9 @@ _CODE_PREFIX = re.compile(r"(?<![\w.])([A-Z]{2,5}) $")
 _SPACED_CODE = re.compile(r"\d{3,4}[a-z]?\b(?![-,.:/]\d| \d)")
 """As in "CHEM 231" and "NW 482"."""
 _NO_PREFIXES = frozenset((*CURRENCIES, "nhs", "aqi", "spf", "id", "pin", "us", "uk", "am", "pm"))
+_MILLIONS = re.compile(r"(\d{1,3}(?:\.\d{1,3})?)M\b(?!-)")
+_SHARES_A_UNIT = re.compile(r" (?:of(?: the| your| its)?|[x×]) ")
+_THOUSANDS = re.compile(r"\d+k-")
 _GOES_ON = re.compile(r"[a-z_\d]|-[a-z]*\d|\.\d")
 
 
@@ -63,7 +73,25 @@ def scan(
             ):
                 found += mentions
                 free = mentions[-1].end
-    return sorted(found, key=lambda mention: mention.start)
+    found.sort(key=lambda mention: mention.start)
+    if " of " in lower or "×" in lower or " x " in lower:
+        _share_units(lower, found)
+    return found
+
+
+def _share_units(lower: str, found: list[Mention]) -> None:
+    """As in "20 of the 25 kWh" and "3.5 × 4.5 cm"."""
+    for (start, _, whole), (_, end, bare) in pairwise(reversed(found)):
+        if (
+            isinstance(whole, Quantity)
+            and isinstance(bare, Quantity)
+            and not bare.dimension
+            and whole.kind in ("measure", "distance", "duration")
+            and _SHARES_A_UNIT.fullmatch(lower, end, start)
+            and (whole.kind == "distance" or (bare.number <= whole.number and " of " in lower[end:start]))
+        ):
+            bare.dimension, bare.unit = whole.dimension, whole.unit
+            bare.settle()
 
 
 def _at_numeral(text: str, lower: str, start: int, streets: frozenset[str]) -> Mentions:
@@ -74,12 +102,18 @@ def _at_numeral(text: str, lower: str, start: int, streets: frozenset[str]) -> M
         is_a_word = (
             _HYPHENATED_WORD.fullmatch(text, opening, start)
             or lead in CURRENCIES
-            or not lead.strip("-0123456789t")
+            or (not lead.strip("-0123456789t") and (lead != "t" or lower[opening - 1 : opening].isdigit()))
         )
-        if not is_a_word and not (lead.endswith(("am-", "pm-", "day-")) or lead[:-1] in DATE_OPENERS):
+        if (
+            not is_a_word
+            and not _THOUSANDS.fullmatch(lead)
+            and not (lead.endswith(("am-", "pm-", "day-")) or lead[:-1] in DATE_OPENERS)
+        ):
             return read_postcode(text, opening) or read_code(lower, opening)
     if before == " " and (code := _spaced_code(text, lower, start)):
         return (code,)
+    if lower.startswith(("24/7", "/7"), start - (lower[start - 3 : start] == "24/")):
+        return ()
     if before in "$€£":
         return read_quantity(lower, start)
     mentions = (
@@ -91,6 +125,9 @@ def _at_numeral(text: str, lower: str, start: int, streets: frozenset[str]) -> M
     if mentions:
         return mentions
     amounts = read_quantity(lower, start)
+    if amounts and (millions := _MILLIONS.match(text, start)):
+        number, step = float(millions[1]) * 1e6, 10.0 ** (6 - len(millions[1].partition(".")[2]))
+        return (Mention(*millions.span(), Quantity(number, step).settle()),)
     if not amounts or _GOES_ON.match(lower, amounts[-1].end):
         return read_code(lower, start)
     return (

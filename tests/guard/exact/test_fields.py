@@ -50,14 +50,14 @@ def test_a_passage_supports_its_own_value(key, own, other_key, other):
     assert_as_marked(f"Your {label(key)} is {own}.", {"context": passage(key, own, other_key, other)})
 
 
-UNBOUND_IN_PASSAGES = {"adult_count", "payment_status"}
+UNBOUND_IN_PASSAGES = {"payment_status"}
 """A known limit, for the pairs that these keys open."""
 
 
 @every_swap
 def test_a_value_in_a_passage_is_bound_by_the_words_around_it(request, key, own, other_key, other):
     if UNBOUND_IN_PASSAGES & {key, other_key}:
-        request.applymarker(expected_failure("A bare count or a state in a passage is not bound."))
+        request.applymarker(expected_failure("A state in a passage is not bound."))
     marked = f"‹{other}›" if other[0].isupper() and not any(map(str.isdigit, other)) else f"«{other}»"
     assert_as_marked(f"Your {label(key)} is {marked}.", {"context": passage(key, own, other_key, other)})
 

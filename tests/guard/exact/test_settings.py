@@ -56,7 +56,7 @@ def test_an_allowed_statement_is_always_true(facts):
 )
 def test_a_field_type_narrows_what_a_value_supports(field_types, response):
     assert check(response, FACTS)
-    assert check(response, FACTS, settings=Settings(field_types=field_types)).grounded is False
+    assert check(response, FACTS, settings=Settings(field_types=field_types)).label in ("fail", "doubt")
 
 
 def test_a_unit_allows_conversion():

@@ -18,9 +18,6 @@ FALSE_FINDINGS = {
         "Insurance is not included, but mileage is unlimited. Your credit card may offer coverage, so check with Visa or Amex first.",
         "Winter driving in Colorado can be tricky. Check I-70 conditions before you leave, and keep at least half a tank of gas.",
     ],
-    'A value is bound to the record that its sentence names, though "yours" is another.': [
-        "Yours has 2 screens, so you'd need Family.",
-    ],
     "A name that is cut to initials is taken for a near miss of itself.": [
         "Two Oaks NL is two thirds of a mile away.",
     ],
@@ -35,7 +32,6 @@ MISSED_FAULTS = {
         "It takes 20 minutes.",
         "You got 15% off.",
         "You're staying 4 nights.",
-        "NW482 takes 5h 50m.",
         "Returns carry a $5 restocking fee.",
     ],
     "The value stands elsewhere in the facts, and the words do not bind it to the field that is meant.": [
@@ -53,7 +49,6 @@ MISSED_FAULTS = {
     "The true first part of a value is read, and the wrong part that follows it is not.": [
         "It's at 27 Quay Avenue, Barrie, BC.",
         "Call 705-555-0142, extension 4.",
-        "You have a Pixel 9a.",
         "You're on Unlimited Plus.",
     ],
     "An unfamiliar word or name that nothing binds to a field is not taken for a claim.": [
@@ -92,7 +87,6 @@ MISSED_FAULTS = {
 MISNAMED_FAULTS = {
     "You have 380 calls left.": "number",
     "It has a 15.6-inch display.": "distance",
-    "It's a 2022 Toyota RAV4.": "count",
     "I recommend the Corvid Aero 15.": "name",
     "NW482 leaves from Terminal 2.": "count",
     "Go to the Elm Street Clinic emergency room.": "category",
