@@ -7,6 +7,7 @@ from typing import Any
 from factbound.guard.wire.formats.base import Text
 from factbound.guard.wire.formats.repeats import without_repeats
 from factbound.guard.wire.framing import Body, Event
+from factbound.guard.wire.reply import CHOICE_SEPARATOR
 from factbound.guard.wire.selectors import text_pieces
 
 
@@ -18,21 +19,23 @@ class OpenAIChat:
     def read(self, body: Body) -> Text:
         chunks = body.objects
         pieces: defaultdict[int, list[str]] = defaultdict(list)
-        finished = set()
+        finished: dict[int, tuple[Any, str]] = {}
         answered = refused = False
         for chunk in chunks:
             for position, choice in enumerate(chunk.get("choices") or ()):
                 index = choice.get("index", position)
                 for message in filter(None, (choice.get("delta"), choice.get("message"))):
                     answer = [*text_pieces(message.get("content")), *_spoken(message)]
+                    if any(answer) and index in finished and _is_another(chunk, *finished.pop(index)):
+                        pieces[index] += [CHOICE_SEPARATOR] * any(pieces[index])
                     pieces[index] += [*answer, message.get("refusal") or ""]
                     answered |= any(answer)
                     refused |= bool(message.get("refusal"))
                 if choice.get("finish_reason"):
-                    finished.add(index)
+                    finished[index] = chunk.get("id"), choice["finish_reason"]
         return Text(
             ["".join(choice) for choice in pieces.values()],
-            finished=not body.streamed or body.done or finished >= pieces.keys(),
+            finished=not body.streamed or body.done or finished.keys() >= pieces.keys(),
             failed=any(chunk.get("error") for chunk in chunks),
             refused=(refused and not answered) or None,
             id=next((chunk["id"] for chunk in chunks if chunk.get("id")), None),
@@ -57,6 +60,11 @@ class OpenAIChat:
             shared | {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]},
         ]
         return replace(body, events=[Event(chunk) for chunk in chunks], done=True)
+
+
+def _is_another(chunk: dict[str, Any], last_id: Any, reason: str) -> bool:
+    """An agent may pass on several completions in a row. Some providers give every chunk a reason."""
+    return reason in ("tool_calls", "function_call") or chunk.get("id") != last_id
 
 
 def _spoken(message: dict[str, Any]) -> list[str]:

@@ -9,6 +9,7 @@ import pytest
 
 from factbound.guard.wire import ReplyReader
 from tests.support import agent_streams as agents
+from tests.support import chats
 from tests.support.agent_streams import EARLIER, FAILURE, HISTORY, OPENING, QUESTION
 from tests.support.chats import (
     BAD,
@@ -265,3 +266,16 @@ def test_a_copy_of_the_answer_in_the_state_is_replaced_too():
 def test_langgraph_chunks_with_the_type_of_a_whole_message_are_joined():
     body = sse(*(("messages", [AI | {"content": token}, {}]) for token in ("Room ", "4", "4")))
     assert read("langgraph", body).response == "Room 44"
+
+
+@pytest.mark.parametrize(
+    ("reason", "next_id", "text"),
+    [("tool_calls", "c1", "Room 4\n\n2 km"), ("stop", "c2", "Room 4\n\n2 km"), ("stop", "c1", "Room 42 km")],
+)
+def test_openai_completions_in_a_row_are_kept_apart_and_the_last_must_finish(reason, next_id, text):
+    first = chats.chat_chunk({"content": "Room 4"}, finish=reason)
+    second = chats.chat_chunk({"content": "2 km"}) | {"id": next_id}
+    reader = ReplyReader("openai-chat")
+    whole = reader.read(chats.sse(first, second, chats.chat_chunk({}, finish="stop")), chats.SSE)
+    assert (whole.response, whole.problem) == (text, None)
+    assert reader.read(chats.sse(first, second), chats.SSE).problem.cause == "incomplete"
