@@ -60,4 +60,17 @@ def _unwrap_object(value: Any) -> Any:
         return list(value)
     if attributes := {key: item for key, item in getattr(value, "__dict__", {}).items() if key[0] != "_"}:
         return attributes
-    return None if str(value).startswith("<") else str(value)
+    if not (text := str(value)).startswith("<"):
+        return text
+    slots = (name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ()))
+    return {name: getattr(value, name, None) for name in slots if name[0] != "_"} or None
+
+
+def is_empty(value: Any) -> bool:
+    """Whether a lookup found nothing: `[]`, `""`, `[" "]`, a record of nulls, or `"[]"`."""
+    value = unwrap(value)
+    if isinstance(value, str):
+        return value.strip() in ("", "[]", "{}", "null")
+    if isinstance(value, dict | list):
+        return all(map(is_empty, value.values() if isinstance(value, dict) else value))
+    return value is None

@@ -13,7 +13,7 @@ from factbound.guard.copies import checked_without_copies, without_copies
 from factbound.guard.errors import InputError
 from factbound.guard.exact import Settings, check
 from factbound.guard.messages import Message, chat_messages
-from factbound.guard.records import unwrap
+from factbound.guard.records import is_empty
 from factbound.guard.rows import Call, Row
 from factbound.guard.serialising import dumps, kept, loads
 from factbound.guard.verdict import DOUBT, Verdict
@@ -89,16 +89,6 @@ def facts_are_unknown(row: Row) -> bool:
         return True
     messages = _chat(row.messages)
     return bool(messages) and not any(message["role"] in EVIDENCE_ROLES for message in messages)
-
-
-def is_empty(value: Any) -> bool:
-    """Whether a lookup found nothing: `[]`, `""`, `[" "]`, a record of nulls, or `"[]"`."""
-    value = unwrap(value)
-    if isinstance(value, str):
-        return value.strip() in ("", "[]", "{}", "null")
-    if isinstance(value, dict | list):
-        return all(map(is_empty, value.values() if isinstance(value, dict) else value))
-    return value is None
 
 
 def memo(row: Row) -> bytes:

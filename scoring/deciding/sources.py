@@ -10,8 +10,8 @@ from typing import Any
 import orjson
 
 from factbound.guard.messages import Message
+from factbound.guard.records import is_empty
 from factbound.guard.rows import Row
-from factbound.guard.turns import is_empty
 from factbound.scoring.claims.words import content
 from factbound.scoring.context import Template, build_retrieval_context
 from factbound.scoring.deciding.non_answers import reports_failure
