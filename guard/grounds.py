@@ -49,11 +49,13 @@ class Grounds:
         self.changes += 1
 
     def size(self, limit: int) -> int:
-        """Roughly how many characters `ground` was given. It stops counting past the limit."""
+        """Roughly how many characters `ground` and the tools gave. It stops counting past the limit."""
         size = 0
-        for value, _ in self.given.values():
+        for value in [*(given.value for given in self.given.values()), *(call.result for call in self.calls)]:
             texts = texts_in(value, limit // 8)
             size += limit + 1 if texts is None else sum(map(len, texts)) + 8 * len(texts)
+            if size > limit:
+                break
         return size
 
     def read(self, response: str | None) -> dict[str, Any]:

@@ -12,12 +12,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from factbound.guard.errors import ConfigError
 from factbound.guard.exact import Settings
+from factbound.guard.fairness import on_asyncio
 from factbound.guard.grounds import Collecting
 from factbound.guard.locations import Location
 from factbound.guard.memory import LocalMemory, Memory, memory_at
 from factbound.guard.middleware.capture import Capture, Routes, request_header
 from factbound.guard.middleware.enforcement import APOLOGY, SENT_UNCHECKED, Enforcement
-from factbound.guard.middleware.hooks import Hook, VerdictFunction, on_asyncio
+from factbound.guard.middleware.examining import Examiner
+from factbound.guard.middleware.hooks import Hook, VerdictFunction
 from factbound.guard.middleware.inspection import Inspector
 from factbound.guard.middleware.requests import USUAL_QUERY, RequestReader
 from factbound.guard.middleware.responders import Enforcer, Guard, Observer, Replayer, begin_replay
@@ -86,6 +88,7 @@ class GroundingMiddleware:
         send_unchecked: bool | Collection[str] = SENT_UNCHECKED,
         on_verdict: VerdictFunction[object] | None = None,
         hook_seconds: float = 10,
+        processes: bool = True,
         # Recording
         traces: Location | TraceStore | None = None,
         omit: Iterable[str] = (),
@@ -107,14 +110,16 @@ class GroundingMiddleware:
         selectors["conversation"] = conversation
         replies = ReplyReader(preset, response, refused=refused, ids=ids, max_bytes=max_bytes, **selectors)
         usual = replies.format.selectors
-        inspector = Inspector(
+        remembered = _memory(memory, conversation, faults.report)
+        examiner = Examiner(
             RequestReader(query or usual.get("query", USUAL_QUERY), conversation, omit),
             replies,
             _settings(settings, must_mention),
             reviews if isinstance(reviews, Reviews) else Reviews.load(reviews),
-            _memory(memory, conversation, faults.report),
-            faults,
-            {"query": query, **selectors},
+            remembers=remembered is not None,
+        )
+        inspector = Inspector(
+            examiner, remembered, faults, {"query": query, **selectors}, use_processes=processes
         )
         self._guard = Guard(
             inspector,

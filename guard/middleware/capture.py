@@ -28,6 +28,16 @@ class Route(NamedTuple):
     """The request's path as this server is sent it, without a proxy's prefix."""
 
 
+class Incoming(NamedTuple):
+    """A request, as far as it is kept."""
+
+    method: str
+    route: Route
+    query_string: bytes
+    content_type: str
+    body: bytes
+
+
 class Routes:
     def __init__(self, paths: str | Iterable[str], root_path: str = "") -> None:
         """`root_path` is that of a wrapped FastAPI app, which puts it in the scope only after we look."""
@@ -126,6 +136,11 @@ class Capture:
         self.ended = False
         self.client_left = False
         self.raised: type[BaseException] | None = None
+
+    def incoming(self) -> Incoming:
+        return Incoming(
+            self.method, self.route, self.query_string, self.request_type, bytes(self.request.data)
+        )
 
     def note_received(self, message: Message) -> None:
         if message["type"] == "http.request":

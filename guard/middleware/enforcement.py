@@ -12,15 +12,11 @@ from starlette.types import Message
 
 from factbound.guard.errors import ConfigError
 from factbound.guard.faults import Faults
-from factbound.guard.middleware.capture import Capture
 from factbound.guard.middleware.hooks import Callback, VerdictFunction
 from factbound.guard.middleware.inspection import NO_MEMORY
 from factbound.guard.rows import Row
 from factbound.guard.verdict import DOUBT, Verdict
-from factbound.guard.wire.decoding import content_type
-from factbound.guard.wire.framing import Body, declared_framing, serialise
 from factbound.guard.wire.names import REPLACED_HEADER
-from factbound.guard.wire.reader import ReplyReader
 from factbound.guard.wire.reply import Cause
 from factbound.guard.wire.selectors import Selector
 
@@ -158,22 +154,6 @@ class Substitute:
             {"type": "http.response.start", "status": self.status or start["status"], "headers": headers},
             {"type": "http.response.body", "body": self.body},
         ]
-
-
-def in_same_format(text: str, capture: Capture, reader: ReplyReader) -> Substitute | None:
-    """The app's response saying `text`, or None if no such response reads back as just that."""
-    label = capture.headers.get("content-type", "")
-    media_type, charset = content_type(label)
-    if charset != "utf-8":
-        label = f"{media_type}; charset=utf-8"
-    try:
-        body = reader.format.rewrite(reader.parse(bytes(capture.body.data), capture.headers), text)
-    except Exception:
-        body = reader.format.rewrite(Body(declared_framing(media_type), []), text)
-    data = serialise(body)
-    said = reader.read(data, {"content-type": label}).response or ""
-    words, wanted = "".join(said.split()), "".join(text.split())
-    return Substitute(data, label) if words and not words.replace(wanted, "") else None
 
 
 def as_error(text: str) -> Substitute:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import anyio
 
 from factbound.guard.errors import ConfigError, FactboundError
+from factbound.guard.fairness import on_asyncio
 from factbound.guard.rows import Row
 from factbound.guard.telemetry import Telemetry
 from factbound.guard.verdict import Verdict
@@ -136,11 +137,3 @@ class Hook:
     def _drop(self, dropped: DroppedError) -> None:
         self._telemetry.hook_dropped(dropped.cause)
         self._telemetry.faults.report("dropped hooks", dropped)
-
-
-def on_asyncio() -> bool:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return False
-    return True

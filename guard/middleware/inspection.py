@@ -1,48 +1,41 @@
 """From a captured exchange to a verdict and a row."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
 
 import anyio
 
 from factbound.guard.credentials import stand_in
 from factbound.guard.errors import InputError
-from factbound.guard.exact import Settings
-from factbound.guard.fairness import LONG, postponing_full_collections, switching_often
 from factbound.guard.faults import Faults
 from factbound.guard.memory import Memory, key_of
 from factbound.guard.middleware.capture import Capture
-from factbound.guard.middleware.requests import Asked, RequestReader
-from factbound.guard.reviews import Reviews
+from factbound.guard.middleware.examining import Examiner
+from factbound.guard.middleware.requests import Asked
+from factbound.guard.middleware.scheduling import MOST_BYTES_ON_THE_LOOP, REPLY_WEIGHT, Scheduler, weight_of
 from factbound.guard.rows import Request, Row
 from factbound.guard.serialising import dumps
-from factbound.guard.turns import NO_FACTS, Turn, facts_are_unknown, follow, memo
-from factbound.guard.verdict import DOUBT, Finding, Verdict
-from factbound.guard.wire.reader import ReplyReader, keys_seen
-from factbound.guard.wire.reply import CHOICE_SEPARATOR, Cause, ParsedReply
+from factbound.guard.turns import NO_FACTS, memo
+from factbound.guard.verdict import Finding, Verdict
+from factbound.guard.wire.reader import keys_seen
+from factbound.guard.wire.reply import Cause, ParsedReply
 from factbound.guard.wire.selectors import as_context
-
-T = TypeVar("T")
 
 NO_MEMORY = "no_memory"
 
 # Facts are often absent from the first turns of a chat, so a few misses mean nothing.
 MISSES_BEFORE_WARNING = 20
-# Past these, work can take long enough for other chats to notice. Less is not worth a change of thread.
-MOST_BYTES_ON_THE_LOOP = 32 * 1024
-MOST_CHECKED_ON_THE_LOOP = 8 * 1024
-# What a check costs, in letters of the facts. Numbers cost most, and those of the reply most of all.
-DIGIT_WEIGHT = 8
-REPLY_WEIGHT = 10
 
 _WORTH_A_WARNING = (Cause.NO_MATCH, Cause.UNREADABLE, Cause.TOO_LARGE)
+_LONGEST_WAIT_FOR_A_TURN = 5
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Inspection:
     """One request's exchange, first read and then checked."""
 
@@ -63,34 +56,18 @@ class Inspection:
     """The exception's name, if the check itself failed."""
 
     def evidence(self) -> Row:
-        reply = self.reply
-        return Row(
-            id="",
-            query=self.asked.query,
-            response=reply.response,
-            facts=reply.facts,
-            others=reply.others,
-            context=reply.context,
-            messages=reply.messages,
-            calls=reply.calls,
-            personal=True,
-        )
+        """What the check sees."""
+        return self._row(id="", query=self.asked.query, calls=self.reply.calls)
 
     def row(self, trace_id: str | None = None, span_id: str | None = None) -> Row:
-        """It holds what this turn brought, and nothing that was remembered."""
+        """What is stored. It holds what this turn brought, and nothing that was remembered."""
         reply, problem = self.reply, self.reply.problem
-        return Row(
+        return self._row(
             id=os.urandom(12).hex(),
             query=self.asked.stored_query,
-            response=reply.response,
-            facts=reply.facts,
-            others=reply.others,
-            context=reply.context,
-            messages=reply.messages,
             # A background task may have added to them, and a replay will need those too.
             calls=tuple(self.capture.grounds.calls),
             origin="trace",
-            personal=True,
             time=self.capture.time.isoformat(timespec="microseconds"),
             request=self.asked.request,
             conversation=self.conversation,
@@ -106,59 +83,74 @@ class Inspection:
             span_id=span_id,
         )
 
+    def _row(self, **more: Any) -> Row:
+        reply = self.reply
+        return Row(
+            response=reply.response,
+            facts=reply.facts,
+            others=reply.others,
+            context=reply.context,
+            messages=reply.messages,
+            personal=True,
+            **more,
+        )
+
 
 class Inspector:
     """`read` and `inspect` never raise: a fault gives an unchecked verdict."""
 
     def __init__(
         self,
-        requests: RequestReader,
-        replies: ReplyReader,
-        settings: Settings,
-        reviews: Reviews,
+        examiner: Examiner,
         memory: Memory | None,
         faults: Faults,
         selectors: Mapping[str, str | None],
+        *,
+        use_processes: bool,
     ) -> None:
-        self.replies, self.memory = replies, memory
-        self._requests, self._settings, self._reviews, self._faults = requests, settings, reviews, faults
+        self.memory, self._faults = memory, faults
+        self._secret_id = examiner.requests.secret_id
+        self._scheduler = Scheduler(examiner, faults, use_processes=use_processes)
         self._misses = _Misses(selectors, faults)
-        # Only one thread runs Python at a time. There are several so that no check waits for a longer one,
-        # but huge inputs take turns, which bounds their memory.
-        self._threads = anyio.CapacityLimiter(4), anyio.CapacityLimiter(1)
+        self._unremembered: set[Inspection] = set()
+        """Replies that their clients already have, and that are not in the memory yet."""
 
-    async def read(self, capture: Capture, before: Inspection | None = None) -> Inspection:
-        """Read the exchange, and remember it. `before` is an earlier reading, which may still hold."""
+    async def read(
+        self, capture: Capture, before: Inspection | None = None, *, sent: bool = False
+    ) -> Inspection:
+        """Read the exchange, and remember it. `before` is an earlier reading, which may still hold.
+
+        `sent` says that the client has the reply, and so may already be asking its next question.
+        """
         state = capture.problem, capture.grounds.changes
         if before is not None and before.read_at == state:
             return before
         inspection = Inspection(capture, _NOTHING_ASKED, ParsedReply(), read_at=state)
-        size = capture.request.size + capture.body.size + capture.grounds.size(MOST_BYTES_ON_THE_LOOP)
-        if size > MOST_BYTES_ON_THE_LOOP or is_long(capture):
-            await self._in_thread(self._read, inspection, size)
-        else:
-            self._timed(self._read, inspection)
-        if before is not None:
-            inspection.earlier = before.earlier
-        if self.memory and inspection.memo and (before is None or before.memo != inspection.memo):
-            key = key_of(inspection.conversation or "", replayed=capture.grounds.recording is not None)
-            earlier = await self._exchange(self.memory, key, inspection.memo)
-            inspection.earlier = earlier if before is None else before.earlier
+        ahead = list(self._unremembered) if sent else []
+        if sent:
+            self._unremembered.add(inspection)
+        try:
+            with self._timed(inspection):
+                await self._read(inspection)
+            if before is not None:
+                inspection.earlier = before.earlier
+            if self.memory and inspection.memo and (before is None or before.memo != inspection.memo):
+                await self._wait_for_earlier_turns(inspection, ahead)
+                earlier = await self._exchange(self.memory, inspection, inspection.memo)
+                inspection.earlier = earlier if before is None else before.earlier
+        finally:
+            self._unremembered.discard(inspection)
         return inspection
 
     async def inspect(self, capture: Capture, before: Inspection | None = None) -> Inspection:
         inspection = await self.read(capture, before)
-        reply = inspection.reply
-        if reply.problem is not None:
-            inspection.verdict = reply.problem
+        if inspection.reply.problem is not None:
+            inspection.verdict = inspection.reply.problem
         elif inspection.earlier is None:
             inspection.verdict = Verdict.unchecked(NO_MEMORY, "The memory store did not answer.")
-        elif (
-            weight := inspection.weight + sum(map(weight_of, inspection.earlier))
-        ) > MOST_CHECKED_ON_THE_LOOP:
-            await self._in_thread(self._check, inspection, weight)
         else:
-            self._timed(self._check, inspection)
+            with self._timed(inspection):
+                await self._check(inspection, inspection.earlier)
         return inspection
 
     async def without_remembered_values(self, inspection: Inspection) -> Verdict:
@@ -174,77 +166,89 @@ class Inspector:
 
         return replace(verdict, findings=told(verdict.findings), doubts=told(verdict.doubts))
 
-    async def _exchange(self, memory: Memory, key: bytes, left: bytes) -> list[bytes] | None:
+    async def rewritten(self, capture: Capture, text: str) -> tuple[bytes, str] | None:
+        body = bytes(capture.body.data)
+        return await self._scheduler.reading(
+            3 * _size(capture), Examiner.rewrite, text, body, capture.headers
+        )
+
+    async def _wait_for_earlier_turns(self, inspection: Inspection, ahead: list[Inspection]) -> None:
+        """A long reply may still be being read, and until then its conversation is unknown."""
+
+        def may_be_ours(other: Inspection) -> bool:
+            return other in self._unremembered and other.conversation in (None, inspection.conversation)
+
+        if any(map(may_be_ours, ahead)):
+            with anyio.move_on_after(_LONGEST_WAIT_FOR_A_TURN, shield=True):
+                while any(map(may_be_ours, ahead)):
+                    await anyio.sleep(0.002)
+
+    async def _exchange(self, memory: Memory, inspection: Inspection, left: bytes) -> list[bytes] | None:
+        key = key_of(inspection.conversation or "", replayed=inspection.capture.grounds.recording is not None)
         try:
             return await memory.exchange(key, left)
         except Exception as error:
             self._faults.report("memory", error)
             return None
 
-    async def off_the_loop(self, work: Callable[[], T], size: int) -> T:
-        """A request that is being cancelled still gets its verdict."""
-        work = postponing_full_collections()(work) if size > LONG else work
-        with anyio.CancelScope(shield=True):
-            done: T = await anyio.to_thread.run_sync(
-                switching_often()(work), limiter=self._threads[size > LONG]
-            )
-        return done
-
-    async def _in_thread(self, step: Callable[[Inspection], None], inspection: Inspection, size: int) -> None:
-        try:
-            await self.off_the_loop(partial(self._timed, step, inspection), size)
-        except RuntimeError as error:  # The system has no thread to spare.
-            self._failed(inspection, error)
-
-    def _timed(self, step: Callable[[Inspection], None], inspection: Inspection) -> None:
+    @contextmanager
+    def _timed(self, inspection: Inspection) -> Iterator[None]:
         started = perf_counter()
         try:
-            step(inspection)
+            yield
         except Exception as error:
-            self._failed(inspection, error)
+            self._faults.report("check", error)
+            inspection.error_type = type(error).__name__
+            inspection.verdict = Cause.FAULT.because(f"The check failed with {inspection.error_type}.")
+            if inspection.reply.response is None:
+                inspection.reply.problem = inspection.verdict
         inspection.seconds += perf_counter() - started
 
-    def _failed(self, inspection: Inspection, error: Exception) -> None:
-        self._faults.report("check", error)
-        inspection.error_type = type(error).__name__
-        inspection.verdict = Cause.FAULT.because(f"The check failed with {inspection.error_type}.")
-        if inspection.reply.response is None:
-            inspection.reply.problem = inspection.verdict
-
-    def _read(self, inspection: Inspection) -> None:
-        capture = inspection.capture
-        asked = inspection.asked = self._read_request(capture)
-        problem = capture.problem
+    async def _read(self, inspection: Inspection) -> None:
+        capture, problem = inspection.capture, inspection.capture.problem
         has_text = capture.is_reply and (problem is None or problem.cause == Cause.INCOMPLETE)
-        reply = ParsedReply()
-        if has_text:
-            reply = self.replies.read(bytes(capture.body.data), capture.headers, asked.body)
+        size = capture.request.size + _size(capture)
+        asked, reply = await self._parse(capture, bytes(capture.body.data) if has_text else None, size)
         if problem is not None:
             reply.problem = problem
-        if self._requests.secret_id:
-            inspection.conversation = asked.conversation or (
-                reply.conversation and stand_in(reply.conversation)
-            )
+        named = reply.conversation
+        if self._secret_id:
+            named = named and stand_in(named)
         else:
-            inspection.conversation = reply.conversation = asked.conversation or reply.conversation
+            reply.conversation = asked.conversation or named
+        # Clients that send an empty id have no conversation in common.
+        inspection.asked, inspection.conversation = asked, asked.conversation or named or None
         self._misses.note_selectors(asked, reply)
-        self._add_grounds(reply, capture)
-        inspection.reply = reply
+        size += capture.grounds.size(MOST_BYTES_ON_THE_LOOP)
+        await self._scheduler.here(partial(self._complete, inspection, reply), size)
 
-        evidence = dumps([asked.query, reply.facts, reply.others, reply.context, reply.messages, reply.calls])
-        inspection.weight = weight_of(evidence) + REPLY_WEIGHT * weight_of(
-            (reply.response or "").encode(errors="replace")
-        )
-        if self.memory is not None and inspection.conversation is not None:
-            inspection.memo = memo(inspection.evidence())
-
-    def _read_request(self, capture: Capture) -> Asked:
+    async def _parse(self, capture: Capture, body: bytes | None, size: int) -> tuple[Asked, ParsedReply]:
         """The client writes the request, so nothing in it may spare the reply its check."""
         try:
-            return self._requests.read(capture)
+            return await self._scheduler.reading(
+                size, Examiner.read, capture.incoming(), body, capture.headers
+            )
         except Exception as error:
             self._faults.report("reading requests", error)
-            return Asked(Request(capture.method, capture.route.path))
+        asked = Asked(Request(capture.method, capture.route.path))
+        return asked, await self._scheduler.reading(size, Examiner.read_reply, asked, body, capture.headers)
+
+    def _complete(self, inspection: Inspection, reply: ParsedReply) -> None:
+        """Add what the handler and its tools gave, weigh the whole, and write the turn's memo."""
+        self._add_grounds(reply, inspection.capture)
+        inspection.reply = reply
+        given = [
+            inspection.asked.query,
+            reply.facts,
+            reply.others,
+            reply.context,
+            reply.messages,
+            reply.calls,
+        ]
+        said = (reply.response or "").encode(errors="replace")
+        inspection.weight = weight_of(dumps(given)) + REPLY_WEIGHT * weight_of(said)
+        if self.memory is not None and inspection.conversation is not None:
+            inspection.memo = memo(inspection.evidence())
 
     def _add_grounds(self, reply: ParsedReply, capture: Capture) -> None:
         grounds = capture.grounds
@@ -263,47 +267,25 @@ class Inspector:
         if reply.messages:
             reply.messages = _before_the_reply(reply.messages, reply.response)
 
-    def _check(self, inspection: Inspection) -> None:
-        turn = follow(inspection.evidence(), inspection.earlier or ())
-        unknown = facts_are_unknown(turn.row)
-        self._misses.note_facts(not unknown, inspection.reply)
-        # Without a memory, what a follow-up repeats cannot be told from what it invents.
-        if unknown and self.memory is None:
-            verdict = NO_FACTS
-        elif len(inspection.reply.choices) > 1:
-            verdict = self._check_each(turn, inspection.reply.choices)
-        else:
-            verdict = turn.checked(self._settings)
-        if verdict.cause == Cause.FAULT:
-            self._faults.report("check", verdict.reason or "")
+    async def _check(self, inspection: Inspection, earlier: Sequence[bytes]) -> None:
+        weight = inspection.weight + sum(map(weight_of, earlier))
+        inspection.verdict, had_facts = await self._scheduler.checking(
+            weight, Examiner.check, inspection.evidence(), earlier, inspection.reply.choices
+        )
+        self._misses.note_facts(had_facts, inspection.reply)
+        if inspection.verdict.cause == Cause.FAULT:
+            self._faults.report("check", inspection.verdict.reason or "")
             inspection.error_type = "_OTHER"  # OpenTelemetry's word for an error of no known type.
-        inspection.verdict = self._reviews.apply(verdict, turn.row)[0] if self._reviews else verdict
-
-    def _check_each(self, turn: Turn, choices: Sequence[str]) -> Verdict:
-        """Each choice stands alone, since the user may be shown any one of them."""
-        findings: list[Finding] = []
-        doubts: list[Finding] = []
-        unchecked, offset = None, 0
-        for choice in choices:
-            verdict = turn.checked(self._settings, choice)
-            for marks, found in (findings, verdict.findings), (doubts, verdict.doubts):
-                marks += [replace(f, start=f.start + offset, end=f.end + offset) for f in found]
-            if verdict.grounded is None and verdict.cause != DOUBT and unchecked is None:
-                unchecked = verdict
-            offset += len(choice) + len(CHOICE_SEPARATOR)
-        return Verdict.of(tuple(findings), tuple(doubts)) if findings or unchecked is None else unchecked
 
 
 _NOTHING_ASKED = Asked(Request())
 
 
-def weight_of(text: bytes) -> int:
-    return len(text) + (DIGIT_WEIGHT - 1) * (len(text) - len(text.translate(None, b"0123456789")))
-
-
-def is_long(capture: Capture) -> bool:
-    """Whether reading the reply can take a while. A compressed one may be of any length."""
-    return capture.body.size > MOST_BYTES_ON_THE_LOOP or "content-encoding" in capture.headers
+def _size(capture: Capture) -> int:
+    """Roughly how much there is to read in the reply. A compressed one may be of any length."""
+    if "content-encoding" in capture.headers:
+        return max(10 * capture.body.size, MOST_BYTES_ON_THE_LOOP + 1)
+    return capture.body.size
 
 
 def _before_the_reply(messages: list[dict[str, Any]], response: str | None) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, quote, unquote_plus
 from factbound.guard.credentials import is_credential, stand_in
 from factbound.guard.errors import ConfigError
 from factbound.guard.fairness import parse_json
-from factbound.guard.middleware.capture import Capture
+from factbound.guard.middleware.capture import Incoming
 from factbound.guard.rows import Request
 from factbound.guard.wire.decoding import content_type
 from factbound.guard.wire.selectors import Selector, is_match, text_pieces
@@ -53,19 +53,19 @@ class RequestReader:
         """The field's name, if a conversation's id is a credential too. Traces then hold a stand-in."""
         self._redactor = _Redactor(omit, self.secret_id)
 
-    def read(self, capture: Capture) -> Asked:
-        body = self._body(capture)
-        query_string = capture.query_string.decode(errors="replace")
+    def read(self, request: Incoming) -> Asked:
+        body = self._body(request)
+        query_string = request.query_string.decode(errors="replace")
         stored_string = query_string and self._redactor.urlencoded(query_string)
-        path = quote(capture.route.path, safe="/:@,+=")
-        sources = (body.fields, capture.route.parameters, _fields(query_string))
-        stored_sources = (body.stored_fields, capture.route.parameters, _fields(stored_string))
+        path = quote(request.route.path, safe="/:@,+=")
+        sources = (body.fields, request.route.parameters, _fields(query_string))
+        stored_sources = (body.stored_fields, request.route.parameters, _fields(stored_string))
         query = self._text(sources)
         # A body that is too deep to store still belongs to its conversation.
         named_in = sources if body.stored_fields is None and not self.secret_id else stored_sources
         conversation = self._conversation and _first(self._conversation, named_in)
         return Asked(
-            Request(capture.method, path, stored_string, body.stored, body.text_type),
+            Request(request.method, path, stored_string, body.stored, body.text_type),
             query,
             query if stored_sources == sources else self._text(stored_sources),
             None if conversation is None else str(conversation),
@@ -73,21 +73,21 @@ class RequestReader:
             tuple([key for source in sources if isinstance(source, dict) for key in source]),
         )
 
-    def _body(self, capture: Capture) -> _Body:
+    def _body(self, request: Incoming) -> _Body:
         try:
             # Whatever the label: browsers send JSON as text/plain, and curl as a form.
-            value = parse_json(capture.request.data)
+            value = parse_json(request.body)
         except (ValueError, RecursionError):
-            return self._text_body(capture)
+            return self._text_body(request)
         try:
             stored = self._redactor.json(value)
         except RecursionError:
             return _Body(value)
         return _Body(value, stored, stored)
 
-    def _text_body(self, capture: Capture) -> _Body:
-        text = capture.request.data.decode(errors="replace")
-        media_type, _ = content_type(capture.request_type)
+    def _text_body(self, request: Incoming) -> _Body:
+        text = request.body.decode(errors="replace")
+        media_type, _ = content_type(request.content_type)
         if not text or text.lstrip().startswith(("{", "[")):
             return _Body()  # In broken JSON a credential could not be found.
         if media_type == _FORM:

@@ -4,18 +4,18 @@ from abc import ABC, abstractmethod
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from http import HTTPStatus
 
 import anyio
+import anyio.lowlevel
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from factbound.guard.grounds import Grounds, replays_under_way
 from factbound.guard.middleware.capture import Capture, request_header
-from factbound.guard.middleware.enforcement import Enforcement, Substitute, as_error, in_same_format
+from factbound.guard.middleware.enforcement import Enforcement, Substitute, as_error
 from factbound.guard.middleware.hooks import Hook
-from factbound.guard.middleware.inspection import Inspection, Inspector, is_long
+from factbound.guard.middleware.inspection import Inspection, Inspector
 from factbound.guard.store import TraceStore
 from factbound.guard.telemetry import Telemetry
 from factbound.guard.wire import envelope
@@ -23,6 +23,7 @@ from factbound.guard.wire.names import CONFIRMED_HEADER, RECORDING_HEADER, REPLA
 from factbound.guard.wire.reply import Cause
 
 _RECORDING_HEADER = RECORDING_HEADER.lower().encode()
+_MESSAGES_AT_A_TIME = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +106,7 @@ class Observer:
             raise
         if capture.ended and self.guard.inspector.memory is not None and capture.is_reply:
             # The client's next turn may come before the app's background tasks have finished.
-            self.inspection = await self.guard.inspector.read(capture, self.inspection)
+            self.inspection = await self.guard.inspector.read(capture, self.inspection, sent=True)
 
     async def finish(self) -> None:
         await self.guard.record(await self.guard.inspector.inspect(self.capture, self.inspection))
@@ -146,6 +147,9 @@ class Holder(Observer, ABC):
     async def release(self) -> None:
         while self.held:
             await self._send(self.held.popleft())
+            # A server does not pause by itself, however many pieces a stream has.
+            if len(self.held) % _MESSAGES_AT_A_TIME == _MESSAGES_AT_A_TIME - 1:
+                await anyio.lowlevel.cancel_shielded_checkpoint()
         self._released = True
 
     async def substitute(self, substitute: Substitute) -> None:
@@ -179,10 +183,8 @@ class Enforcer(Holder):
     async def _saying(self, text: str) -> Substitute:
         faults = self.guard.telemetry.faults
         try:
-            inspector, size = self.guard.inspector, self.capture.body.size
-            write = partial(in_same_format, text, self.capture, inspector.replies)
-            if substitute := await inspector.off_the_loop(write, size) if is_long(self.capture) else write():
-                return substitute
+            if rewritten := await self.guard.inspector.rewritten(self.capture, text):
+                return Substitute(*rewritten)
             advice = "It cannot be written in this reply's format, and went out with status 502."
             faults.report("fallback", f"{advice} Let `response` select the text's own field.")
         except Exception as error:

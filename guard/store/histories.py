@@ -15,7 +15,7 @@ from typing import Any
 
 import orjson
 
-from factbound.guard.fairness import LONG, parse_json
+from factbound.guard.fairness import LONG, giving_way, parse_json
 from factbound.guard.rows import CONTINUES, Row
 from factbound.guard.serialising import kept
 
@@ -135,7 +135,7 @@ class Shortener(_Window):
 
 
 def _items(values: list[Any]) -> Items:
-    return [kept(value) for value in values]
+    return [kept(value) for value in giving_way(values)]
 
 
 def _length(run: dict[str, Any]) -> int:

@@ -14,6 +14,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from factbound.guard.credentials import masked
+from factbound.guard.fairness import LONG, give_way
 from factbound.guard.locations import is_remote
 from factbound.guard.store.histories import Shortener
 from factbound.guard.store.lines import Line
@@ -39,7 +40,7 @@ class Segments:
         while lines:
             file = self._file_for(lines[0])
             batch = takewhile(lambda line: line.time.date() == self._day, islice(lines, LINES_PER_WRITE))
-            data = b"".join([masked(self._shortener.shorten(line.data, line.histories)) for line in batch])
+            data = b"".join([_masked(self._shortener.shorten(line.data, line.histories)) for line in batch])
             written = 0
             try:
                 while written < len(data):
@@ -73,6 +74,16 @@ class Segments:
         self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(mode=0o700, exist_ok=True)
         return FileIO(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600))
+
+
+def _masked(line: bytes) -> bytes:
+    """A long line is done in pieces, so that the app's threads get their turn. No secret holds a comma."""
+    pieces, start = [], 0
+    while (stop := line.find(b",", start + LONG // 4)) > 0:
+        pieces.append(masked(line[start:stop]))
+        start = stop
+        give_way()
+    return b"".join([*pieces, masked(line[start:])])
 
 
 def _deleted(file: FileIO) -> bool:

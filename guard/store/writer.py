@@ -3,10 +3,8 @@
 import threading
 from collections import deque
 from collections.abc import Callable
-from contextlib import nullcontext
 from time import monotonic
 
-from factbound.guard.fairness import LONG, switching_often
 from factbound.guard.faults import Faults
 from factbound.guard.store.lines import MAX_LINE, Line
 from factbound.guard.store.segments import Segments
@@ -52,8 +50,7 @@ class Writer:
             self._unwritten.extend(added)
             before = _size(self._unwritten)
             try:
-                with switching_often() if before > LONG else nullcontext():
-                    self._segments.write(self._unwritten)
+                self._segments.write(self._unwritten)
             except Exception as error:
                 self._faults.report("store", error)
             written = before - _size(self._unwritten)

@@ -2,7 +2,6 @@
 
 import gc
 import statistics
-import time
 from collections import Counter
 
 import psutil
@@ -10,9 +9,11 @@ from fastapi import FastAPI
 
 from factbound.guard import GroundingMiddleware, TraceStore, ground, tool
 from tests.support.chats import Outcome, dumps, request
+from tests.support.load import cpu_seconds
 
 TURNS = 20
 ROUNDS = 15
+CONVERSATIONS = 10
 
 
 def find_order(number: int):
@@ -64,9 +65,10 @@ async def report_conversation_cost():
     times = {name: [] for name in variants}
     for round_ in range(ROUNDS):
         for offset, (name, app) in enumerate(variants.items()):
-            started = time.process_time()
-            await converse(app, round_ * len(variants) + offset, TURNS)
-            times[name].append((time.process_time() - started) / TURNS * 1e6)
+            started = cpu_seconds()
+            for number in range(CONVERSATIONS):
+                await converse(app, (round_ * len(variants) + offset) * CONVERSATIONS + number, TURNS)
+            times[name].append((cpu_seconds() - started) / CONVERSATIONS / TURNS * 1e6)
     print(f"\nA conversation of {TURNS} turns: CPU per turn in µs, median of {ROUNDS} rounds")
     bare = statistics.median(times["bare FastAPI"])
     for name, rounds in times.items():

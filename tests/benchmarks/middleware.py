@@ -29,6 +29,7 @@ from tests.support.load import (
     WORKERS,
     as_events,
     chat_app,
+    cpu_seconds,
     guard,
     http_request,
     question,
@@ -86,17 +87,18 @@ async def cpu_per_request(rows, path, count, folder):
         idle = TraceStore(folder.with_name("idle"))
         unchecked = GroundingMiddleware(app, query="message", response="response_text", traces=idle)
         variants["factbound, with no facts to check"] = (unchecked, idle.close)
+        variants["only a call of check() in the handler"] = (chat_app(rows, checking=True), lambda: None)
     times = {name: [] for name in variants}
     numbers, order = itertools.count(), random.Random(0)
     for _ in range(1 + ROUNDS):
         bodies = [question(rows, next(numbers)) for _ in range(count)]
         for name in order.sample(list(variants), len(variants)):
             variant, flush = variants[name]
-            started = time.process_time()
+            started = cpu_seconds()
             for body in bodies:
                 await call(variant, path, body)
             flush()
-            times[name].append((time.process_time() - started) / count * 1e6)
+            times[name].append((cpu_seconds() - started) / count * 1e6)
     store.close()
     checked = sum(row.verdict.label != "unchecked" for row in read_traces(folder))
     assert checked == (1 + ROUNDS) * count, "the guard did not check and record every reply"

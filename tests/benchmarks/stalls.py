@@ -1,5 +1,6 @@
 """How long one heavy exchange delays other chats. A part of the middleware benchmark."""
 
+import asyncio
 import gc
 import json
 import socket
@@ -10,15 +11,17 @@ import threading
 import time
 from functools import cache
 
+import psutil
 from pydantic import BaseModel
 
 from factbound.guard import GroundingMiddleware, ground, tool
-from factbound.guard.middleware.inspection import MOST_CHECKED_ON_THE_LOOP, REPLY_WEIGHT, weight_of
+from factbound.guard.fairness import LONG
+from factbound.guard.middleware.scheduling import MOST_CHECKED_ON_THE_LOOP, REPLY_WEIGHT, weight_of
 from tests.support.chats import CLINIC, GOOD, dumps, sse
-from tests.support.load import http_request
+from tests.support.load import cpu_seconds_of, http_request
 from tests.support.servers import free_port, listening, wait_until
 
-RUNS = 3
+RUNS = 5
 PROSE = (
     "Patients may bring one visitor, and should arrive 15 minutes early. "
     "The clinic on Elm Street keeps a few places free for urgent cases. "
@@ -60,6 +63,14 @@ def inputs():
             "reply": sse(*[{"response": "a "}] * 40_000),
             "type": "text/event-stream",
         },
+        "the same, sent one event at a time": {
+            "events": [sse({"response": "a " if n % 2 else ""}) for n in range(40_000)],
+            "type": "text/event-stream",
+        },
+        "the longest such stream read in a thread": {
+            "reply": sse(*[{"response": "a"}] * (LONG // 26)),
+            "type": "text/event-stream",
+        },
         "a request of 1 MB": {"request": dumps({"message": "Where?", "history": turns[:14_000]})},
         "a request of 7 MB": {"request": dumps({"message": "Where?", "history": turns})},
         "a JSON reply of 7 MB": {"reply": dumps({"response": GOOD, "debug": turns})},
@@ -82,7 +93,10 @@ def served_app():
         body = case.get("reply", usual)
         headers = [(b"content-type", case.get("type", "application/json").encode())]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
-        await send({"type": "http.response.body", "body": body})
+        for event in case.get("events", ()):
+            await send({"type": "http.response.body", "body": event, "more_body": True})
+            await asyncio.sleep(0)
+        await send({"type": "http.response.body", "body": b"" if "events" in case else body})
 
     gc.freeze()  # Otherwise each full collection would walk all the inputs.
     return GroundingMiddleware(
@@ -105,9 +119,8 @@ def timed_chat(port, server):
 
     The second leaves out the time for which other programs had the machine.
     """
-    clock = ~server.pid << 3 | 2  # Linux's id for another process's CPU clock.
-    started = time.clock_gettime(clock)
-    return ask(port, 0), (time.clock_gettime(clock) - started) * 1000
+    started = cpu_seconds_of(server.pid)
+    return ask(port, 0), (cpu_seconds_of(server.pid) - started) * 1000
 
 
 def slowest_beside(port, server, number, case):
@@ -140,5 +153,7 @@ def report_stalls(folder):
             for number, (name, case) in enumerate(inputs().items()):
                 slowest = medians(slowest_beside(port, server, number, case) for _ in range(RUNS))
                 print(f"  {name:45} {slowest[0] - wall:7.1f} {slowest[1] - cpu:7.1f}")
+            sizes = [child.memory_info().rss / 1e6 for child in psutil.Process(server.pid).children()]
+            print("  the check processes afterwards, MB:", ", ".join(f"{size:.0f}" for size in sizes))
         finally:
             server.terminate()

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from factbound.guard import Telemetry, TraceStore, memory, turns
+from factbound.guard import GroundingMiddleware, Telemetry, TraceStore, memory, turns
 from factbound.guard.errors import ConfigError
 from factbound.guard.memory import LocalMemory, RedisMemory, key_of
 from tests.support import chats
@@ -31,6 +31,29 @@ def test_a_follow_up_is_held_to_its_own_conversations_facts(mode):
     assert chat.turn(RIGHT, chat="c2").verdict.grounded is False
     wrong = chat.turn(WRONG).row
     assert (wrong.verdict.grounded, wrong.replaced, wrong.facts) == (False, mode == "enforce", None)
+
+
+def test_clients_whose_id_is_empty_share_nothing():
+    shared, said = LocalMemory(), chats.dumps({"response": RIGHT, "chat": ""})
+    for facts in (CLINIC, None):
+        row = chats.guarded(chats.sending(said, facts=facts), conversation="chat", memory=shared).row
+    assert (row.conversation, row.verdict.grounded) == (None, False)
+
+
+def test_a_follow_up_waits_for_a_long_reply_that_its_client_already_has():
+    long = chats.sending(chats.dumps({"response": GOOD, "debug": ["x"] * 100_000}))
+    apps, first, second = iter([long, chats.saying(RIGHT, facts=None)]), Outcome(), Outcome()
+    guard = GroundingMiddleware(lambda *asgi: next(apps)(*asgi), conversation="chat", on_verdict=first.hook)
+
+    async def converse():
+        reading = asyncio.create_task(chats.request(guard, first, b'{"chat": "c1"}'))
+        while not first.body:
+            await asyncio.sleep(0)
+        await chats.request(guard, second, b'{"chat": "c1"}')
+        await reading
+
+    asyncio.run(converse())
+    assert [row.verdict.grounded for row in first.rows] == [True, True]
 
 
 def test_the_gate_decides_the_traces_as_the_middleware_did(replay, tmp_path):

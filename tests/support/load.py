@@ -17,7 +17,7 @@ from fastapi import FastAPI
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from factbound.guard import GroundingMiddleware, ground
+from factbound.guard import GroundingMiddleware, check, ground
 from factbound.guard.store import read_traces
 from tests.support.chats import chat_chunk, sse
 from tests.support.servers import free_port, listening, wait_until
@@ -36,6 +36,17 @@ def read_referrals(file):
     return [json.loads(line) for line in Path(file).read_text(encoding="utf-8").splitlines()]
 
 
+def cpu_seconds_of(pid):
+    """On Linux, to the nanosecond."""
+    return time.clock_gettime(~pid << 3 | 2)
+
+
+def cpu_seconds():
+    """This process's, with that of the guard's check processes."""
+    children = [child.pid for child in psutil.Process().children()]
+    return sum(map(cpu_seconds_of, children)) + time.process_time()
+
+
 def question(rows, number):
     return json.dumps({"message": rows[number % len(rows)]["query"], "number": number}).encode()
 
@@ -47,7 +58,7 @@ def as_events(text):
     return [sse(event) for event in (*chunks, chat_chunk({}, finish="stop"), b"[DONE]")]
 
 
-def chat_app(rows):
+def chat_app(rows, checking=False):
     """/chat answers in JSON and /stream in events. No two requests get the same record."""
     app = FastAPI()
     streams = [as_events(row["response"]) for row in rows]
@@ -60,6 +71,8 @@ def chat_app(rows):
     @app.post("/chat")
     async def chat(asked: Question):
         row, facts = look_up(asked.number)
+        if checking:
+            check(row["response"], facts, row.get("others"), query=asked.message)
         return {"response_text": row["response"], "facility": facts, "nearby": row.get("others")}
 
     @app.post("/stream")

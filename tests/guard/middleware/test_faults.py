@@ -102,7 +102,7 @@ def test_a_key_that_is_always_null_is_no_fault():
 
 
 @pytest.mark.parametrize(("repeats", "on_the_loop"), [(1, True), (1000, False)])
-def test_a_long_reply_is_checked_off_the_event_loop(repeats, on_the_loop, monkeypatch):
+def test_without_processes_a_long_reply_is_checked_in_a_thread(repeats, on_the_loop, monkeypatch):
     threads, check = [], turns.check
 
     def noting_its_thread(*arguments, **options):
@@ -110,8 +110,8 @@ def test_a_long_reply_is_checked_off_the_event_loop(repeats, on_the_loop, monkey
         return check(*arguments, **options)
 
     monkeypatch.setattr(turns, "check", noting_its_thread)
-    assert chats.enforced(saying(f"{BAD} " * repeats)).row.replaced
-    assert (threads == [threading.current_thread()]) == on_the_loop
+    assert chats.enforced(saying(f"{BAD} " * repeats), processes=False).row.replaced
+    assert {thread == threading.current_thread() for thread in threads} == {on_the_loop}
 
 
 def test_one_span_under_the_requests_and_its_ids_in_the_row():
