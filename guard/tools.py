@@ -4,18 +4,20 @@ import dataclasses
 import inspect
 import re
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import date, time, timedelta
 from enum import Enum
 from functools import wraps
 from numbers import Number
 from pathlib import PurePath
-from typing import Any, NoReturn, TypeVar, cast, get_type_hints, overload
+from types import UnionType
+from typing import Any, NoReturn, TypeVar, Union, cast, get_args, get_origin, get_type_hints, overload
 from uuid import UUID
 
 from factbound.guard.credentials import is_credential
 from factbound.guard.errors import ConfigError, ReplayError
+from factbound.guard.fairness import on_asyncio
 from factbound.guard.grounds import Grounds, current, replays_under_way
 from factbound.guard.rows import Call
 from factbound.guard.serialising import snapshot
@@ -25,6 +27,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Parameters that a framework fills, with values that differ from run to run.
 _INJECTED = re.compile(r"Injected|RunnableConfig|RunContext|\b(?:Tool)?(?:Context|Runtime)\b")
 _SCALARS = (str, bytes, Number, Enum, date, time, timedelta, UUID, PurePath, type(None))
+_CALL_ID = "tool_call_id"
 _MOST_LEVELS = 16
 _LONGEST_ARGUMENT = 80
 
@@ -59,18 +62,23 @@ def tool(
 
 
 def _called(marked: "_Tool") -> Callable[..., Any]:
-    # Another decorator may hide that the function is async.
-    awaited = _awaited(marked) if inspect.iscoroutinefunction(inspect.unwrap(marked.function)) else None
+    # Another decorator may hide that the function is async, or may run it to its end.
+    wraps_async = inspect.iscoroutinefunction(inspect.unwrap(marked.function))
+
+    async def later(run: _Run, pending: Awaitable[Any] | None) -> Any:
+        if pending is None:
+            return run.replay()
+        with run.watching():
+            return run.returned(await pending)
 
     def call(*positional: Any, **named: Any) -> Any:
-        if awaited:
-            return awaited(*positional, **named)
         if (run := marked.begin(positional, named)) is None:
             return marked.function(*positional, **named)
         if run.is_replayed:
-            return run.replay()
+            return later(run, None) if wraps_async and on_asyncio() else run.replay()
         with run.watching():
-            return run.returned(marked.function(*positional, **named))
+            result = marked.function(*positional, **named)
+            return later(run, result) if inspect.iscoroutine(result) else run.returned(result)
 
     return call
 
@@ -105,7 +113,7 @@ class _Tool:
         if (unknown := ignore - set(parameters)) and not self._takes_any:
             raise ConfigError(f"ignore names {min(unknown)!r}, which is no parameter of {self.name}.")
         injected = {name for name, each in parameters.items() if _INJECTED.search(str(each.annotation))}
-        self._ignored = ignore | injected | {"self", "cls"}
+        self._ignored = ignore | injected | {"self", "cls", _CALL_ID}
 
     def begin(self, positional: tuple[Any, ...], named: dict[str, Any]) -> "_Run | None":
         """None when the call is none of the guard's business."""
@@ -120,7 +128,9 @@ class _Tool:
             bound = self._signature.bind(*positional, **named)
             bound.apply_defaults()
             given = dict(bound.arguments)
-            return _Run(self, grounds, self._recordable(given | given.pop(self._takes_any or "", {})))
+            given |= given.pop(self._takes_any or "", {})
+            call_id = None if grounds.recording is None else self._call_id(given)
+            return _Run(self, grounds, self._recordable(given), call_id)
         except Exception:
             # Wrong arguments are the function's to reject. A replay must not let it try.
             return _Run(self, grounds, {"arguments": "[UNREADABLE]"})
@@ -139,6 +149,16 @@ class _Tool:
             if name not in self._ignored and not is_credential(name) and _is_data(value)
         }
 
+    def _call_id(self, given: Mapping[str, Any]) -> str | None:
+        """The framework's id for the call: a parameter of its own, or an attribute of its context object."""
+        for name, parameter in self._signature.parameters.items():
+            value = given.get(name)
+            if name != _CALL_ID and "ToolCallId" not in str(parameter.annotation):
+                value = getattr(value, _CALL_ID, None) if name in self._ignored else None
+            if isinstance(value, str):
+                return value
+        return None
+
     def _refuse_stray_call(self) -> NoReturn:
         reason = (
             f"{self.name} has effects, and was called during a replay from a thread or task that does not "
@@ -156,6 +176,7 @@ class _Run:
     tool: _Tool
     grounds: Grounds
     arguments: dict[str, Any]
+    call_id: str | None = None
 
     @property
     def is_replayed(self) -> bool:
@@ -171,7 +192,8 @@ class _Run:
             attributes, message = None, kind.__name__
             with suppress(Exception):
                 message = str(error) or message
-                attributes = {n: v for n, v in vars(error).items() if n[0] != "_" and _is_data(v)} or None
+                own = vars(error) | ({} if error.args == (message,) else {"args": error.args})
+                attributes = {n: v for n, v in own.items() if n[0] != "_" and _is_data(v)} or None
             self._record(attributes, message, _full_name(kind))
             raise
 
@@ -187,16 +209,20 @@ class _Run:
             )
         if recorded.error is not None:
             raise _exception(recorded)
-        return _as_declared(snapshot(recorded.result), self.tool.function)
+        return _as_declared(_answering(snapshot(recorded.result), self.call_id), self.tool.function)
 
     def _record(self, result: Any, error: str | None = None, error_type: str | None = None) -> None:
         if not self.grounds.listening:
             return
+        unreadable = f"What {self.tool.name} returned cannot be read"
         try:
-            result = snapshot(result)
+            given, result = result, snapshot(result)
         except Exception as fault:
-            result = None
-            self.grounds.unusable = f"What {self.tool.name} returned cannot be read ({type(fault).__name__})."
+            result, self.grounds.unusable = None, f"{unreadable} ({type(fault).__name__})."
+        else:
+            # An iterator would be used up, and must not look like a lookup that found nothing.
+            if result is None and given is not None and not self.tool.effects:
+                self.grounds.unusable = f"{unreadable} ({type(given).__name__}). Return a list or a record."
         self.grounds.add(Call(self.tool.name, self.arguments, result, error, error_type, self.tool.effects))
 
     def _take(self) -> Call:
@@ -235,21 +261,31 @@ def _is_data(value: Any, levels: int = _MOST_LEVELS) -> bool:
     return is_list and levels > 0 and all(_is_data(item, levels - 1) for item in value)
 
 
+def _answering(result: Any, call_id: str | None) -> Any:
+    """A result that is or holds a tool's message, as LangGraph's `Command` does, must answer this call."""
+    if call_id is None or not isinstance(result, dict | list):
+        return result
+    if isinstance(result, list):
+        return [_answering(item, call_id) for item in result]
+    return {key: call_id if key == _CALL_ID else _answering(item, call_id) for key, item in result.items()}
+
+
 def _as_declared(result: Any, function: Callable[..., Any]) -> Any:
-    """The recorded JSON as the function's return type. An app that has no Pydantic gets its dataclass."""
+    """The recorded JSON as the function's return type. A dataclass can do without Pydantic."""
     with suppress(Exception):
         original = inspect.unwrap(function)
         # Only the result's annotation: a parameter's may name what is imported for type checkers alone.
         holder = type("Holder", (), {"__annotations__": {"result": original.__annotations__["return"]}})
         declared = get_type_hints(holder, localns=original.__globals__)["result"]
-        if pydantic := sys.modules.get("pydantic"):
-            adapter = pydantic.TypeAdapter(declared)
-            try:
-                return adapter.validate_python(result)
-            except pydantic.ValidationError:
-                return adapter.validate_python(result, by_name=True)
-        if dataclasses.is_dataclass(declared) and isinstance(declared, type):
-            return declared(**result)
+        options: dict[str, bool]
+        for options in ({}, {"by_name": True}):
+            with suppress(Exception):
+                return sys.modules["pydantic"].TypeAdapter(declared).validate_python(result, **options)
+        for kind in get_args(declared) if get_origin(declared) in (Union, UnionType) else [declared]:
+            kind = get_origin(kind) or kind
+            with suppress(TypeError):
+                if dataclasses.is_dataclass(kind) and isinstance(kind, type):
+                    return kind(**result)
     return result
 
 
@@ -259,9 +295,11 @@ def _exception(recorded: Call) -> Exception:
     for kind in kinds:
         if _full_name(kind) == recorded.error_type:
             with suppress(Exception):
-                error = kind.__new__(kind)
-                error.args = (recorded.error,)
-                vars(error).update(recorded.result or {})
+                attributes = dict(recorded.result or {})
+                arguments = tuple(attributes.pop("args", [recorded.error]))
+                error = kind.__new__(kind, *arguments)
+                error.args = arguments
+                vars(error).update(attributes)
                 return error
         kinds += type.__subclasses__(kind)
     return RuntimeError(recorded.error)

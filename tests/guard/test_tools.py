@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextvars
+import functools
 import inspect
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -101,6 +102,46 @@ def test_a_result_that_cannot_be_read_reaches_the_app_and_passes_nothing():
     loop = []
     loop.append(loop)
     assert live(lambda: tool(lambda: loop)() is loop and GOOD).verdict.cause == "unreadable_facts"
+
+
+def test_an_iterator_is_not_used_up_and_not_taken_for_an_empty_lookup():
+    row = live(lambda: list(tool(lambda: iter([CLINIC]))()) == [CLINIC] and GOOD).row
+    assert (row.response, row.verdict.cause) == (GOOD, "unreadable_facts")
+
+
+def test_an_object_with_slots_is_a_record():
+    class Clinic:
+        __slots__ = ("_session", "address", "name")
+
+    clinic = Clinic()
+    clinic.name, clinic.address, clinic._session = CLINIC["name"], CLINIC["address"], object()
+    assert live(lambda: tool(lambda: clinic)() and GOOD).verdict.grounded is True
+
+
+async def book():
+    ran.append("book")
+    return CLINIC
+
+
+def test_a_decorator_may_hide_that_a_tool_is_async():
+    marked = tool(effects=True)(functools.wraps(book)(lambda: book()))
+
+    async def handler():
+        return (await marked())["name"]
+
+    calls = live(handler).row.calls
+    assert (calls[0].result, replayed(handler, calls).response, ran) == (CLINIC, CLINIC["name"], [])
+
+
+def test_or_may_run_it_to_its_end():
+    marked = tool(effects=True)(functools.wraps(book)(lambda: asyncio.run(book())))
+
+    async def handler():
+        return (await asyncio.to_thread(marked))["name"]
+
+    assert marked() is CLINIC
+    calls = live(handler).row.calls
+    assert (calls[0].result, replayed(handler, calls).response, ran) == (CLINIC, CLINIC["name"], [])
 
 
 @pytest.mark.parametrize(
@@ -213,6 +254,21 @@ def test_a_recorded_exception_is_raised_again():
     row = live(handler).row
     assert row.calls[0].error == "409: Already shipped"
     assert (replayed(handler, row.calls).response, ran) == (row.response, [])
+
+
+@pytest.mark.parametrize("error", [KeyError("A1"), OSError(2, "gone"), TimeoutError(), ValueError("A1", 7)])
+def test_a_recorded_exception_reads_as_it_did(error):
+    @tool(effects=True)
+    def ship():
+        raise error
+
+    def handler():
+        with pytest.raises(type(error)) as raised:
+            ship()
+        return f"Failed: {raised.value} {raised.value.args} {getattr(raised.value, 'errno', None)}"
+
+    row = live(handler).row
+    assert replayed(handler, row.calls).response == row.response
 
 
 def test_after_an_action_the_fallback_does_not_suggest_that_nothing_happened():

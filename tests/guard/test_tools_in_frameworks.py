@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Annotated
 
 import pytest
-from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import InjectedToolCallId
 from langchain_core.tools import tool as langchain_tool
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import InjectedState, ToolNode, ToolRuntime
+from langgraph.types import Command
 from pydantic import BaseModel
 from pydantic_ai import Agent, ModelRetry, RunContext
 from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
@@ -74,6 +75,36 @@ def test_langchain(kind):
     row, reply = live_then_replayed(handler)
     assert (row.calls[0].arguments, row.verdict.grounded) == ({"order": "A1"}, False)
     assert (ran, reply.problem, reply.calls, results[1]) == (["A1"], None, row.calls, results[0])
+
+
+def by_runtime(order: str, runtime: ToolRuntime) -> Command:
+    """Cancel an order."""
+    return Command(update={"messages": [ToolMessage("Done", tool_call_id=runtime.tool_call_id)]})
+
+
+def by_parameter(order: str, call: Annotated[str, InjectedToolCallId]) -> Command | str:
+    """Cancel an order."""
+    return Command(update={"messages": [ToolMessage("Done", tool_call_id=call)]})
+
+
+def as_message(order: str, tool_call_id: Annotated[str, InjectedToolCallId]) -> ToolMessage:
+    """Cancel an order."""
+    return ToolMessage("Done", tool_call_id=tool_call_id)
+
+
+@pytest.mark.parametrize("function", [by_runtime, by_parameter, as_message])
+def test_a_recorded_langgraph_command_answers_the_new_call(function):
+    marked = langchain_tool(tool(effects=True)(function))
+    graph = StateGraph(MessagesState).add_node("tools", ToolNode([marked])).add_edge(START, "tools").compile()
+    ids = ["replayed", "live"]
+
+    def handler():
+        call = {"name": marked.name, "args": {"order": "A1"}, "id": ids.pop()}
+        answer = graph.invoke({"messages": [AIMessage("", tool_calls=[call])]})["messages"][-1]
+        return f"{answer.content} {answer.tool_call_id}"
+
+    row, reply = live_then_replayed(handler)
+    assert (row.response, reply.response) == ("Done live", "Done replayed")
 
 
 @pytest.mark.parametrize("kind", ["plain", "async"])
