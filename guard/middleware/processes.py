@@ -15,9 +15,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from time import monotonic
 from typing import IO, Any, cast
 
 from factbound.guard.errors import FactboundError
+
+LONG_JOB_SECONDS = 2
+"""A longer job may have taken much memory, which only the end of its process gives back."""
 
 # With -I, a hook in the environment, such as OpenTelemetry's auto-instrumentation, is not run again.
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
@@ -94,12 +98,16 @@ def run(owner: bytes, method: Callable[..., Any], arguments: tuple[Any, ...]) ->
         process = idle.pop()
     except IndexError:
         process = _Process()
+    started = monotonic()
     try:
         done, result = process.ask((owner, method, arguments))
     except Exception as error:
         process.end()
         raise NotDoneError(f"A check process was lost ({type(error).__name__}).") from error
-    idle.append(process)
+    if monotonic() - started < LONG_JOB_SECONDS:
+        idle.append(process)
+    else:
+        process.end()
     if not done:
         raise NotDoneError(f"A check process failed with {result}.")
     return result

@@ -66,6 +66,11 @@ def test_a_small_exchange_starts_no_process_and_long_ones_share_one(none_started
     assert len(started()) == 1
 
 
+def test_a_process_ends_after_a_long_job(checks_here, none_started, monkeypatch):
+    monkeypatch.setattr(processes, "LONG_JOB_SECONDS", 0)
+    assert enforced(saying(LONG)).row.replaced and not started() and not checks_here
+
+
 def test_the_apps_own_code_is_never_imported_there(checks_here, none_started):
     settings = Settings(kinds=[Kind("plate", r"[A-Z]{3}\d{3}", normalize=chats.tokens)])
     assert enforced(saying(LONG), settings=settings).verdict.grounded is False
