@@ -104,10 +104,15 @@ def served_app():
     )
 
 
-def ask(port, number, body=b'{"message": "Where?"}'):
+def written(number, case):
+    request = http_request(f"/{number}", case.get("request", b'{"message": "Where?"}'))
+    return request.replace(b"Host:", b"Connection: close\r\nHost:", 1)
+
+
+def ask(port, request):
     started = time.perf_counter()
     with socket.create_connection(("127.0.0.1", port)) as line:
-        line.sendall(http_request(f"/{number}", body).replace(b"Host:", b"Connection: close\r\nHost:", 1))
+        line.sendall(request)
         assert line.recv(SLICE).startswith(b"HTTP/1.1 200")
         while line.recv(SLICE):
             pass
@@ -120,12 +125,12 @@ def timed_chat(port, server):
     The second leaves out the time for which other programs had the machine.
     """
     started = cpu_seconds_of(server.pid)
-    return ask(port, 0), (cpu_seconds_of(server.pid) - started) * 1000
+    return ask(port, written(0, {})), (cpu_seconds_of(server.pid) - started) * 1000
 
 
 def slowest_beside(port, server, number, case):
     """The slowest ordinary chat from the heavy request's start until its trace is written."""
-    heavy = threading.Thread(target=ask, args=(port, number, case.get("request", b'{"message": "Where?"}')))
+    heavy = threading.Thread(target=ask, args=(port, written(number, case)))
     heavy.start()
     times, until = [], None
     while until is None or time.perf_counter() < until:
