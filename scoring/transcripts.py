@@ -10,7 +10,7 @@ from factbound.guard.messages import chat_messages
 from factbound.guard.records import plain
 from factbound.guard.rows import Row
 from factbound.guard.turns import facts_are_unknown
-from factbound.scoring.aliases import ALIASES, ANSWER_KEYS, names_of
+from factbound.scoring.aliases import ALIASES, ANSWER_KEYS, has_a_reply
 from factbound.scoring.context import Template
 from factbound.scoring.judges.base import Scale
 from factbound.scoring.judges.hosted.metric import MetricJudge
@@ -84,7 +84,7 @@ def summarize_scores(results: Iterable[Mapping[str, Any] | None]) -> Summary:
 def _as_row(transcript: Mapping[str, Any]) -> Row:
     given = {name: transcript[name] for name in _FIELDS if transcript.get(name) is not None}
     # A model's reply that is null must not be filled in with the expected answer.
-    has_reply = any(key in transcript for key in names_of("response") if key not in ANSWER_KEYS)
+    has_reply = has_a_reply(transcript)
     for alias, name in ALIASES.items():
         if transcript.get(alias) is not None and not (has_reply and alias in ANSWER_KEYS):
             given.setdefault(name, transcript[alias])

@@ -14,17 +14,14 @@ from factbound.guard.rows import Row
 from factbound.replay.sources.cells import is_list, is_records, parse_cell
 from factbound.replay.sources.libraries import EXPECTED_KEYS, as_context, from_deepeval
 from factbound.replay.sources.records import Data, Record
-from factbound.scoring.aliases import ALIASES, ANSWER_KEYS, names_of
+from factbound.scoring.aliases import ALIASES, ANSWER_KEYS, has_a_reply, truth
 from factbound.scoring.fingerprints import fingerprint
 from factbound.scoring.integrations.conversations import has_turns, turns_of, with_messages
 from factbound.scoring.results import RESULT_KEYS
 
-_REPLY_KEYS = set(names_of("response")) - ANSWER_KEYS
 # Beside one of these, `answer` is what the model said, as in Ragas's older data sets.
 # A question sheet's `reference` is as often a page number.
 _BESIDE_A_REPLY = EXPECTED_KEYS - {"reference"} | {"contexts"}
-_TRUTH = {"true": True, "yes": True, "y": True, "1": True}
-_TRUTH |= {"false": False, "no": False, "n": False, "0": False}
 
 
 class Normaliser:
@@ -68,7 +65,7 @@ class Normaliser:
                 data["own_messages"] = data.pop("messages")  # In that version it was a field of the user's.
             return [data]
 
-        if not _REPLY_KEYS.isdisjoint(data):
+        if has_a_reply(data):
             self._with_replies.add(record.source)
         data = _renamed(from_deepeval(data), record.source in self._with_replies)
         data = _from_cells(data) if record.from_sheet else data
@@ -168,16 +165,12 @@ def _is_request(value: dict[str, Any]) -> bool:
     return all(isinstance(value.get(name, ""), str) for name in ("method", "path", "query_string"))
 
 
-def _truth(value: Any) -> bool:
-    return _TRUTH[str(value).strip().lower()]
-
-
 _TYPES: dict[str, tuple[Callable[[Any], Any], str]] = {
     **dict.fromkeys(("id", "conversation"), (_name, "text or a whole number")),
     **dict.fromkeys(("query", "response", "error", "trace_id", "span_id"), (_only(str), "text")),
     **dict.fromkeys(
         ("answerable", "unanswerable", "grounded", "personal", "refused", "replaced", "fallback_only"),
-        (_truth, "true or false"),
+        (truth, "true or false"),
     ),
     "request": (_only(dict, where=_is_request), "an object with method, path, query_string and body"),
     "verdict": (

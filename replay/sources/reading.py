@@ -1,5 +1,6 @@
 """Several sources as one checked sequence of rows."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -17,7 +18,7 @@ from factbound.replay.sources.libraries import EXPECTED_KEYS, from_azure_results
 from factbound.replay.sources.normalising import Normaliser, to_row
 from factbound.replay.sources.records import Record
 from factbound.replay.sources.selection import Selection
-from factbound.scoring.aliases import ANSWER_KEYS
+from factbound.scoring.aliases import ANSWER_KEYS, unread_replies
 
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
@@ -197,13 +198,16 @@ def _effects(record: Record) -> list[str]:
 
 
 class _Unread:
-    """Finds files that have replies and no facts, where a field of the user's may hold them."""
+    """Finds files whose facts or replies are missing, where a field of the user's may hold them."""
 
     def __init__(self) -> None:
         self._fields: dict[str, dict[str, None]] = {}
         self._with_facts: set[str] = set()
+        self._replies: dict[str, str] = {}
 
     def see(self, source: str, row: Row) -> None:
+        if row.response is None and row.origin is None and (replies := unread_replies(row.extra)):
+            self._replies.setdefault(source, replies[0])
         if source in self._with_facts:
             return
         messages = row.messages if isinstance(row.messages, list) else ()
@@ -215,6 +219,11 @@ class _Unread:
             self._fields.setdefault(source, {}).update(dict.fromkeys(unread))
 
     def notes(self) -> Iterator[str]:
+        for source, name in self._replies.items():
+            yield (
+                f"Warning: {source} has rows with no `response`, and {name!r} was not read. "
+                f"To score it as the model's reply, add --column {shlex.quote(f'response={name}')}."
+            )
         for source, fields in self._fields.items():
             names = [name for name in fields if name not in EXPECTED_KEYS | ANSWER_KEYS][:12]
             if names and source not in self._with_facts:

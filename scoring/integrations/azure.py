@@ -50,8 +50,6 @@ class GroundingEvaluator:
         row = {name: value for name, value in given.items() if not _is_missing(value)}
         if response is None:
             row["response"] = None  # A reply that is null is not one that is still to be found in `messages`.
-        if "answerable" in row:
-            row["answerable"] = bool(row["answerable"])
         try:
             grades = self._grader.grade(turns_of(row) if has_turns(row) else [with_messages(row)])
         except ConfigError:

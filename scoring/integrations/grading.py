@@ -17,6 +17,7 @@ from factbound.guard.messages import chat_messages
 from factbound.guard.records import plain
 from factbound.guard.reviews import Reviews
 from factbound.guard.rows import Row
+from factbound.scoring.aliases import truth
 from factbound.scoring.integrations.conversations import as_list, passages
 from factbound.scoring.judges import catalogue
 from factbound.scoring.judges.hosted.judge import HostedJudge
@@ -111,7 +112,7 @@ def _row(number: int, turn: Mapping[str, Any]) -> Row:
     for name in ("query", "response"):
         if not isinstance(turn.get(name), str | None):
             raise InputError(f"{name} must be text, not of type {type(turn[name]).__name__}.")
-    messages = turn.get("messages")
+    messages, answerable = turn.get("messages"), turn.get("answerable")
     return Row(
         id=str(number),
         conversation="conversation",
@@ -122,5 +123,5 @@ def _row(number: int, turn: Mapping[str, Any]) -> Row:
         others=plain(turn.get("others")),
         context=passages(plain(turn.get("context"))),
         messages=None if messages is None else chat_messages(messages),
-        answerable=turn.get("answerable"),
+        answerable=None if answerable is None else truth(answerable),
     )

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from factbound.replay.sources import read_rows
+from factbound.scoring import score_transcript
 from tests.support.gating import write_lines
 
 PASSAGE, RIGHT, WRONG = "The basic plan is $11 a month.", "You pay $11 a month.", "You pay $14 a month."
@@ -94,3 +95,15 @@ def test_answer_is_the_models_when_the_expected_one_stands_beside_it(tmp_path, b
 def test_a_users_own_field_called_messages_is_kept(tmp_path, row):
     [read] = read_rows([write_lines(tmp_path / "a.jsonl", [{"query": "a", **row}])])
     assert (read.messages, read.extra) == (None, {"own_messages": row["messages"]})
+
+
+@pytest.mark.parametrize("name", ["prediction", "output", "generated_answer", "modelResponse", "reply"])
+@pytest.mark.parametrize("passages", ["context", "contexts"])
+def test_an_answer_beside_a_reply_under_another_name_is_not_scored(replay, name, passages):
+    row = {"question": "Price?", "answer": RIGHT, name: WRONG, passages: [PASSAGE]}
+    ran = replay(*GATE, write_lines("a.jsonl", [row]))
+    assert ran.code == 2
+    assert f"add --column response={name}." in ran.text
+    assert replay(*GATE, "a.jsonl", "--column", f"response={name}").code == 1
+    assert replay(*GATE, "a.jsonl", "--column", "response=answer").code == 0
+    assert not score_transcript(row, None)["success"]

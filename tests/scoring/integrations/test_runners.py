@@ -212,3 +212,9 @@ def test_the_manuals_assertion_fails_with_the_message_that_it_shows(tmp_path, mo
     with pytest.raises(AssertionError) as raised:
         names["test_the_reply_gives_the_clinics_address"]()
     assert f"AssertionError: {raised.value}" == shown
+
+
+@pytest.mark.parametrize(("answerable", "score"), [("no", 0), ("FALSE", 0), (0.0, 0), ("?", 0), ("yes", 1)])
+def test_the_evaluator_reads_a_yes_or_a_no_as_a_sheet_does(answerable, score):
+    row = {"response": "Elm Clinic is at 4 Elm St.", "facts": CLINIC, "answerable": answerable}
+    assert GroundingEvaluator()(**row)["grounding"] == score
