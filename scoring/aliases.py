@@ -24,8 +24,8 @@ _TRUTH |= dict.fromkeys(("false", "no", "n", "0", "0.0"), False)
 _REPLY_KEYS = {"response", *(alias for alias, name in ALIASES.items() if name == "response")} - ANSWER_KEYS
 _LIKE_A_REPLY = re.compile(
     r"""(?:model|llm|ai|bot|chatbot|assistant|agent|app|rag|system|generated|predicted|actual)
-        [_ -]?(?:answer|response|reply|output|text)s?
-      | (?:output|prediction|completion|generation|reply|response)s?(?:[_ -]?text)?""",
+        [_ -]?(?:answer|response|reply|output)s?
+      | (?:output|prediction|completion|generation|reply|response)s?(?:[_ -]?text)? | generated_text""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -36,11 +36,8 @@ def names_of(field: str) -> list[str]:
 
 def unread_replies(row: Mapping[str, Any]) -> list[str]:
     """Fields such as `prediction`. They are not read, but beside one, `answer` may be the expected answer."""
-    return [
-        key
-        for key, value in row.items()
-        if value and key not in _REPLY_KEYS and _LIKE_A_REPLY.fullmatch(str(key))
-    ]
+    named = (key for key in row if key not in _REPLY_KEYS and _LIKE_A_REPLY.fullmatch(str(key)))
+    return [key for key in named if isinstance(row[key], str | list | dict)]
 
 
 def has_a_reply(row: Mapping[str, Any]) -> bool:

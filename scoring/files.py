@@ -72,6 +72,11 @@ def refuse_overwrite(outputs: Iterable[Location | None], inputs: Iterable[Locati
                 raise ConfigError(f"{output} lies in the input folder {name}. Write to another folder.")
 
 
+def is_among(location: Location, others: Iterable[Location]) -> bool:
+    path = _absolute(location)
+    return any(path == other or _same_file(path, other) for other in map(_absolute, others))
+
+
 def _absolute(location: Location) -> Path:
     return locate(location) if is_remote(location) else locate(location).resolve()
 

@@ -1,8 +1,9 @@
 """What `--baseline` names, as results that were scored in the same way as this run's."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 
 from factbound.guard.errors import InputError
 from factbound.guard.locations import locate, reaching
@@ -42,12 +43,12 @@ class Unscored:
         )
 
 
-def stored(name: str, rows: Iterable[Row], scorer: Scorer) -> Baseline | Unscored:
+def stored(name: str, rows: Iterable[Row], scorer: Scorer, columns: Mapping[str, str]) -> Baseline | Unscored:
     """Nothing is scored yet. `rows` are this run's, and may be read more than once."""
     if not name:
         raise InputError("--baseline is empty, as an unset variable is. Name a file, or leave it out.")
     if not _holds_results(name):
-        return _traffic(name, rows, scorer)
+        return _traffic(name, rows, scorer, columns)
     setups = (result.setup for result in read_results(name) if result.setup != scorer.setup)
     if (setup := next(setups, None)) is None:
         return Baseline.of(read_results(name), name)
@@ -73,8 +74,9 @@ def recorded(rows: Iterable[Row]) -> Unscored:
     return Unscored("of recorded replies", lambda: recorded_rows(rows), size, why)
 
 
-def _traffic(name: str, rows: Iterable[Row], scorer: Scorer) -> Unscored:
-    every = read_rows([name])
+def _traffic(name: str, rows: Iterable[Row], scorer: Scorer, columns: Mapping[str, str]) -> Unscored:
+    read = partial(read_rows, [name], columns=columns, need_columns=False)
+    every = read()
     if all(row.response is None or row.origin == "golden" for row in every):
         raise InputError(
             f"the baseline {name} holds no reply of an app. Name results, traces or transcripts."
@@ -84,7 +86,7 @@ def _traffic(name: str, rows: Iterable[Row], scorer: Scorer) -> Unscored:
     if unscored.left_out or scorer.judge is None or len(every) <= SAMPLED_CONVERSATIONS:
         return unscored
     # A month of traffic would cost far more to judge than the release that it is compared with.
-    sample = read_rows([name], Selection(sample=max(SAMPLED_CONVERSATIONS, sum(1 for _ in rows))))
+    sample = read(Selection(sample=max(SAMPLED_CONVERSATIONS, sum(1 for _ in rows))))
     return replace(unscored, rows=lambda: sample, size=len(sample), left_out=len(every) - len(sample))
 
 

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from factbound.guard.errors import ConfigError
 from factbound.guard.locations import Location
 from factbound.replay.commands.defaults import ConfigFile
 from factbound.replay.commands.judging import JudgeOptions
 from factbound.replay.commands.reporting import ReportOptions, score_and_report
-from factbound.replay.commands.sources import SourceOptions
+from factbound.replay.commands.sources import Columns, SourceOptions, parse_columns
 
 if TYPE_CHECKING:
     from factbound.guard.rows import Row
@@ -46,6 +47,7 @@ class GateOptions(ReportOptions):
             metavar="SRC|recorded",
         ),
     ] = None
+    column: Columns = None
     max_drop: Annotated[float, _option("How far the pass rate may fall below the baseline's.")] = 0.02
     require_significance: Annotated[
         bool,
@@ -104,7 +106,7 @@ class GateOptions(ReportOptions):
             return None
         if self.baseline == RECORDED:
             return baselines.recorded(rows)
-        return baselines.stored(self.baseline, rows, scorer)
+        return baselines.stored(self.baseline, rows, scorer, parse_columns(self.column))
 
 
 def _estimate(baseline: "Baseline | Unscored | None", scorer: "Scorer") -> None:
@@ -120,7 +122,14 @@ def gate(
     source: SourceOptions, judging: JudgeOptions, options: GateOptions, config: ConfigFile = None
 ) -> None:
     """Score transcripts and decide. Exit 0: passed. Exit 1: blocked. Exit 2: could not tell."""
+    from factbound.scoring.files import is_among
+
     options.prepare([*source.paths, config], dry_run=judging.dry_run)
+    if options.column and options.baseline and is_among(options.baseline, source.paths):
+        raise ConfigError(
+            f"--column applies to the baseline too, so {options.baseline} would be compared with itself. "
+            "Score its earlier replies with --output, and name those results as the baseline."
+        )
     scorer = judging.scorer(config)
     rows = source.rows()
     if judging.dry_run:

@@ -25,13 +25,13 @@ _MISSING = object()
 class Columns:
     """A name applies to the files in which some row has it, so that one command can read several shapes."""
 
-    def __init__(self, names: Mapping[str, str]) -> None:
+    def __init__(self, names: Mapping[str, str], *, needed: bool = True) -> None:
         for field in names.keys() - set(MAPPABLE):
             hint = "".join(f" Did you mean {near}?" for near in get_close_matches(field, MAPPABLE, n=1))
             raise ConfigError(
                 f"--column {field}={names[field]}: write FIELD=NAME, with one of {', '.join(MAPPABLE)}.{hint}"
             )
-        self._names = dict(names)
+        self._names, self._needed = dict(names), needed
         self._selectors: dict[str, Selector] = {}
         for field, name in names.items():
             with suppress(ConfigError):  # "Customer message" is a column's name and no selector.
@@ -68,7 +68,7 @@ class Columns:
         """After the last row. A misspelt name must not leave its field quietly empty."""
         found = set().union(*self._found.values())
         for field, name in self._names.items():
-            if self._example and field not in found:
+            if self._needed and self._example and field not in found:
                 raise InputError(
                     f"--column {field}={name} matches no row. The fields of {self._example.place} are "
                     f"{list(self._example.data)[:20]}."

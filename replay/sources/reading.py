@@ -29,13 +29,16 @@ def read_rows(
     *,
     unanswerable: Iterable[Location] = (),
     columns: Mapping[str, str] | None = None,
+    need_columns: bool = True,
 ) -> "Rows":
     """Check files and traces folders from end to end, and return their rows.
 
     Every row of the `unanswerable` files is taken, whatever the selection, and marked as such.
-    `columns` gives, for a field, the column, key or selector to read it from.
+    `columns` gives, for a field, the column, key or selector to read it from. With `need_columns`,
+    some row must have each.
     """
-    return Rows(list(paths), selection or Selection(), list(unanswerable), Columns(columns or {}))
+    named = Columns(columns or {}, needed=need_columns)
+    return Rows(list(paths), selection or Selection(), list(unanswerable), named)
 
 
 class Rows:

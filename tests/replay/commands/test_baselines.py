@@ -68,7 +68,7 @@ def test_results_of_another_version_or_other_reviews_are_not_trusted(gate, key):
     ]
     ran = gate(transcripts(good=96, bad=4), "--baseline", write_lines("base.jsonl", old))
     assert ran.code == 1
-    assert f"{key} was 0" in ran.text
+    assert ("the reviews have changed" if key == "reviews" else f"{key} was 0") in ran.text
 
 
 def test_a_follow_up_in_results_of_the_first_version_need_not_name_its_subject(gate):
@@ -188,3 +188,19 @@ def test_a_drop_can_be_excused_while_chance_explains_it(gate, bad, code):
     ran = gate(transcripts(good=100 - bad, bad=bad), *flags, "--require-significance")
     assert ran.code == code
     assert ("so it does not block" in ran.text) == (code == 0)
+
+
+def test_columns_apply_to_a_baseline_that_has_them(gate):
+    def exported(**counts):
+        return [row | {"reply": row["response"], "response": "200 OK"} for row in transcripts(**counts)]
+
+    for baseline in (exported(good=100), transcripts(good=100)):
+        flags = ("--column", "response=reply", "--baseline", write_lines("old.jsonl", baseline))
+        assert gate(exported(good=97, bad=3), *flags).code == 1
+        assert read_summary()["baseline"]["newly_failing"] == ["r97", "r98", "r99"]
+
+
+def test_one_column_of_a_file_is_not_compared_with_itself(gate):
+    rows = [row | {"new": BAD} for row in transcripts(good=3)]
+    ran = gate(rows, "--column", "response=new", "--baseline", "./rows.jsonl", "--threshold", "0")
+    assert (ran.code, "compared with itself" in ran.text) == (2, True)
