@@ -23,6 +23,14 @@ BAD_KEY = re.compile(
     re.IGNORECASE,
 )
 TOO_LARGE = re.compile(r"\brequest too large\b", re.IGNORECASE)
+NO_CREDIT = re.compile(r"\bcredit balance\b", re.IGNORECASE)
+BAD_MODEL = re.compile(r"\b(?:invalid|unknown|not a valid) model\b", re.IGNORECASE)
+# Every row is sent with the same parameters. A cap that is too large only beside this prompt is not meant.
+BAD_PARAMETER = re.compile(
+    r"""\b(?:unrecognized\ request\ argument | (?:unknown|unsupported)\ parameter | response_format
+      | max_(?:completion_)?tokens\ is\ too\ large:\ \d+\.\ This\ model\ supports)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Throttled(NoReply):
@@ -73,7 +81,7 @@ class Completion:
         said = f"{self._endpoint.host} answered {status}: {self._message()}"
         if code in FILTER_CODES:
             return Filtered(FILTERED)
-        if code == "insufficient_quota" or status == 402:
+        if code == "insufficient_quota" or status == 402 or (status == 400 and NO_CREDIT.search(said)):
             return JudgeUnusable(f"{said} Add credit, then run again.")
         if code in UNSUPPORTED_CODES:
             return JudgeUnusable(
@@ -83,8 +91,10 @@ class Completion:
             return JudgeUnusable(
                 f"{said} Set `api_version` in the judge's table, or end the endpoint in /openai/v1/."
             )
-        bad_key = status == 400 and BAD_KEY.search(said)
-        if status in (401, 403, 404, 405) or status < 400 or code == "model_not_found" or bad_key:
+        if status == 400 and BAD_PARAMETER.search(said):
+            return JudgeUnusable(f"{said} Change that option, or `reasoning`, in the judge's table.")
+        refused = status == 400 and (BAD_KEY.search(said) or BAD_MODEL.search(said))
+        if status in (401, 403, 404, 405) or status < 400 or code == "model_not_found" or refused:
             return JudgeUnusable(f"{said} {self._endpoint.advice}")
         if status == 429 and TOO_LARGE.search(said):
             return JudgeError(f"{said} No wait would help. Lower `max_tokens` in the judge's table.")

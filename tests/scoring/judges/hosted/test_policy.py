@@ -71,6 +71,11 @@ def test_a_passing_failure_costs_the_row_nothing(make_judge, server, answer):
         (failure(400, "BadRequest", "It needs api versions 2024-12-01 and later"), "2024-12-01.*api_version"),
         (Answer([failure(400, 400, "API key not valid.").body], 400), "API key not valid.*API_KEY"),
         (Answer([failure(400, 400, "Please pass a valid API key").body], 400), "valid API key.*API_KEY"),
+        (failure(400, None, "invalid model ID"), "invalid model ID.*Check"),
+        (failure(400, None, "Your credit balance is too low."), "Add credit"),
+        (failure(400, None, "Unrecognized request argument supplied: seed"), "seed.*table"),
+        (failure(400, None, "'response_format' of type 'json_schema' is not supported."), "format.*table"),
+        (failure(400, None, "max_tokens is too large: 60000. This model supports at most 9"), "60000.*table"),
         (Answer({}, 302, {"Location": "/login"}), "302"),
     ],
 )
