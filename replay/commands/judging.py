@@ -1,6 +1,5 @@
 """The options that choose a judge and say how rows are scored."""
 
-import os
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -115,10 +114,8 @@ class JudgeOptions(PrivacyOptions):
         from factbound.scoring.templates import load_template
 
         name = catalogue.choose(self.judge or (catalogue.EXACT if self.mock else None))
-        table = catalogue.table_of(name, read_config(config))
+        table = catalogue.table_of(name, read_config(config), self.judge_model)
         min_score = table.pop("min_score", None)
-        if self.judge_model:
-            table["deployment" if name == "azure" else "model"] = self.judge_model
         settings = Settings.load(config)
 
         scorer = Scorer(
@@ -137,13 +134,13 @@ class JudgeOptions(PrivacyOptions):
 
     def _policy(self) -> "Policy":
         from factbound.scoring.running import Policy
+        from factbound.scoring.running.cache import cache_folder
 
-        cache = self.cache or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "factbound")
         return Policy(
             concurrency=self.judge_concurrency,
             deadline=self.judge_timeout,
             max_cost=self.max_cost,
-            cache=None if self.no_cache else cache.expanduser(),
+            cache=None if self.no_cache else cache_folder(self.cache),
             ray=self.ray,
         )
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from factbound.guard.config import read_config
@@ -21,8 +20,9 @@ from factbound.scoring.aliases import truth
 from factbound.scoring.integrations.conversations import as_list, passages
 from factbound.scoring.judges import catalogue
 from factbound.scoring.judges.hosted.judge import HostedJudge
-from factbound.scoring.results import Basis, Outcome, Result
+from factbound.scoring.results import Outcome, Result
 from factbound.scoring.running import Policy, Scorer
+from factbound.scoring.running.cache import cache_folder
 from factbound.scoring.templates import load_template
 
 ConfigPath = str | os.PathLike[str] | None
@@ -56,8 +56,7 @@ class Grader:
             return [Grade(result, self._passes(result)) for result in scorer.score(rows)]
 
     def _passes(self, result: Result) -> bool:
-        is_doubt = result.outcome is Outcome.SKIPPED and result.basis is Basis.DOUBT
-        return result.outcome is Outcome.PASS or (is_doubt and self.allow_doubts)
+        return result.outcome is Outcome.PASS or (result.in_doubt and self.allow_doubts)
 
     def _scorer(self) -> Scorer:
         file = read_config(self.config)
@@ -66,7 +65,6 @@ class Grader:
         settings = self.settings or Settings.load(self.config)
         named = options.get("must_mention") if self.must_mention is None else self.must_mention
         folder = os.environ.get("FACTBOUND_CACHE") or options.get("cache")
-        folder = folder or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "factbound")
         return Scorer(
             judge,
             settings=settings if named is None else replace(settings, must_mention=named),
@@ -77,7 +75,7 @@ class Grader:
             policy=Policy(
                 deadline=options.get("judge_timeout", Policy().deadline),
                 max_cost=options.get("max_cost"),
-                cache=None if options.get("no_cache") else Path(folder).expanduser(),
+                cache=None if options.get("no_cache") else cache_folder(folder),
             ),
             reviews=Reviews.load(options.get("reviews"), config=self.config),
         )
@@ -90,12 +88,10 @@ class Grader:
         name = catalogue.choose(self.judge or configured)
         if name == catalogue.EXACT:
             return None, None
-        table = catalogue.table_of(name, file)
+        table = catalogue.table_of(name, file, options.get("judge_model") if name == configured else None)
         min_score = table.pop("min_score", None)
         if name == configured:
             min_score = options.get("min_score", min_score)
-            if model := options.get("judge_model"):
-                table["deployment" if name == "azure" else "model"] = model
         if name != "local":
             return catalogue.build(name, table), min_score
         with _ONE_AT_A_TIME:

@@ -34,15 +34,16 @@ def choose(name: str | None) -> str:
     return name.lower()
 
 
-def table_of(name: str, config: Mapping[str, Any]) -> dict[str, Any]:
-    """The judge's own settings in factbound.toml."""
+def table_of(name: str, config: Mapping[str, Any], model: str | None = None) -> dict[str, Any]:
+    """The judge's own settings in factbound.toml. `model` beats the one that they name."""
     tables = config.get("judges", {})
     if not isinstance(tables, dict):
         raise ConfigError("`judges` holds one table per judge, as in [judges.local]. Did you mean `judge`?")
     for key, table in tables.items():
         if key not in JUDGES or not isinstance(table, dict):
             raise ConfigError(f"[judges.{key}] is not the table of a judge. There are tables for: {_NAMES}.")
-    return {key.replace("-", "_"): value for key, value in tables.get(name, {}).items()}
+    own = {key.replace("-", "_"): value for key, value in tables.get(name, {}).items()}
+    return own | ({"deployment" if name == "azure" else "model": model} if model else {})
 
 
 def build(name: str, options: Mapping[str, Any]) -> Judge | HostedJudge:

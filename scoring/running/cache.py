@@ -1,6 +1,7 @@
 """Verdicts on disk, so that a rerun pays only for new rows."""
 
 import hashlib
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,10 @@ from factbound.guard.exact import CHECK_VERSION
 from factbound.scoring.judges.base import Case, Claim, Judgement, Support
 
 FILE_NAME = "verdicts.sqlite"
+
+
+def cache_folder(named: str | Path | None) -> Path:
+    return Path(named or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "factbound")).expanduser()
 
 
 class Cache:
