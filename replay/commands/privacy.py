@@ -13,7 +13,9 @@ _option = partial(typer.Option, rich_help_panel="Personal data")
 
 
 @dataclass(frozen=True, kw_only=True)
-class PrivacyOptions:
+class PersonalData:
+    """What is personal, beside what is always taken to be."""
+
     personal_field: Annotated[
         list[str] | None, _option(help="One more field to remove. Repeatable.", metavar="FIELD")
     ] = None
@@ -23,6 +25,15 @@ class PrivacyOptions:
     names_model: Annotated[
         str | None, _option(help="Remove names with this Hugging Face model or folder.", metavar="NAME")
     ] = None
+
+    def strict_scrubber(self) -> "Scrubber":
+        from factbound.scoring.reviewing.concerns import strict_scrubber
+
+        return strict_scrubber(self.personal_field or (), names=self.names_model or self.scrub_names)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrivacyOptions(PersonalData):
     keep_personal_data: Annotated[
         bool, _option("--keep-personal-data", help="Remove nothing from production text.")
     ] = False

@@ -13,6 +13,7 @@ import typer
 
 from factbound.guard.errors import InputError
 from factbound.guard.locations import Location, locate, reaching
+from factbound.replay.commands.privacy import PersonalData
 
 if TYPE_CHECKING:
     from factbound.guard.rows import Row
@@ -26,7 +27,7 @@ def _option(text: str, metavar: str) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReportOptions:
+class ReportOptions(PersonalData):
     output: Annotated[
         str | None, _option("Write a result for each row. It can be a baseline.", "RESULTS")
     ] = None
@@ -72,7 +73,9 @@ def score_and_report(
     doubts, reviews = Doubts(), ReviewCounts(scorer.reviews)
     try:
         with ExitStack() as stack:
-            report = stack.enter_context(open_report(options.report)) if options.report else None
+            report = None
+            if options.report:
+                report = stack.enter_context(open_report(options.report, options.strict_scrubber()))
             output = stack.enter_context(whole_file(options.output)) if options.output else None
             results = counted(exported(scorer.score(rows)), "Scored", total)
             for result in stack.enter_context(closing(results)):

@@ -11,6 +11,7 @@ from factbound.guard.config import CONFIG_FILE
 from factbound.guard.errors import ConfigError, InputError
 from factbound.guard.reviews import REVIEWS_FILE, Decision
 from factbound.replay.commands.defaults import ConfigFile
+from factbound.replay.commands.privacy import PersonalData
 
 if TYPE_CHECKING:
     from factbound.scoring.reviewing.concerns import Concern
@@ -21,7 +22,7 @@ def _option(text: str, *names: str, metavar: str | None = None) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReviewOptions:
+class ReviewOptions(PersonalData):
     input: Annotated[
         str | None, _option("The --output of `replay gate`, `run` or `audit`.", metavar="RESULTS")
     ] = None
@@ -42,10 +43,6 @@ class ReviewOptions:
         list[str] | None, _option("Add the decisions saved from report.html. Repeatable.", metavar="FILE")
     ] = None
     reviews: Annotated[str, _option("Where the decisions are kept.", metavar="FILE")] = REVIEWS_FILE
-    personal_field: Annotated[
-        list[str] | None, _option("One more field to keep out of that file. Repeatable.", metavar="FIELD")
-    ] = None
-    scrub_names: Annotated[bool, _option("Keep people's names out of it too.", "--scrub-names")] = False
 
     def validate(self) -> None:
         by_id = self.accept or self.reject
@@ -65,13 +62,13 @@ def review(options: ReviewOptions, config: ConfigFile = None) -> None:
     from factbound.guard.reviews.decisions import read_decisions
     from factbound.scoring.files import refuse_overwrite
     from factbound.scoring.results import read_results
-    from factbound.scoring.reviewing.concerns import concerns_of, strict_scrubber
+    from factbound.scoring.reviewing.concerns import concerns_of
     from factbound.scoring.reviewing.reviews_file import ReviewsFile
     from factbound.scoring.reviewing.session import ReviewSession
 
     options.validate()
     refuse_overwrite([options.reviews], [options.input, config, *(options.decisions or ())])
-    scrubber = strict_scrubber(options.personal_field or (), names=options.scrub_names)
+    scrubber = options.strict_scrubber()
     reviews_file = ReviewsFile(options.reviews, scrubber)
     results = read_results(options.input) if options.input else ()
     by_row = {result.row.id: concerns_of(result, scrubber) for result in results}

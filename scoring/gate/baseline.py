@@ -64,6 +64,8 @@ def setup_differences(then: Any, now: Any, path: str = "") -> Iterator[str]:
             then, now = {"judge": then.get("judge")}, {"judge": now.get("judge")}
         for key in then | now:
             yield from setup_differences(then.get(key), now.get(key), f"{path}.{key}".lstrip("."))
+    elif then != now and path == "reviews":
+        yield "the reviews have changed"
     elif then != now and (then is not None or now not in (False, [], {})):
         yield f"{path} was {_shown(then)} and is now {_shown(now)}"
 

@@ -154,7 +154,8 @@ def _reviews(summary: Summary) -> Iterator[Text]:
         yield Text(summary.reviewed)
     unmatched = summary.reviews.unmatched
     for decision in unmatched[:UNMATCHED_SHOWN]:
-        yield _field("unmatched", _line(f'"{clip(decision.statement, 120)}"'))
+        whose = f" for {clip(decision.record, 50)}" if decision.record else ""
+        yield _field("unmatched", _line(f'"{clip(decision.statement, 120)}"{whose}'))
     if len(unmatched) > UNMATCHED_SHOWN:
         yield _field("", Text(f"and {len(unmatched) - UNMATCHED_SHOWN:,} more, which --report lists"))
 

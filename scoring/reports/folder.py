@@ -9,6 +9,7 @@ from factbound.guard.locations import locate, reaching
 from factbound.guard.serialising import dumps
 from factbound.scoring.files import whole_file
 from factbound.scoring.gate.run import Entry
+from factbound.scoring.privacy import Scrubber
 from factbound.scoring.reports.data import summary_json
 from factbound.scoring.reports.junit import JUnit
 from factbound.scoring.reports.markdown import summary_markdown
@@ -36,10 +37,10 @@ def result_line(result: Result) -> bytes:
 
 
 class Report:
-    def __init__(self, files: dict[str, IO[bytes]], spool: IO[bytes]) -> None:
+    def __init__(self, files: dict[str, IO[bytes]], spool: IO[bytes], scrubber: Scrubber) -> None:
         self._files = files
         self._junit = JUnit(spool)
-        self._page = Page()
+        self._page = Page(scrubber)
 
     def add(self, entry: Entry) -> None:
         if entry.result.outcome in (Outcome.FAIL, Outcome.ERROR):
@@ -55,9 +56,9 @@ class Report:
 
 
 @contextmanager
-def open_report(folder: str) -> Iterator[Report]:
+def open_report(folder: str, scrubber: Scrubber) -> Iterator[Report]:
     """No file appears unless the block ends without an error."""
     with ExitStack() as stack:
         paths = report_files(folder)
         files: dict[str, IO[bytes]] = {name: stack.enter_context(whole_file(paths[name])) for name in FILES}
-        yield Report(files, stack.enter_context(tempfile.TemporaryFile()))
+        yield Report(files, stack.enter_context(tempfile.TemporaryFile()), scrubber)

@@ -49,7 +49,10 @@ class JUnit:
         self._spool.seek(0)
         shutil.copyfileobj(self._spool, file)
         if summary.reviewed:
-            unmatched = (f"unmatched: {decision.statement}" for decision in summary.reviews.unmatched)
+            unmatched = (
+                f"unmatched: {each.statement}" + (f" for {each.record}" if each.record else "")
+                for each in summary.reviews.unmatched
+            )
             file.write(f"<system-out>{_lines([summary.reviewed, *unmatched])}</system-out>\n".encode())
         file.write(b"</testsuite>\n</testsuites>\n")
 

@@ -111,7 +111,10 @@ def _reviews(summary: Summary) -> Iterator[str]:
         unmatched = summary.reviews.unmatched
         yield "### Reviews"
         yield summary.reviewed
-        yield "\n".join(f"- Unmatched: {_quote(each.statement)}" for each in unmatched[:UNMATCHED_SHOWN])
+        yield "\n".join(
+            f"- Unmatched: {_quote(each.statement)}" + (f" for {_quote(each.record)}" if each.record else "")
+            for each in unmatched[:UNMATCHED_SHOWN]
+        )
         if len(unmatched) > UNMATCHED_SHOWN:
             yield "summary.json has them all."
 

@@ -53,7 +53,7 @@ class Concern:
         return {each.id for each in (self.decision, self.everywhere) if each}
 
 
-def strict_scrubber(fields: Iterable[str] = (), *, names: bool = False) -> Scrubber:
+def strict_scrubber(fields: Iterable[str] = (), *, names: bool | str = False) -> Scrubber:
     """The reviews file is committed, so it loses more than results do, which must show who was meant."""
     return Scrubber([*_PERSONAL_FIELDS, *fields], names=names)
 

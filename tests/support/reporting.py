@@ -9,6 +9,7 @@ from factbound.scoring.judges.base import Claim, Support
 from factbound.scoring.reports.folder import open_report
 from factbound.scoring.reports.summary import Doubts, Summary
 from factbound.scoring.results import Basis, Outcome, Result
+from factbound.scoring.reviewing.concerns import strict_scrubber
 from factbound.scoring.reviewing.counts import ReviewCounts
 from factbound.scoring.running import Usage
 from tests.support.gating import SETUP
@@ -23,7 +24,7 @@ MARKUP = (
 
 def write_report(folder, results, baseline=None, by=(), reviews=None):
     run, doubts, counts = Run(baseline, by), Doubts(), ReviewCounts(reviews or Reviews())
-    with open_report(str(folder)) as report:
+    with open_report(str(folder), strict_scrubber()) as report:
         for result in results:
             report.add(run.add(result))
             doubts.add(result)

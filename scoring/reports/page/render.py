@@ -17,7 +17,6 @@ from factbound.scoring.reports.page.rows import row_json
 from factbound.scoring.reports.summary import GROUP_NAMES, GROUPS_SHOWN, Summary, plural, spaced
 from factbound.scoring.reports.terminal import clip
 from factbound.scoring.results import Outcome
-from factbound.scoring.reviewing.concerns import strict_scrubber
 from factbound.scoring.reviewing.counts import change_by_review
 from factbound.scoring.statistics import percent
 
@@ -40,11 +39,12 @@ class _Shelf:
 
 
 class Page:
-    def __init__(self) -> None:
+    def __init__(self, scrubber: Scrubber) -> None:
+        """`scrubber` keeps personal data out of the decisions that the page saves."""
         # Passing rows have a shelf of their own, so that they never crowd out a failure.
         self._problems = _Shelf()
         self._others = _Shelf()
-        self._scrubber = strict_scrubber()
+        self._scrubber = scrubber
 
     def add(self, entry: Entry) -> None:
         result = entry.result

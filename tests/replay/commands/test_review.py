@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 import tomllib
 from pathlib import Path
@@ -302,3 +303,24 @@ def test_a_mistake_is_named_and_changes_nothing(gate, review, options, message):
     assert (ran.code, message in ran.text) == (2, True), ran.text
     assert not Path(REVIEWS_FILE).exists()
     assert json.loads(Path("rows.jsonl").read_text().splitlines()[0])["id"] == "a"
+
+
+def test_the_page_keeps_a_named_personal_field_out_of_its_decisions(gate, review):
+    Path("factbound.toml").write_text('personal_field = ["locker"]')
+    said = row("a", "The fee for Bluebell is $40.", ELM | {"locker": "Bluebell"})
+    assert gate(said) == ["fail"]
+    page = re.search(r'id="rows"[^>]*>(.*?)</script>', Path("report/report.html").read_text(), re.DOTALL)
+    [shown] = json.loads(page[1])
+    review("--decisions", write_lines("saved.jsonl", [fault["here"]["line"] for fault in shown["faults"]]))
+    assert "Bluebell" not in Path(REVIEWS_FILE).read_text()
+    assert gate(said) == ["pass"]
+
+
+def test_a_run_says_whose_decision_matched_nothing_and_that_the_reviews_changed(gate, review, replay):
+    gate(row("a", FEE), row("b", "Elm Clinic is at 4 Elm Street."))
+    review("--accept", "a")
+    rows = write_lines("new.jsonl", [row("b", "Elm Clinic is at 4 Elm Street.")])
+    ran = replay("gate", "--mock", "--input", rows, "--baseline", "results.jsonl", "--report", "report")
+    assert '"The fee is $40" for Elm Clinic (f1)' in ran.text
+    assert "(the reviews have changed)" in ran.text
+    assert "`The fee is $40` for `Elm Clinic (f1)`" in Path("report/summary.md").read_text()
