@@ -64,7 +64,7 @@ class Refusals:
         """
         if len(response) > _MAX_LENGTH:
             return False
-        wording = _wording(response)
+        wording = _wording(response) if self._phrases else []
         own = {
             index
             for phrase in self._phrases

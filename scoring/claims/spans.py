@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from factbound.guard.exact.text.document import Document
@@ -17,9 +18,11 @@ class Span:
     end: int
 
 
-def sentences(text: str) -> list[Span]:
+@lru_cache(maxsize=8)
+def sentences(text: str) -> tuple[Span, ...]:
+    """Several rules read the same reply in turn."""
     document = Document(text)
-    return [span for bounds in sentence_bounds(document) if (span := as_written(document, *bounds))]
+    return tuple(span for bounds in sentence_bounds(document) if (span := as_written(document, *bounds)))
 
 
 def sentence_bounds(document: Document) -> Iterator[tuple[int, int]]:

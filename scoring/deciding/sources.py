@@ -67,11 +67,12 @@ class Sources:
 
     def are_drawn_on(self, response: str, *, with_instructions: bool = True) -> bool:
         """For a reply that the check has passed, so that any number in it is confirmed."""
-        shared = share_held(response, self.texts if with_instructions else self.lookups)
-        if shared > 1 / 3 or (shared and any(map(str.isdigit, response))):
-            return True
+        # A value that is quoted whole settles it, before any record is written out as sentences.
         values = (_words(text) for text in _strings(self.row.facts))
-        return any(value and value <= _words(response) for value in values)
+        if any(value and value <= _words(response) for value in values):
+            return True
+        shared = share_held(response, self.texts if with_instructions else self.lookups)
+        return shared > 1 / 3 or (shared > 0 and any(map(str.isdigit, response)))
 
     def hold_a_number_of(self, response: str) -> bool:
         return share_held(" ".join(re.findall(r"\d+(?:[.,]\d+)*", response)), self.lookups) > 0

@@ -31,10 +31,12 @@ class Phrases:
 
     def find(self, text: str) -> Iterator[tuple[int, int, str]]:
         """The start, end and value of the longest phrase that begins at each word."""
-        if self._root.keys().isdisjoint(word.casefold() for word in WORD.findall(text)):
+        if self._root.keys().isdisjoint(map(str.casefold, WORD.findall(text))):
             return
         words = list(WORD.finditer(text))
         for index, first in enumerate(words):
+            if first[0].casefold() not in self._root:
+                continue
             node, longest = self._root, None
             for word in words[index : index + _LONGEST]:
                 if not (node := node.get(word[0].casefold(), {})):

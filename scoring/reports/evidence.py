@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -153,6 +154,7 @@ def _under(sources: Sequence[Source], path: str) -> list[list[Fact]]:
     return []
 
 
+@lru_cache(maxsize=4096)
 def _dotted(path: str) -> str:
     inner = _INDEX.sub(r".\1", path).strip(".")
     return f".{inner}."

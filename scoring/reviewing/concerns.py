@@ -67,7 +67,9 @@ def concerns_of(result: Result, scrubber: Scrubber) -> list[Concern]:
     if not faults:
         return []
     shown = _occurrences(row, faults)
-    clean = _occurrences(*_scrubbed(row, faults, scrubber))
+    scrubbed, moved = _scrubbed(row, faults, scrubber)
+    unchanged = moved == faults and replace(scrubbed, verdict=row.verdict) == row
+    clean = shown if unchanged else _occurrences(scrubbed, moved)
     return [
         _concern(result, fault, as_shown, as_clean)
         for fault, as_shown, as_clean in zip(faults, shown, clean, strict=True)
@@ -153,7 +155,7 @@ def _concern(result: Result, fault: Fault, shown: Occurrence, clean: Occurrence)
 def _turns_on_a_placeholder(said: Occurrence) -> bool:
     """Whether the statement would be another with other words in the place of its personal data."""
     parts = (said.wording.before, said.wording.value, said.wording.after)
-    return said.meaning != meaning_of(
+    return _has_placeholder(str(said.wording)) and said.meaning != meaning_of(
         said.kind, Wording(*(PLACEHOLDER.sub("Someone Else", part) for part in parts))
     )
 
