@@ -95,12 +95,16 @@ class Calibration:
     @cached_property
     def perfect_pass_rate(self) -> Rate:
         """What the gate would make of a build that wrote only the good replies."""
-        tally = Tally()
+        tally, cleared = Tally(), 0
         good = [result for result in self.labelled if result.row.grounded]
         # Only flagged rows are reviewed, so by themselves they are no sample of the good ones.
         for result in [*good, *(self.unlabelled if all(map(is_reviewed, good)) else ())]:
-            tally.add(result, 1)
-        return Rate(tally.counts["passed"], tally.counts["passed"] + tally.counts["failed"])
+            if is_reviewed(result):
+                cleared += 1  # It was scored without the reviews, which the gate reads.
+            else:
+                tally.add(result, 1)
+        passed = tally.counts["passed"] + cleared
+        return Rate(passed, passed + tally.counts["failed"])
 
     def warnings(self) -> Iterator[str]:
         rate, threshold = self.perfect_pass_rate, percent(self.threshold)
