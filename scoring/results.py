@@ -6,10 +6,10 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from factbound.guard.errors import InputError
-from factbound.guard.locations import Location
+from factbound.guard.locations import Location, locate, reaching
 from factbound.guard.reviews import Trail
 from factbound.guard.rows import Row
-from factbound.scoring.files import json_lines
+from factbound.scoring.files import first_keys, json_lines
 from factbound.scoring.judges.base import Claim, Support
 
 
@@ -100,6 +100,11 @@ RESULT_KEYS = {
     "groundedness_setup": "setup",
     "relevance": "relevance",
 }
+
+
+def holds_results(location: Location) -> bool:
+    with reaching(location):
+        return locate(location).is_file() and "groundedness_setup" in (first_keys(location) or ())
 
 
 def read_results(location: Location) -> Iterator[Result]:

@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from factbound.guard.errors import InputError
-from factbound.guard.locations import locate, reaching
 from factbound.guard.rows import Row
 from factbound.replay.commands.progress import counted
 from factbound.replay.sources import Selection, read_rows
 from factbound.scoring.deciding.rescoring import rows_behind
-from factbound.scoring.files import first_keys
 from factbound.scoring.gate.baseline import Baseline, setup_differences
 from factbound.scoring.gate.recorded import recorded_rows
-from factbound.scoring.results import read_results
+from factbound.scoring.results import holds_results, read_results
 from factbound.scoring.running import Scorer
 
 SAMPLED_CONVERSATIONS = 1000
@@ -47,7 +45,8 @@ def stored(name: str, rows: Iterable[Row], scorer: Scorer, columns: Mapping[str,
     """Nothing is scored yet. `rows` are this run's, and may be read more than once."""
     if not name:
         raise InputError("--baseline is empty, as an unset variable is. Name a file, or leave it out.")
-    if not _holds_results(name):
+    if not holds_results(name):
+        # The reader of rows takes more shapes, and says best what is wrong.
         return _traffic(name, rows, scorer, columns)
     setups = (result.setup for result in read_results(name) if result.setup != scorer.setup)
     if (setup := next(setups, None)) is None:
@@ -56,12 +55,6 @@ def stored(name: str, rows: Iterable[Row], scorer: Scorer, columns: Mapping[str,
     why = f"The baseline was scored again with this run's options ({'; '.join(differences)})."
     size = sum(1 for _ in read_results(name))
     return _partners(Unscored(name, lambda: rows_behind(read_results(name)), size, why, differences), rows)
-
-
-def _holds_results(name: str) -> bool:
-    """Anything else goes to the reader of rows, which takes more shapes and says best what is wrong."""
-    with reaching(name):
-        return locate(name).is_file() and "groundedness_setup" in (first_keys(name) or ())
 
 
 def recorded(rows: Iterable[Row]) -> Unscored:

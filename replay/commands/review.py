@@ -61,7 +61,7 @@ def review(options: ReviewOptions, config: ConfigFile = None) -> None:
     from factbound.guard.exact import Settings
     from factbound.guard.reviews.decisions import read_decisions
     from factbound.scoring.files import refuse_overwrite
-    from factbound.scoring.results import read_results
+    from factbound.scoring.results import holds_results, read_results
     from factbound.scoring.reviewing.concerns import concerns_of
     from factbound.scoring.reviewing.reviews_file import ReviewsFile
     from factbound.scoring.reviewing.session import ReviewSession
@@ -70,6 +70,11 @@ def review(options: ReviewOptions, config: ConfigFile = None) -> None:
     refuse_overwrite([options.reviews], [options.input, config, *(options.decisions or ())])
     scrubber = options.strict_scrubber()
     reviews_file = ReviewsFile(options.reviews, scrubber)
+    if options.input and not holds_results(options.input):
+        raise InputError(
+            f"{options.input} is not a file of results. Run `replay gate` with --output results.jsonl, "
+            "and review that file."
+        )
     results = read_results(options.input) if options.input else ()
     by_row = {result.row.id: concerns_of(result, scrubber) for result in results}
     concerns = [concern for found in by_row.values() for concern in found]

@@ -293,7 +293,7 @@ def test_the_stored_sample_still_clears_its_statements(gate):
         (("--everywhere",), "go with --accept or --reject"),
         (("--accept", "a", "--reviews", "results.jsonl"), "would overwrite the input"),
         (("--accept", "a", "--reviews", "rows.jsonl"), "line 1: this is not a decision"),
-        (("--input", "rows.jsonl"), "line 1 is not a result"),
+        (("--input", "rows.jsonl"), "is not a file of results"),
         (("--decisions", "gone.jsonl"), "gone.jsonl cannot be read"),
     ],
 )
@@ -324,3 +324,18 @@ def test_a_run_says_whose_decision_matched_nothing_and_that_the_reviews_changed(
     assert '"The fee is $40" for Elm Clinic (f1)' in ran.text
     assert "(the reviews have changed)" in ran.text
     assert "`The fee is $40` for `Elm Clinic (f1)`" in Path("report/summary.md").read_text()
+
+
+@pytest.mark.parametrize("name", ["report", "report/summary.json", "missing.jsonl"])
+def test_what_is_not_results_is_refused_with_the_way_to_get_them(gate, replay, name):
+    gate(row("a", FEE))
+    ran = replay("review", "--input", name)
+    assert (ran.code, "--output results.jsonl" in ran.text) == (2, True)
+
+
+def test_calibration_does_not_advise_a_lower_threshold_for_alarms_that_reviews_clear(gate, review, replay):
+    gate(row("a", DESK), row("b", "Elm Clinic is at 4 Elm Street."))
+    calibrate = ("calibrate", "--mock", "--input", "rows.jsonl")
+    assert "lower --threshold" in replay(*calibrate).text
+    review("--accept", "a")
+    assert "lower --threshold" not in replay(*calibrate).text
