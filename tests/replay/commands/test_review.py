@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 import tomllib
 from pathlib import Path
@@ -292,7 +293,7 @@ def test_the_stored_sample_still_clears_its_statements(gate):
         (("--everywhere",), "go with --accept or --reject"),
         (("--accept", "a", "--reviews", "results.jsonl"), "would overwrite the input"),
         (("--accept", "a", "--reviews", "rows.jsonl"), "line 1: this is not a decision"),
-        (("--input", "rows.jsonl"), "line 1 is not a result"),
+        (("--input", "rows.jsonl"), "is not a file of results"),
         (("--decisions", "gone.jsonl"), "gone.jsonl cannot be read"),
     ],
 )
@@ -302,3 +303,39 @@ def test_a_mistake_is_named_and_changes_nothing(gate, review, options, message):
     assert (ran.code, message in ran.text) == (2, True), ran.text
     assert not Path(REVIEWS_FILE).exists()
     assert json.loads(Path("rows.jsonl").read_text().splitlines()[0])["id"] == "a"
+
+
+def test_the_page_keeps_a_named_personal_field_out_of_its_decisions(gate, review):
+    Path("factbound.toml").write_text('personal_field = ["locker"]')
+    said = row("a", "The fee for Bluebell is $40.", ELM | {"locker": "Bluebell"})
+    assert gate(said) == ["fail"]
+    page = re.search(r'id="rows"[^>]*>(.*?)</script>', Path("report/report.html").read_text(), re.DOTALL)
+    [shown] = json.loads(page[1])
+    review("--decisions", write_lines("saved.jsonl", [fault["here"]["line"] for fault in shown["faults"]]))
+    assert "Bluebell" not in Path(REVIEWS_FILE).read_text()
+    assert gate(said) == ["pass"]
+
+
+def test_a_run_says_whose_decision_matched_nothing_and_that_the_reviews_changed(gate, review, replay):
+    gate(row("a", FEE), row("b", "Elm Clinic is at 4 Elm Street."))
+    review("--accept", "a")
+    rows = write_lines("new.jsonl", [row("b", "Elm Clinic is at 4 Elm Street.")])
+    ran = replay("gate", "--mock", "--input", rows, "--baseline", "results.jsonl", "--report", "report")
+    assert '"The fee is $40" for Elm Clinic (f1)' in ran.text
+    assert "(the reviews have changed)" in ran.text
+    assert "`The fee is $40` for `Elm Clinic (f1)`" in Path("report/summary.md").read_text()
+
+
+@pytest.mark.parametrize("name", ["report", "report/summary.json", "missing.jsonl"])
+def test_what_is_not_results_is_refused_with_the_way_to_get_them(gate, replay, name):
+    gate(row("a", FEE))
+    ran = replay("review", "--input", name)
+    assert (ran.code, "--output results.jsonl" in ran.text) == (2, True)
+
+
+def test_calibration_does_not_advise_a_lower_threshold_for_alarms_that_reviews_clear(gate, review, replay):
+    gate(row("a", DESK), row("b", "Elm Clinic is at 4 Elm Street."))
+    calibrate = ("calibrate", "--mock", "--input", "rows.jsonl")
+    assert "lower --threshold" in replay(*calibrate).text
+    review("--accept", "a")
+    assert "lower --threshold" not in replay(*calibrate).text
