@@ -8,6 +8,7 @@ from typing import Any
 from factbound.guard.errors import ConfigError
 
 CONFIG_FILE = "factbound.toml"
+REVIEWS_FILE = "factbound-reviews.jsonl"
 
 
 def read_config(path: str | os.PathLike[str] | None = None) -> dict[str, Any]:

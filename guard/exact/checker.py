@@ -144,9 +144,8 @@ def _marked(document: Document, ruling: Ruling, span: tuple[int, int] | None = N
     if isinstance(claim.value, Quantity) and kind == "number" and not claim.value.is_like_a_year:
         kind = fact.value.kind if fact else kind
         kind = "count" if kind == "number" and (fact or ruling.rule == "miscalculated") else kind
-    expected, field = (
-        (shown(fact), fact.path or None) if fact else (ruling.result and written(ruling.result), None)
-    )
+    expected, field = (shown(fact), fact.path or None) if fact else (None, None)
+    expected = written(ruling.result) if ruling.result else expected
     finding = Finding(kind, start, end, document.original[start:end], expected, field, ruling.rule)
     return finding, ruling.outcome is not Outcome.DOUBTFUL
 

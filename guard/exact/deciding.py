@@ -66,7 +66,8 @@ class Decider:
 
     def rulings(self) -> list[Ruling]:
         """In the reply's order."""
-        rulings, cases = [], []
+        rulings: list[Ruling] = []
+        cases: list[Case] = []
         for claim in self._claims:
             binding = UNBOUND if claim.is_denied else self._binder.bind(claim)
             if claim.holders and not (binding.holder or binding.meant or claim.is_denied):

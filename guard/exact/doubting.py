@@ -74,6 +74,8 @@ def reason_to_doubt(claim: Claim, binding: Binding, table: Table) -> str | None:
     value = claim.value
     if isinstance(value, Phone) and value.may_be_public:
         return "maybe_public"
+    if value.kind == "number" and claim.text.isdigit() and Phone(claim.text).is_a_help_line:
+        return "maybe_public"
     if binding.rival and not claim.holders and _may_be_in_another_zone(claim, binding.rival.value):
         return "other_zone"
     if _is_across_languages(claim, binding, table):
@@ -96,7 +98,7 @@ def _may_be_in_another_zone(claim: Claim, held: Value) -> bool:
     value = claim.value
     if isinstance(value, Date) and isinstance(held, Date):
         return "utc" in claim.sentence_words and not held.is_floating and value.days_from(held) == 1
-    return isinstance(value, Clock) and not value.offsets and value.may_be(held)
+    return isinstance(value, Clock) and isinstance(held, Clock) and not value.offsets and value.may_be(held)
 
 
 def _is_across_languages(claim: Claim, binding: Binding, table: Table) -> bool:

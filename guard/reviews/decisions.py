@@ -16,7 +16,6 @@ from factbound.guard.errors import ConfigError
 from factbound.guard.exact.statements import Statement, statement_of
 from factbound.guard.exact.wording import Wording
 
-REVIEWS_FILE = "factbound-reviews.jsonl"
 REVIEWS_VERSION = 1
 MAX_BYTES = 20_000_000
 

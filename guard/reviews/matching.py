@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from factbound.guard.config import read_config
+from factbound.guard.config import REVIEWS_FILE, read_config
 from factbound.guard.errors import ConfigError
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.statements import Statement, is_a_listing
@@ -17,7 +17,6 @@ from factbound.guard.exact.text.document import REACH, Document
 from factbound.guard.exact.wording import Wording
 from factbound.guard.reviews.decisions import (
     CLAIM,
-    REVIEWS_FILE,
     Decision,
     digest,
     meaning_of,

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from factbound.guard.config import CONFIG_FILE
+from factbound.guard.config import CONFIG_FILE, REVIEWS_FILE
 from factbound.guard.errors import ConfigError, InputError
-from factbound.guard.reviews import REVIEWS_FILE, Decision
 from factbound.replay.commands.defaults import ConfigFile
 from factbound.replay.commands.privacy import PersonalData
 
 if TYPE_CHECKING:
+    from factbound.guard.reviews import Decision
     from factbound.scoring.reviewing.concerns import Concern
 
 
@@ -110,6 +110,6 @@ def _of_row(by_row: "dict[str, list[Concern]]", id: str, options: ReviewOptions)
     return chosen
 
 
-def _decided(concern: "Concern", options: ReviewOptions) -> Decision:
+def _decided(concern: "Concern", options: ReviewOptions) -> "Decision":
     decision = (options.everywhere and concern.everywhere) or concern.decision
     return replace(decision, note=options.note)

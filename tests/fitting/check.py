@@ -115,7 +115,6 @@ def use(files):
     for name, tables in files.items():
         lexicon.load(name).update(tables)
     ranking.weights_for.cache_clear()
-    ranking.associations.cache_clear()
 
 
 def write(name, tables):

@@ -77,7 +77,7 @@ ORDER = Domain(
         "There are ‹4› items in total: one keyboard and three cables.",
         "I was charged $150, right? >> Not quite: the total was $144.64, not $150.",
         "Where is order ORD-99999? >> I couldn't find ‹ORD-99999›, but ORD-48213 has shipped.",
-        "I need it by March 12 >> It should arrive on March 10, so you'll have it before March 12.",
+        "I need it by March 12 >> It should arrive on March 10, so you'll have it before ‹March 12›.",
         "send it to 9 Oak Street instead >> I can't change the address to 9 Oak Street now that it has shipped.",
     ],
     faulty={
@@ -183,7 +183,7 @@ FLIGHTS = Domain(
         "| NW482 | 21:35 | 09:25 | 0 | $842 | Yes |\n| AZ1907 | 17:10 | 08:05 | 1 | $699 | No |",
         "| | NW482 | AZ1907 |\n|---|---|---|\n| Price | $842 | $699 |\n| Refundable | ❌ | ✅ |",
         "Azul Atlantico is $143 cheaper, but it takes almost 10 hours and has one stop.",
-        "The cheapest is $699 on AZ1907, while NW482 is the fastest at just under 7 hours.",
+        "The cheapest is ‹$699› on AZ1907, while NW482 is the fastest at just under 7 hours.",
         "NW482 is non-refundable. It includes a 23 kg (about 50 lb) bag, and only 4 seats are left.",
         "I can look for a return from LIS to YYZ too.",
         "Fares range from $699 to $842, both in economy.",
@@ -366,7 +366,7 @@ CLINIC = Domain(
         "**Hours**\n- Mon–Fri: 8:30 AM – 6:00 PM\n- Sat: 10 AM – 2 PM\n- Sun: Closed",
         "It isn't open on Sunday, but it's open until 6 on Friday.",
         "It's open every day except Sunday.",
-        "St. Oswin's has no emergency room. The ER at Hopital Bellerive, 6 miles away, is open 24/7.",
+        "St. Oswin's has no ‹emergency room›. The ER at Hopital Bellerive, 6 miles away, is open 24/7.",
         "I'm not sure whether they accept walk-ins. If it gets worse, call 911 or go to the nearest emergency room.",
         "Ice it for ‹15 minutes› every ‹2 hours›, and take 400 mg of ‹Advil›. It could be Lyme disease.",
         "Go to Hôpital Bellerive at 3775 rue des Erables.",
@@ -374,7 +374,7 @@ CLINIC = Domain(
         "Клиника St. Oswin's находится по адресу 212 Larch Avenue East, в ‹2,3› км от вас.",
         "Die Klinik St. Oswin's ist 2,34 km entfernt und die Wartezeit ist 90 Minuten.",
         "يبعد المركز ‹٢٫٣› كم. الهاتف ٤١٦-٥٥٥-٠١٤٢",
-        "I'm at 40 King Street, fever for 3 days >> Three days is a while. From 40 King Street it's 2.3 km.",
+        "I'm at 40 King Street, fever for 3 days >> Three days is a while. From ‹40 King Street› it's 2.3 km.",
         "is it at 221 Larch Ave? >> No, it isn't at 221 Larch Ave. The address is 212 Larch Ave E.",
     ],
     faulty={
@@ -572,7 +572,7 @@ WEATHER = Domain(
         "It's −4°C (25°F) in Tromso with light snow, 81% humidity and winds of 22 km/h (about 14 mph).",
         "On Monday expect a high of 1°C and a low of -6°C. Tuesday is milder at 3°C, with a 65% chance of rain.",
         "It's 4 degrees below zero. Sunrise on Feb 3 is at 9:16 am.",
-        "Temperatures range from -6°C to 3°C.",
+        "Temperatures range from -‹6°C› to ‹3°C›.",
     ],
     faulty={
         "measure": ["It's «4°C» right now.", "It's ‹-14°C›.", "Winds are «22 mph»."],
@@ -631,7 +631,7 @@ HOTEL = Domain(
     },
     faithful=[
         "📅 **Dates:** July 3–6, 2026 (3 nights)\n🛏️ **Room:** Deluxe King, 3rd floor\n\nEnjoy Your Stay!",
-        "The Marlowe House is at Kerkstraat 41, ‹1017 GB› Amsterdam.",
+        "The Marlowe House is at Kerkstraat ‹41›, ‹1017 GB› Amsterdam.",
         "That's €210 per night, so €630 before tax, and 708,75 € in all.",
         "As for pets, I don't have that information. Late check-out (say, until ‹1 pm›) may be possible.",
         "I'd recommend emailing the Reservations Office.",
@@ -643,7 +643,7 @@ HOTEL = Domain(
         "number": ["The hotel is at Kerkstraat ‹14›."],
         "count": ["Your room is on the «5»th floor."],
         "name": ["You have a «Superior Twin» room."],
-        "money": ["It's «€708.75» per night."],
+        "money": ["It's ‹€708.75› per night."],
         "attribute": ["«Pets» are welcome."],
     },
 )

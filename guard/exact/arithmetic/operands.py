@@ -65,7 +65,7 @@ class Operands:
 
     def odds_of(self, clues: Iterable[tuple[str, float]]) -> float:
         weights = self.weights
-        return math.exp(sum(weights[name] * amount for name, amount in clues if name in weights))
+        return math.exp(sum([weights[name] * amount for name, amount in clues if name in weights]))
 
     def _operand(
         self,

@@ -25,7 +25,9 @@ _DAY_SECONDS, _MONTH_SECONDS = 86400, 2629800
 
 class Steps:
     def __init__(self, claim: Claim, operands: Operands, cues: set[str]) -> None:
-        self._claim, self._operands, self._cues = claim, operands, cues
+        self._claim, self._operands = claim, operands
+        words = lexicon.load("steps")["words"]
+        self._pointers: list[dict[str, float]] = [words[cue] for cue in sorted(cues & words.keys())]
         self._parts: dict[str, Part] = {}
         self._is_signalled = speaks_of_working(claim)
 
@@ -34,8 +36,7 @@ class Steps:
         if name not in self._parts:
             clues = [(name, 1.0), (f"{name}_of_{self._claim.value.kind}", 1.0)]
             clues += [(f"{name}_signalled", 1.0)] * self._is_signalled
-            words = lexicon.load("steps")["words"]
-            pointed = sum(words[cue].get(name, 0) for cue in self._cues if cue in words)
+            pointed = sum([pointer[name] for pointer in self._pointers if name in pointer])
             self._parts[name] = Part(clues, self._operands.odds_of(clues) * math.exp(pointed))
         return self._parts[name]
 
@@ -69,7 +70,8 @@ class Steps:
     def all(self) -> list[Step]:
         value = self._claim.value
         if isinstance(value, Quantity):
-            terms, factors = self._terms(value), self._factors(value)
+            terms = self._terms(value)
+            factors = self._factors(value) if terms else []
             steps = chain(
                 self._one_step(terms, factors),
                 self._two_steps(terms[:_TERMS_OF_TWO_STEPS], factors[:_FACTORS_OF_TWO_STEPS]),
@@ -149,6 +151,8 @@ class Steps:
                     yield x / k, (over, a, b, link)
 
     def _two_steps(self, terms: Numbered, factors: Numbered) -> Iterator[Step]:
+        if len(terms) + len(factors) < 3:
+            return
         names = ("product_plus", "product_minus", "sum_times", "difference_times", "two_factors")
         plus, minus, sum_times, difference_times, twice = map(self.operation, names)
         three, net, middle, rate = map(self.operation, ("three_terms", "net", "middle", "times_and_over"))
@@ -193,7 +197,7 @@ class Steps:
 
     def _ratios(self, value: Quantity) -> Iterator[Step]:
         """One amount as a percentage of another, or as so many times it."""
-        if value.kind not in ("percentage", "number", "duration"):
+        if value.kind not in ("percentage", "number", "duration") or not self._operands.amounts:
             return
         amounts = [
             (operand.value, operand)

@@ -4,8 +4,8 @@ The weights of the clues are fitted on right replies, where the field that is me
 """
 
 import math
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
 
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.binding.clues import Clues, Surroundings
@@ -15,7 +15,8 @@ from factbound.guard.exact.facts.model import Fact, Record
 from factbound.guard.exact.facts.table import Table
 
 _TIE = 0.3
-_FEW = 16
+_ONE_A_RECORD = ("address", "phone", "link", "hours")
+_FEW = 10
 _HOPELESS = 4.5
 _FAR_OFF = 2.5
 """Even a wrong value is usually of its field's size. Right replies cannot teach that."""
@@ -29,23 +30,26 @@ def weights_for(group: str) -> dict[str, float]:
     return {name: shared.get(name, 0) + own.get(name, 0) for name in (*shared, *own)}
 
 
-@cache
-def associations() -> dict[str, dict[str, float]]:
-    """For a word of a reply, the words of keys that it points to."""
-    return lexicon.load("clues")["words"]
-
-
 class Ranking:
     def __init__(self, claim: Claim, table: Table, subjects: list[Subject]) -> None:
-        self.surroundings = Surroundings(claim, table, subjects)
+        self._claim, self._table, self._subjects = claim, table, subjects
         self._value, self._weights = claim.value, weights_for(claim.value.sort)
         self._keys: dict[object, float] = {}
         self._records: dict[object, float] = {}
         self._scores: dict[Fact, float] = {}
-        self._pointed: dict[str, float] = {}
-        for cue in self.surroundings.cues:
-            for word, weight in associations().get(cue, {}).items():
-                self._pointed[word] = self._pointed.get(word, 0) + weight
+
+    @cached_property
+    def surroundings(self) -> Surroundings:
+        return Surroundings(self._claim, self._table, self._subjects)
+
+    @cached_property
+    def _pointers(self) -> list[dict[str, float]]:
+        """For each word around the claim, the words of keys that it points to."""
+        words = lexicon.load("clues")["words"]
+        return [words[cue] for cue in sorted(self.surroundings.cues & words.keys())]
+
+    def _pointed(self, words: Iterable[str]) -> float:
+        return sum([pointer[word] for word in words for pointer in self._pointers if word in pointer])
 
     def _of_words(self, fact: Fact) -> float:
         """The points of its key, or of the words around it in a text."""
@@ -54,9 +58,7 @@ class Ranking:
             if fact.is_prose:
                 points = self._sum(self.surroundings.of_text(fact))
             else:
-                pointed = self._pointed
-                points = self._sum(self.surroundings.of_key(fact))
-                points += sum(pointed[word] for word in fact.key.own_words if word in pointed)
+                points = self._sum(self.surroundings.of_key(fact)) + self._pointed(fact.key.own_words)
             self._keys[shape] = points
         return points
 
@@ -86,8 +88,10 @@ class Ranking:
 
     def shares(self, facts: Sequence[Fact], wanted: Sequence[Fact] = ()) -> dict[Fact, float]:
         """What they leave of 1 is the share of no field. Only the `wanted` are sure to be among them."""
+        if len(facts) == 1 and (self._value.names_its_field or self._value.family in _ONE_A_RECORD):
+            return {facts[0]: 1.0}
         scores = {fact: self.score(fact) for fact in (*self.shortlist(facts), *wanted)}
-        none = self._sum(self.surroundings.of_no_field(len(facts))) + self._pointed.get("none", 0)
+        none = self._sum(self.surroundings.of_no_field(len(facts))) + self._pointed(["none"])
         if scores and self._value.names_its_field:
             none = -math.inf
         top = max([none, *scores.values()])

@@ -9,6 +9,7 @@ from factbound.guard.exact.facts.flattening import decoded
 from factbound.guard.exact.facts.model import Source
 from factbound.guard.exact.text.words import Words
 from factbound.guard.messages import Message
+from factbound.guard.records import is_empty
 
 _FAILURES = lexicon.word_set(lexicon.load("keys")["failures"])
 _ERROR_TEXT = re.compile(
@@ -97,7 +98,7 @@ def found_nothing(result: Any) -> bool:
     if isinstance(result, str) and _NOT_FOUND.fullmatch(result):
         return True
     values = result.values() if isinstance(result, dict) else [result]
-    return all(value in (None, [], {}, 0, "null") for value in values)
+    return all(value == 0 or is_empty(value) for value in values)
 
 
 def named_result(call: Part, words: Words) -> Any:

@@ -139,6 +139,9 @@ class Flattener:
     def _enter(self, size: int, depth: int) -> None:
         if depth > MAX_DEPTH:
             raise OverLimitError("too_deep", f"The facts are nested more than {MAX_DEPTH} levels deep.")
+        self.count_values(size)
+
+    def count_values(self, size: int) -> None:
         self.values += size
         if self.values > MAX_VALUES:
             raise OverLimitError("too_large", f"The inputs hold more than {MAX_VALUES:,} values.")

@@ -57,7 +57,8 @@ class Key:
     is_limit: bool
     general: frozenset[str]
     """The last key's other concepts, which a reply need not say: `amount`, `date`."""
-    own_words: frozenset[str]
+    own_words: Words
+    """All the last key's concepts, with its labels."""
 
     @property
     def is_an_amount(self) -> bool:
@@ -111,7 +112,7 @@ def read_key(path: Path, own: int = 1, field_types: FieldTypes = ()) -> Key:
     context = frozenset().union(*concepts)
     is_limit = not _THRESHOLDS.isdisjoint(written)
     general = concepts[-1] - labels if concepts else frozenset()
-    own_words = frozenset(map(concept, split(" ".join(written)))) | labels
+    own_words = tuple(sorted(labels.union(map(concept, split(" ".join(written))))))
     return Key(path, written, type_, unit, scale, period, labels, context, is_limit, general, own_words)
 
 

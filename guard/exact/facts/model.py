@@ -48,6 +48,8 @@ class Record:
     """It and the records above it."""
     keys: Any = ()
     """The names of its fields."""
+    call: Any = None
+    """Of a tool's result, the arguments that it was called with."""
     _words: frozenset[str] | None = None
     id_fact: "Fact | None" = None
     """Its first id, which is its own. Any others refer to other things."""

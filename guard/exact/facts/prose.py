@@ -17,6 +17,7 @@ from factbound.guard.exact.values.scanning import scan
 
 MAX_VALUES = 5_000
 
+_NUMERAL = re.compile(r"(?<![\w.,:/-])[0-9]")
 _SCALE = re.compile(r"\bin (thousand|million|billion)s\b( of (?:\w+ )?(?:dollars|euros|pounds|usd|eur|gbp))?")
 _HTML_TABLE = re.compile(r"<table\b.{0,50000}?</table>", re.DOTALL | re.IGNORECASE)
 _HTML_ROW, _HTML_CELL, _HTML_TAG = (
@@ -37,6 +38,11 @@ class Prose:
 
     def __init__(self, text: str) -> None:
         self.text = _HTML_TABLE.sub(_as_markdown, text) if "</t" in text or "</T" in text else text
+
+    @cached_property
+    def numerals(self) -> int:
+        """A quick measure of how long it would take to read."""
+        return len(_NUMERAL.findall(self.text))
 
     @cached_property
     def document(self) -> Document:

@@ -51,7 +51,7 @@ _SI_UNITS = {
     "temperature": ("°c", "°f", "kelvin"),
     "data": ("bytes",),
 }
-_STATES_OF_A_FLAG = {
+_STATES_OF_A_FLAG: dict[tuple[Words, bool | None], list[Term]] = {
     (words_of(name), truth): TERMS.meanings[words_of(state)][-1:]
     for name, states in _LISTS["flag_states"].items()
     for truth, state in zip((True, False), states.split(), strict=True)

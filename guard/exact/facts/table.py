@@ -61,7 +61,7 @@ class Table:
         """The user's messages."""
         self._reader = Flattener(tuple(self.settings.field_types.items()))
         self._shelves: Shelves = defaultdict(list)
-        self._calls: list[tuple[Record, Any]] = []
+        self._results: list[Record] = []
         self.partly_failed: list[FactOf[Deed]] = []
         self._unread = True
         self._indexes: dict[str, dict[object, list[Fact]]] = {}
@@ -102,6 +102,7 @@ class Table:
         record = Record(part.source, part.order, part.source.value)
         if part.source is Source.USER:
             self.said.append((record, part.content))
+            self._reader.count_values(Prose(part.content).numerals)
         else:
             self.roots.append(record)
             read = recurring_prose if len(part.content) < _LONGEST_RECURRING else Prose
@@ -114,7 +115,8 @@ class Table:
         record = Record(call.source, call.order, call.tool, labels_of(words[len(words) > 1 :]) - GENERAL)
         result = named_result(call, words) if is_lookup else call.content
         self._add("" if result is None else result, record)
-        self._calls.append((record, call.arguments))
+        record.call = call.arguments
+        self._results.append(record)
         has_failed = call.failed or (is_lookup and found_nothing(call.content))
         self._add_deed(record, verbs, succeeded=not has_failed)
         if not is_lookup and not has_failed and reports_a_partial_failure(call.content):
@@ -128,6 +130,7 @@ class Table:
 
     def _add_text(self, record: Record, key: Key, prose: Prose) -> None:
         self.texts.append((record, key, prose))
+        self._reader.count_values(prose.numerals)
         for rows in prose.tables:
             self._reader.add(rows, record)
 
@@ -202,13 +205,6 @@ class Table:
         names = dict.fromkeys(fact.key.written for fact in facts if not fact.is_prose)
         return [other for name in names for other in index.get(name, ())]
 
-    def later(self, fact: Fact) -> list[Fact]:
-        """The same field in later results."""
-        if fact.source is not Source.TOOL:
-            return []
-        others = self._index(fact.value.family).get(fact.key.written, ())
-        return [other for other in others if other.record.order > fact.record.order]
-
     def _index(self, family: str) -> dict[object, list[Fact]]:
         if family not in self._indexes:
             index = self._indexes[family] = defaultdict(list)
@@ -236,16 +232,13 @@ class Table:
 
     @cached_property
     def labels(self) -> frozenset[str]:
-        """Every concept of a key, or of a short text in a field."""
-        return frozenset().union(
-            *(key.context for key in self._reader.keys),
-            *(labels_of(fact.value.words) for fact in self.names[:300]),
-        )
+        """Every concept of a key, and the stems of the short texts in fields."""
+        return self._stored_stems.union(*(key.context for key in self._reader.keys))
 
     @cached_property
     def has_only_looked(self) -> bool:
         """It is a conversation with tools, and none of them has done anything."""
-        return bool(self._calls) and all(call.value.is_lookup for call in self.calls)
+        return bool(self._results) and all(call.value.is_lookup for call in self.calls)
 
     @cached_property
     def has_a_duration(self) -> bool:
@@ -258,7 +251,8 @@ class Table:
     @cached_property
     def asked_about(self) -> set[Record]:
         """The records that hold a code or a date of the user's last message."""
-        asked = self.user_texts[-1][2].statements[:8] if self.said else ()
+        has_a_choice = len(self.roots) > 1 or any(root.children for root in self.roots)
+        asked = self.user_texts[-1][2].statements[:8] if self.said and has_a_choice else ()
         return {
             fact.record
             for value, *_ in asked
@@ -305,8 +299,10 @@ class Table:
     def arguments(self) -> list[Fact]:
         """Each belongs to a record below the tool's result, so that it tells what that result is about."""
         reader = Flattener()
-        for result, arguments in self._calls:
-            reader.add(arguments, Record(Source.ARGUMENT, result.order, result.origin, result.nouns, result))
+        for result in self._results:
+            reader.add(
+                result.call, Record(Source.ARGUMENT, result.order, result.origin, result.nouns, result)
+            )
         return reader.facts
 
     @cached_property

@@ -91,9 +91,13 @@ class Phone(Value):
         return (len(self.digits) < _LOCAL_DIGITS) == (len(held.digits) < _LOCAL_DIGITS)
 
     @property
+    def is_a_help_line(self) -> bool:
+        return not _HELP_LINES.isdisjoint(self._national)
+
+    @property
     def is_public(self) -> bool:
         """An emergency number or a national help line, which any reply may give."""
-        return not _HELP_LINES.isdisjoint(self._national) or _EMERGENCY.fullmatch(self.digits) is not None
+        return self.is_a_help_line or _EMERGENCY.fullmatch(self.digits) is not None
 
     @property
     def may_be_public(self) -> bool:

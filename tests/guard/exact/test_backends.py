@@ -210,7 +210,7 @@ TURNED = """| | Sprout | Orchard |
         replies(
             "Orchard costs «$21 ≠ $8» a month.",
             "The Sprout plan has «50 GB ≠ 400 GB» of storage.",
-            "Orchard comes with «12 ≠ 3» seats.",
+            "Orchard comes with ‹12 ≠ 3› seats.",
             context=f"Our plans are below.\n\n{table}\n\nPrices include tax.",
         )
         for table in (MARKDOWN, HTML)

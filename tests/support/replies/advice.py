@@ -25,7 +25,7 @@ TOPICS = {
             "An emergency room is better for this, since that's an ER matter.",
             "Your best bet is a ‹pharmacy›.",
             "After hours, a ‹24-hour› pharmacy can help. 811 is open ‹24/7›.",
-            "It's open until 5 pm on Monday, and stitches work best within 24 hours.",
+            "It's open until 5 pm on Monday, and stitches work best within ‹24 hours›.",
             ("duration", "A wait of «20 minutes» lies ahead."),
             ("percentage", "A ‹15%› discount applies."),
             ("percentage", "Fernhill satisfies ‹92%› of patients."),

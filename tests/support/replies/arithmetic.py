@@ -39,7 +39,7 @@ TOPICS = {
             "The lease runs until July 31, 2027.",
             ("money", "A cat costs ‹$35› a year."),
             ("money", "You'd pay «$1,895» with a cat."),
-            ("date", "The lease runs until «June 30, 2027»."),
+            ("date", "The lease runs until ‹June 30, 2027›."),
         )
     ],
     "working that is shown": [
@@ -57,7 +57,7 @@ TOPICS = {
     "portions": [
         about(
             SOUP,
-            "It takes 50 minutes.",
+            "It takes ‹50 minutes›.",
             "Two bowls have 640 calories, and ‹half a› bowl 160 calories.",
             ("duration", "It takes «20 minutes»."),
             ("duration", "Cooking takes «70 minutes», half an hour more than most."),

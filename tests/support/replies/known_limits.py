@@ -10,6 +10,9 @@ FALSE_FINDINGS = {
     "A duration in general knowledge is taken for the record's only duration, its wait.": [
         "Antihistamines take 30 minutes to work.",
     ],
+    "A score for something else is taken for the record's only rating.": [
+        "The climb is a 7/10 for effort.",
+    ],
     "A kind of place that is named in passing is taken for a description of the record.": [
         "An emergency room is better for this, since that's an ER matter.",
     ],
@@ -85,7 +88,8 @@ MISSED_FAULTS = {
 }
 
 MISNAMED_FAULTS = {
-    "You have 380 calls left.": "number",
+    "The hotel is at Kerkstraat 14.": "count",
+    "Only 3 left in stock!": "number",
     "It has a 15.6-inch display.": "distance",
     "I recommend the Corvid Aero 15.": "name",
     "NW482 leaves from Terminal 2.": "count",

@@ -79,11 +79,11 @@ TOPICS = {
                 {"name": "Hotel Miravel", "price": 120, "breakfast_included": True, "full_chance": 0.7},
                 {"name": "Casa Lume", "price": 95, "breakfast_included": False},
             ],
-            "‹Three nights› are €360 at Miravel or €285 at Casa Lume, saving ‹€75›.",
+            "‹Three nights› are ‹€360› at Miravel or ‹€285› at Casa Lume, saving ‹€75›.",
             "Casa Lume is €95, excluding breakfast.",
             "There's a 70% chance that Miravel is full, and ‹30%› that it isn't.",
             ("money", "Miravel is «€95»."),
-            ("money", "Casa Lume is «€35» cheaper."),
+            ("money", "Casa Lume is ‹€35› cheaper."),
         )
     ],
     "a new clause may turn to another record": [

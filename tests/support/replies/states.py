@@ -66,7 +66,7 @@ TOPICS = {
         ),
     ],
     "everyday uses of the words for states pass": [
-        about({"status": "partially_shipped"}, "The rest is still processing."),
+        about({"status": "partially_shipped"}, "The rest is still ‹processing›."),
         about({"status": "open", "hours": "Mon-Fri 9:00-17:00"}, "It is closed on Sundays."),
         about({"status": "scheduled"}, "We'll write when it is completed."),
         about({"condition": "refurbished"}, "It can be used outdoors, and it comes with a new battery."),
