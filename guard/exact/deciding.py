@@ -1,19 +1,18 @@
 """One decision for every claim, with four outcomes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
 from factbound.guard.exact.arithmetic import NO_WORKING, Holdings, Working, work_out
 from factbound.guard.exact.binding import UNBOUND, Binder, Binding, Subjects
+from factbound.guard.exact.cases import Case, settle
 from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.doubting import asserts, may_be_no_claim, reason_to_doubt
 from factbound.guard.exact.facts.model import Fact
-from factbound.guard.exact.facts.showing import shown
 from factbound.guard.exact.facts.table import Table
-from factbound.guard.exact.repeating import echoes_of, is_written
-from factbound.guard.exact.signs import Case, Signs, signs_of
+from factbound.guard.exact.repeating import echoes_of, is_written, sends_the_user_there
+from factbound.guard.exact.signs import Signs, signs_of
 from factbound.guard.exact.statements import is_allowed
 from factbound.guard.exact.text.document import Document
 from factbound.guard.exact.text.mood import Mood
@@ -21,10 +20,7 @@ from factbound.guard.exact.text.words import COMMON
 from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.contacts import Link, Phone
 from factbound.guard.exact.values.names import GENERIC, VENUES, Name
-from factbound.guard.exact.values.qualities import Deed
-from factbound.guard.exact.weighing import SURE, SUSPECT, bounded, likelihood
-
-_THEIRS = re.compile(r"\b(?:you (?:on|at)|your(?: \w+){1,2}(?:,| is| as)?) $")
+from factbound.guard.exact.weighing import SURE, SUSPECT, bounded, by_rule, likelihood
 
 _SELDOM_WORKED_OUT, _ADRIFT = 0.05, 0.2
 
@@ -83,14 +79,15 @@ class Decider:
                 rulings.append(Ruling(claim, Outcome.SUPPORTED, None, support))
             elif len(cases) < MAX_IN_QUESTION:
                 claim.is_in_question = True
-                echoes = [] if self._is_the_users else echoes_of(claim, self._table)
+                is_no_excuse = self._is_the_users or sends_the_user_there(claim, self._table)
+                echoes = [] if is_no_excuse else echoes_of(claim, self._table)
                 cases.append(Case(claim, binding, echoes, self._working(claim, binding)))
             else:
                 rulings.append(Ruling(claim, Outcome.DOUBTFUL, None, "too_many"))
                 break
         if not cases:
             return rulings
-        _settle(cases)
+        settle(cases)
         rulings += filter(None, (self._rule(case, self._weigh(case)) for case in cases))
         return sorted(rulings, key=lambda ruling: ruling.claim.start)
 
@@ -114,26 +111,9 @@ class Decider:
 
     def _weigh(self, case: Case) -> float:
         """How likely it is to be wrong."""
-        claim, binding, value = case.claim, case.binding, case.claim.value
-        is_a_slip = (
-            value.is_identifier
-            and not claim.holders
-            and (claim.weight is not Weight.TENTATIVE or not binding.meant)
-        )
-        if isinstance(value, Deed) or (not case.echoes and (is_a_slip or value.family == "hours")):
-            return 1.0 if binding.is_sure else SUSPECT if binding.meant else 0.0
-        is_unbound = binding.basis in ("kind", "")
-        if value.is_identifier and case.echoes and is_unbound and _is_said_to_be_theirs(claim):
-            return 0.0
-        if case.echoes and _sends_the_user_there(claim, self._table):
-            case.echoes = []
-            return float(bool(binding.meant))
-        if not binding.meant and (isinstance(value, Name) or (case.echoes and value.is_identifier)):
-            return 0.0
-        if claim.holders and not (binding.meant or case.is_miscalculated):
-            return 0.0
-        if case.echoes and (claim.mood is Mood.QUOTED or (isinstance(value, Name) and is_unbound)):
-            return 0.0
+        claim = case.claim
+        if (chance := by_rule(case)) is not None:
+            return chance
         signs = signs_of(case, self._table, self._subjects.of(claim))
         self.weighed.append((case, signs))
         return bounded(case, signs, likelihood(claim, signs))
@@ -145,7 +125,7 @@ class Decider:
             return Ruling(claim, Outcome.SUPPORTED, binding.holder, support)
         if chance < SUSPECT and may_be_no_claim(claim, self._table):
             return None
-        field = _the_field(case)
+        field = case.field
         if doubt := reason_to_doubt(claim, binding, self._table):
             return Ruling(claim, Outcome.DOUBTFUL, field, doubt)
         if chance >= SURE and case.is_miscalculated:
@@ -174,6 +154,8 @@ class Decider:
             return claim.weight is not Weight.TENTATIVE and not (
                 has_only_texts and value.family in ("id", "address")
             )
+        if claim.has_an_indefinite_subject and value.family != "hours":
+            return False  # "a taxi there costs about $15"
         if value.kind in ("money", "distance") and claim.mood is Mood.ASSERTED and not table.texts:
             kinds = {fact.value.kind for fact in table.shelf(value.family)}
             if kinds.isdisjoint((value.kind, "number")) and not table.echoes[value.family]:
@@ -185,47 +167,3 @@ def _is_adrift(claim: Claim, binding: Binding) -> bool:
     """No field has any real right to its words."""
     is_ranked = claim.value.family == "quantity" and not claim.holders and binding.basis != "near_miss"
     return not binding.meant or (is_ranked and 1 - binding.shares.no_field < _ADRIFT)
-
-
-def _is_said_to_be_theirs(claim: Claim) -> bool:
-    """As in "we'll call you on 555-0111" and "your number, 555-0111"."""
-    return _THEIRS.search(claim.document.lower, claim.sentence[0], claim.start) is not None
-
-
-def _sends_the_user_there(claim: Claim, table: Table) -> bool:
-    """That the user named a place first does not make it the one that was found."""
-    is_a_place = (
-        isinstance(claim.value, Name) and not claim.holders and not VENUES.isdisjoint(claim.value.words)
-    )
-    return (
-        is_a_place
-        and claim.weight is Weight.POINTED
-        and claim.lead.endswith(("go to ", "visit "))
-        and len(table.said) < 2
-        and table.has_records
-    )
-
-
-def _settle(cases: list[Case]) -> None:
-    """What follows from settled values, or repeats the user's, is settled too. A total may come first."""
-    unsettled = {
-        case.claim for case in cases if not case.support and case.claim.weight is not Weight.TENTATIVE
-    }
-    supposed = unsettled.copy()
-    for case in cases * 3:
-        claim = case.claim
-        case.worked_share = case.working.share(unsettled)
-        case.reached_share = case.working.share(
-            {other for other in supposed if other.value.kind == claim.value.kind}
-        )
-        if case.is_worked_out:
-            unsettled.discard(claim)
-        if case.explains(case.reached_share):
-            supposed.discard(claim)
-
-
-def _the_field(case: Case) -> Fact | None:
-    """A tie between different values names no field, and nor does a field that hardly fits the words."""
-    first, others = case.binding.rival, case.binding.meant[1:50]
-    is_one_value = first and all(fact.raw == first.raw or shown(fact) == shown(first) for fact in others)
-    return first if is_one_value and not case.is_miscalculated else None

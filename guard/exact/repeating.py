@@ -149,3 +149,17 @@ def echoes_of(claim: Claim, table: Table) -> list[Fact]:
             if words in prose.running_words
         ]
     return echoes
+
+
+def sends_the_user_there(claim: Claim, table: Table) -> bool:
+    """That the user named a place first does not make it the one that was found."""
+    is_a_place = (
+        isinstance(claim.value, Name) and not claim.holders and not VENUES.isdisjoint(claim.value.words)
+    )
+    return (
+        is_a_place
+        and claim.weight is Weight.POINTED
+        and claim.lead.endswith(("go to ", "visit "))
+        and len(table.said) < 2
+        and table.has_records
+    )

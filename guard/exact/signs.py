@@ -3,11 +3,9 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from factbound.guard.exact import lexicon
 from factbound.guard.exact.agreement import says_yes
-from factbound.guard.exact.arithmetic import Working
 from factbound.guard.exact.binding.model import (
     IS,
     Binding,
@@ -18,13 +16,13 @@ from factbound.guard.exact.binding.model import (
     is_whole_label,
 )
 from factbound.guard.exact.binding.subjects import Subject, excluder, is_general
+from factbound.guard.exact.cases import Case
 from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.claims.working import speaks_of_working
 from factbound.guard.exact.facts.model import Fact, Source
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.mood import Mood
 from factbound.guard.exact.text.words import COMMON, concept, concept_set
-from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.moments import DAY, Clock, Date
 from factbound.guard.exact.values.qualities import STATE, Term
 from factbound.guard.exact.values.quantities import Quantity, is_a_power_of_ten, kind_of_slip
@@ -43,59 +41,6 @@ _STATES_IT = re.compile(
 )
 _OF_THE_USER = re.compile(r"\b(?:your?(?! have\b)(?: \w+)?|for|from|to|of|with) $")
 _FLOOR = 0.003
-_PLAIN_STEP = 0.4
-_HINTED, _UNHINTED = 0.3, 10
-_SLIPS = 0.2
-
-
-@dataclass(slots=True)
-class Case:
-    """A claim in question, with all that may account for it."""
-
-    claim: Claim
-    binding: Binding
-    echoes: list[Fact]
-    working: Working
-    worked_share: float = 0.0
-    """The share of the steps that reach it from settled values."""
-    reached_share: float = 0.0
-    """The same with any factor that the reply supposes, as in "three nights would be $360"."""
-
-    @property
-    def is_worked_out(self) -> bool:
-        return self.explains(self.worked_share)
-
-    def explains(self, share: float) -> bool:
-        """Whether steps with this share account for it better than unknown steps or a slip do."""
-        working, shares = self.working, self.binding.shares
-        otherwise = shares.no_field * (working.unknown + _SLIPS) + shares.meant * (not self.claim.holders)
-        margin = _HINTED if working.is_hinted_at else _UNHINTED
-        return shares.no_field * share > margin * otherwise * self.claim.value.chance
-
-    @property
-    def support(self) -> str | None:
-        if self.claim.holders:
-            return "held"
-        return "repeated" if self.echoes else "worked_out" if self.is_worked_out else None
-
-    @property
-    def is_miscalculated(self) -> bool:
-        """If it is wrong, then more likely as the result of a step than as a copy of a field."""
-        shares = self.binding.shares
-        least = _PLAIN_STEP if self.claim.holders else 0
-        return (
-            self.working.is_hinted_at
-            and self.working.likeliest_share > least
-            and shares.no_field * self.working.likeliest_pull > shares.pull
-        )
-
-    @property
-    def result(self) -> Value | None:
-        working = self.working
-        is_clear = working.likeliest_share > 0.1 and working.likeliest_pull > 0.8 * (
-            working.pull + working.unknown
-        )
-        return working.likeliest if is_clear else None
 
 
 def signs_of(case: Case, table: Table, subjects: list[Subject]) -> Signs:

@@ -1,28 +1,58 @@
-"""How likely the signs make a claim to be wrong.
+"""How likely a claim in question is to be wrong: by rule where the case is plain, and else by its signs.
 
 The weights are fitted on labelled replies, with whole domains left out, by tests/fitting/check.py.
 """
 
 import math
+import re
 
 from factbound.guard.exact import lexicon
-from factbound.guard.exact.claims.model import Claim
-from factbound.guard.exact.signs import Case, Signs
+from factbound.guard.exact.cases import Case
+from factbound.guard.exact.claims.model import Claim, Weight
+from factbound.guard.exact.signs import Signs
 from factbound.guard.exact.text.mood import Mood
 from factbound.guard.exact.values.names import Name
+from factbound.guard.exact.values.qualities import Deed
 
 _MODEL = lexicon.load("weights")
+_PATTERNS = {
+    name: [[term.split("|") for term in pattern.split()] for pattern in _MODEL[name]]
+    for name in ("plain", "named", "room", "little_room", "suspicious", "excusing")
+}
 _LIKELY_MEANT = 0.4
-_ROOM = frozenset(_MODEL["room"].split())
-_LITTLE_ROOM = frozenset(_MODEL["little_room"].split())
-_SUSPICIOUS, _EXCUSING = (
-    [frozenset(signs.split()) for signs in _MODEL[name]] for name in ("suspicious", "excusing")
-)
+_THEIRS = re.compile(r"\b(?:you (?:on|at)|your(?: \w+){1,2}(?:,| is| as)?) $")
 
 SURE: float = _MODEL["sure"]
 """From this likelihood up, a claim is a finding."""
 SUSPECT: float = _MODEL["suspect"]
 """From this likelihood up, even a claim that has some support is a doubt."""
+
+
+def by_rule(case: Case) -> float | None:
+    """None where the signs have to be weighed."""
+    claim, binding, value = case.claim, case.binding, case.claim.value
+    is_a_slip = (
+        value.is_identifier
+        and not claim.holders
+        and (claim.weight is not Weight.TENTATIVE or not binding.meant)
+    )
+    if isinstance(value, Deed) or (not case.echoes and (is_a_slip or value.family == "hours")):
+        return 1.0 if binding.is_sure else SUSPECT if binding.meant else 0.0
+    if case.echoes and _is_plainly_repeated(case):
+        return 0.0
+    stands_against_nothing = not (binding.meant or case.is_miscalculated)
+    return 0.0 if stands_against_nothing and (claim.holders or isinstance(value, Name)) else None
+
+
+def _is_plainly_repeated(case: Case) -> bool:
+    """As in "you said $40", and "we'll call you on 555-0111"."""
+    claim, binding = case.claim, case.binding
+    if claim.mood is Mood.QUOTED:
+        return True
+    if binding.basis not in ("kind", ""):
+        return False
+    is_theirs = not binding.meant or _THEIRS.search(claim.document.lower, claim.sentence[0], claim.start)
+    return isinstance(claim.value, Name) or (claim.value.is_identifier and bool(is_theirs))
 
 
 def features(claim: Claim, signs: Signs) -> dict[str, float]:
@@ -38,52 +68,27 @@ def likelihood(claim: Claim, signs: Signs) -> float:
 
 
 def bounded(case: Case, signs: Signs, chance: float) -> float:
-    claim, seen = case.claim, set(signs)
-    least = _least_likelihood(seen)
-    if "stated_outright" not in seen:
+    """No weight of signs makes "the late fee is $25" a pass when `late_fee` is 10."""
+    claim = case.claim
+    least = SUSPECT * _shows("suspicious", signs)
+    if not _shows("room", signs):
+        is_plain = _shows("plain", signs)
+        if is_plain or _shows("named", signs):
+            least = 1.0 if is_plain and not _shows("little_room", signs) else SUSPECT
+    if "stated_outright" not in signs:  # in a longer reply, the weights must not flatly disagree
         is_likely = signs.get("meant_share", 0) > _LIKELY_MEANT and chance > SUSPECT / 3
         least = (least if chance > SUSPECT else min(least, SUSPECT)) * is_likely
-    chance = max(chance, least)
     is_a_word = isinstance(claim.value, Name) or claim.value.is_quality
-    is_of_something_else = any(seen >= together for together in _EXCUSING)
-    if (
-        is_of_something_else
+    is_at_most_a_doubt = (
+        _shows("excusing", signs)
         or (claim.mood is Mood.OPEN and not claim.value.is_identifier)
         or (is_a_word and not claim.holders and not case.binding.is_sure)
-    ):
-        return min(chance, SUSPECT)
-    return chance
+    )
+    return min(max(chance, least), SUSPECT if is_at_most_a_doubt else 1.0)
 
 
-def _least_likelihood(signs: set[str]) -> float:
-    """Some cases need no weighing, as when "the late fee is $25" and `late_fee` is 10.
-
-    Where the words name another field than the one that holds the value, no weight of signs makes it a pass.
-    """
-    least = SUSPECT * any(signs >= together for together in _SUSPICIOUS)
-    is_worked_in_sight = "stated_outright" not in signs or "beside_a_held_value" in signs
-    if not signs.isdisjoint(_ROOM) or ("well_worked_out" in signs and is_worked_in_sight):
-        return least
-    if "sure" not in signs:
-        return max(least, SUSPECT * ({"rival_whole_label", "holder_outranked"} <= signs))
-    if "rival_rules_it_out" in signs:
-        is_plain = not {"by_record", "holder_anothers"} <= signs
-    else:
-        is_swapped = not signs.isdisjoint(("holder_in_the_same_record", "holder_surely_anothers"))
-        is_plain = (
-            (
-                {"after_is", "rival_whole_label"} <= signs
-                and ("in_another_field" not in signs or is_swapped)
-                and not signs.isdisjoint(("rival_named", "rival_of_a_near_subject", "rival_the_only_one"))
-            )
-            or (
-                {"stated_outright", "rival_named", "holder_surely_anothers", "holder_the_same_field"} <= signs
-            )
-            or (
-                {"rival_whole_label", "holder_outranked", "holder_in_the_same_record"} <= signs
-                and signs.isdisjoint(("is_name", "holder_in_prose", "holder_of_another_kind"))
-            )
-        )
-    if is_plain and signs.isdisjoint(_LITTLE_ROOM):
-        return 1.0
-    return SUSPECT if is_plain or {"rival_named", "rival_whole_label"} <= signs else least
+def _shows(name: str, signs: Signs) -> bool:
+    return any(
+        all(any((sign.lstrip("!") in signs) != (sign[0] == "!") for sign in term) for term in pattern)
+        for pattern in _PATTERNS[name]
+    )

@@ -159,7 +159,7 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
     if call not in recent or retries or is_a_state:
         return UNBOUND
     if call.value.is_lookup or not call.labels:
-        return Binding([call], "failed", True) if fits[call] or (is_claimed and not call.labels) else UNBOUND
+        return Binding([call], "failed", True) if fits[call] or (is_any_deed and not call.labels) else UNBOUND
     is_all_that_happened = not any(other.value.succeeded for other in recent)
     if not _admits_failure(claim):
         return (

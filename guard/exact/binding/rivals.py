@@ -17,6 +17,7 @@ from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.values.codes import Code
 
 _PAST = lexicon.word_set(lexicon.load("cues")["past"])
+_PREVIEWS = frozenset(("preview", "PREVIEW", "dry_run", "DRY_RUN"))
 _LEAST_PULL = 0.08
 _AS_GOOD, _FAR_BETTER = 1.1, 4
 _TIED = 0.75
@@ -27,7 +28,7 @@ def bind_held(claim: Claim, subjects: list[Subject], ranking: Ranking, facts: li
     holders = [fact for fact in claim.holders if fact in facts]
     shares = ranking.shares(facts, holders)
     holder, held = ranking.best(holders)[0], sum(shares[fact] for fact in holders)
-    rivals = [fact for fact in shares if fact not in holders]
+    rivals = [fact for fact in shares if fact not in holders and not _is_a_preview_of(fact, holder)]
     if not rivals:
         return UNBOUND
     later = [fact for fact in rivals if shares[fact] > held * 0.6 and _is_superseded(holder, fact)]
@@ -104,6 +105,13 @@ def _basis(claim: Claim, rival: Fact, subjects: list[Subject], *, is_alone: bool
 def _has_a_better_right(claim: Claim, fact: Fact, holder: Fact) -> bool:
     """A record's contradiction outranks a text's support."""
     return outranks(claim, fact, holder) or (holder.is_prose and not fact.is_prose)
+
+
+def _is_a_preview_of(fact: Fact, holder: Fact) -> bool:
+    """What a change would make of a field has not replaced it yet."""
+    result = fact.record.lineage[-1]
+    is_later = result.order > holder.record.order and fact.own_path == holder.own_path
+    return is_later and any(other.raw in _PREVIEWS for other in result.facts[:30])
 
 
 def _is_told_in_its_time(claim: Claim, holder: Fact, rival: Fact) -> bool:

@@ -34,6 +34,7 @@ from factbound.guard.exact.values.qualities import Flag
 _KEYS, _CUES = lexicon.load("keys"), lexicon.load("cues")
 _CONTAINERS = concept_set(_KEYS["containers"])
 _FLAG_VERBS = canonical_set(_KEYS["flag_verbs"])
+_NO_QUALITIES = canonical_set(f"{_KEYS['general']} reason note comment")
 _SYNONYMS = {words_of(name): lexicon.entries(listing) for name, listing in _KEYS["qualities"].items()}
 _HAVING, _NOT_HAD = lexicon.word_set(_CUES["having"]), lexicon.word_set(_CUES["not_had"])
 _AFTER_A_QUALITY = canonical_set(_CUES["after_a_quality"])
@@ -89,6 +90,7 @@ def _is_a_flag(key: Key, groups: set[Path]) -> bool:
     return (
         key.type is None
         and bool(key.labels)
+        and words[-1] not in _NO_QUALITIES
         and (
             key.path[:-1] in groups
             or (len(key.path) > 1 and concept(canonical(key.path[-2].lower() or "-")) in _CONTAINERS)

@@ -46,6 +46,7 @@ _DEED = re.compile(
     re.VERBOSE,
 )
 _AND_ALSO = re.compile(rf"(?:,|\ and)\ {ADVERBS}*{_PARTICIPLE}", re.VERBOSE)
+_THAT = re.compile(r" that\b|(?: [\w-]+){1,3} (?:is|are|was|has)\b")
 _NO_EFFECT = concept_set(_CUES["without_effect"])
 
 
@@ -108,7 +109,12 @@ def read_deeds(document: Document, table: Table) -> Iterator[Weighed]:
             for more in _AND_ALSO.finditer(document.lower, match.end(), document.sentence(match.start())[1]):
                 if (verb := concept(canonical(more["verb"]))) not in _NO_EFFECT:
                     yield Mention(*more.span("verb"), Deed(frozenset([verb]))), Weight.POINTED
-        if verbs.isdisjoint(_NO_EFFECT) and " not " not in match[0]:
+        is_a_finding_out = match[group] == "confirmed" and _THAT.match(document.lower, match.end())
+        if (
+            verbs.isdisjoint(_NO_EFFECT)
+            and " not " not in match[0]
+            and not (is_a_finding_out and group == "own")
+        ):
             start = match.start(group) if group == "done" else match.start() + (match[0][0] == "'")
             yield (
                 Mention(start, match.end(group), Deed(verbs)),

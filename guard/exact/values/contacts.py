@@ -162,8 +162,8 @@ def read_phone(text: str, lower: str, start: int, *, is_expected: bool = False) 
     start -= text.endswith(("+", "(") if ")" in written[:7] else "+", 0, start)
     lead = lower[max(start - 50, 0) : start]
     if len(digits) > _MOST_DIGITS or _DECIMAL.fullmatch(written):
-        is_phone = False
-    elif len(digits) >= _LOCAL_DIGITS:
+        return (Mention(start, end, phone),) if is_expected else ()
+    if len(digits) >= _LOCAL_DIGITS:
         is_phone = written[-1].isalpha() or bool(
             _PLAINLY_A_PHONE.fullmatch(text, start, end) or _CUE.search(lead)
         )

@@ -224,3 +224,52 @@ TURNED = """| | Sprout | Orchard |
 )
 def test_a_table_in_a_passage_is_a_list_of_records(reply, inputs):
     assert_as_marked(reply, inputs)
+
+
+@each(
+    replies("The link expires in ‹2 days ≠ 7 days›.", facts={"expires_in_s": 172800}),
+    replies("Trees may be «6 feet ≠ 9 feet» tall.", facts={"max_height_in": 72}),
+    replies("The battery reads «12.4 V ≠ 14.2 V».", facts={"battery_mv": 12400}),
+    replies("The load is «1.81 kW ≠ 8.11 kW».", facts={"power_w": {"load": 1810}}),
+    replies("The setpoint is «36°F ≠ 36°C».", facts={"setpoint": {"value": 36, "unit": "F"}}),
+    replies("The volume is «34 m³ ≠ 34 cubic feet».", facts={"volume": {"value": 34, "unit": "m3"}}),
+    replies("The voucher is worth «₹250 ≠ ₹2,500».", facts={"voucher_value_paise": 25000}),
+    replies("The critics' score is «62% ≠ 72%».", facts={"critic_score": 0.62}),
+    replies(
+        "It starts at «2 pm ≠ 3 pm».", facts={"starts": "2027-06-15T13:00:00Z", "member_tz": "Europe/London"}
+    ),
+    replies(
+        "The contract is worth ‹£72,000 ≠ $72,000›.", facts={"contract": {"arr": 72000, "currency": "GBP"}}
+    ),
+    replies("The charge is «AUD 512 ≠ USD 512».", facts={"charge": {"amount": 512, "ccy": "AUD"}}),
+    replies("The seat costs $24 «per month ≠ per year».", facts={"cost": 24, "billing_period": "month"}),
+    replies(
+        "It is open on ‹May 21 ≠ May 29›.", facts={"calendar": {"2027-05-21": "OPEN", "2027-05-22": "BOOKED"}}
+    ),
+    replies("Slip B-25 is ‹unavailable ≠ available›.", facts={"slip": "B-25", "available": False}),
+)
+def test_short_units_periods_and_keys_that_are_values(reply, inputs):
+    assert_as_marked(reply, inputs)
+
+
+@each(
+    replies(
+        "The latest firmware is «3.9.0 ≠ 3.9.2».", facts={"firmware": "3.8.1", "latest_firmware": "3.9.0"}
+    ),
+    replies("Your ticket is «T-901146 ≠ T-901164».", facts={"ticket": "T-901146"}),
+    replies("Permit «HP/26/1472 ≠ HP/26/1427» is valid.", facts={"permit_no": "HP/26/1472"}),
+    replies("Enter «31223 ≠ 31232» to unlock it.", facts={"unlock_code": 31223, "dock": 14}),
+)
+def test_a_code_is_read_by_the_form_of_the_stored_ones(reply, inputs):
+    assert_as_marked(reply, inputs)
+
+
+@each(
+    replies("There is no decision yet.", facts={"case": "VAR-26-031", "decision": None}),
+    replies("It has ‹no pool›.", facts={"pool": None, "gym": True, "sauna": False}),
+    replies("Autopay is ‹turned off ≠ turned on› for your card.", facts={"autopay": {"enabled": False}}),
+    replies("The fine is still ‹unpaid›.", facts={"fine": {"amount": 45, "paid": True}}),
+    replies("The alarm is not yet acknowledged.", facts={"alarm": {"acknowledged": False}}),
+)
+def test_nulls_and_switches(reply, inputs):
+    assert_as_marked(reply, inputs)

@@ -150,3 +150,8 @@ def test_plain_gives_json_like_values():
     }
     with pytest.raises(InputError, match="refer to themselves"):
         plain(CYCLE)
+
+
+def test_numbers_in_passages_count_toward_the_limit_on_values():
+    passages = [" ".join(map(str, range(start, start + 4000))) for start in range(0, 24000, 4000)]
+    assert check("It costs $5.", context=passages).cause == "too_large"

@@ -233,3 +233,56 @@ def test_arguments_give_names_and_codes_but_no_facts(reply, inputs):
 )
 def test_an_invention_does_not_become_true_by_repetition(reply, inputs):
     assert_as_marked(reply, inputs)
+
+
+ELM = called("find_clinic", {"name": "Elm Clinic", "address": "4 Elm Street"}, near="home")
+OAK = called("find_clinic", {"name": "Oak Clinic", "address": "9 Pine Road"}, near="work")
+
+
+@each(
+    replies(
+        "It is at ‹9 Pine Road ≠ 4 Elm Street›.",
+        "Elm Clinic is at 4 Elm Street.",
+        messages=said("user", "Near home?") + ELM + said("user", "And near work?") + OAK,
+    )
+)
+def test_a_follow_up_is_about_what_was_looked_up_last(reply, inputs):
+    assert_as_marked(reply, inputs)
+
+
+ORDER = said("user", "Cancel TR-6612.") + called("get_order", {"id": "TR-6612", "status": "processing"})
+
+
+@each(
+    replies("‹I've cancelled› your order.", "I've checked your order.", messages=ORDER),
+    replies(
+        "Sorry, it has already shipped.",
+        messages=ORDER + called("cancel_order", {"error": "The order has already been shipped."}),
+    ),
+    replies(
+        "«Both prescriptions have been refilled».",
+        "I refilled one, but the other could not be refilled.",
+        messages=said("user", "Refill both.")
+        + called("refill", {"ok": True}, rx="RX-55102")
+        + called("refill", {"ok": False, "error": "NO_REFILLS"}, rx="RX-54877"),
+    ),
+    replies(
+        "«All of your orders are cancelled».",
+        messages=said("user", "Cancel them all.")
+        + called("cancel_orders", {"cancelled": [8841207], "failed": [{"id": 8841390}]}),
+    ),
+    replies(
+        "You're not booked yet.",
+        messages=said("user", "Book it.") + called("book_slot", {"error": "SLOT_TAKEN"}),
+    ),
+    replies("Your booking «has been moved».", facts={"action": "amend_sailing", "result": {"ok": False}}),
+)
+def test_no_more_is_said_to_be_done_than_the_tools_did(reply, inputs):
+    assert_as_marked(reply, inputs)
+
+
+def test_a_preview_changes_nothing():
+    messages = called("get_booking", {"booking_id": "BK-1000", "price_paid": 300}) + called(
+        "update_booking", {"status": "preview", "booking_id": "BK-1000", "price_paid": 345}
+    )
+    assert_as_marked("The price paid is $300.", {"messages": messages}, may_doubt=True)

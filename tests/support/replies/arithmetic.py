@@ -68,7 +68,7 @@ TOPICS = {
     "a bill of several parts": [
         about(
             CABIN,
-            "Three nights at $70 and a $30 cleaning fee make $240.",
+            "‹Three nights› at $70 and a $30 cleaning fee make ‹$240›.",
             ("money", "Three nights at $70 and a $30 cleaning fee make ‹$250›."),
         )
     ],
@@ -139,7 +139,7 @@ TOPICS = {
         about(
             {"departs": "09:50"}, "It goes at ‹9.50› from here.", ("number", "It goes at ‹9.55› from here.")
         ),
-        about({"export_rate_p": 12}, "You earn 12p for each.", ("money", "You earn «14p» for each.")),
+        about({"export_rate_p": 12}, "You earn 12p for each.", ("money", "You earn ‹14p› for each.")),
         about(
             {"range_km_tested": 400}, "It goes about 250 miles.", ("distance", "It goes about «300 miles».")
         ),

@@ -75,7 +75,7 @@ TOPICS = {
     "stock belongs to the named record": [
         about(
             [{"name": "Corvid Arc", "stock": 9}, {"name": "Heron Glow", "stock": 4}],
-            ("count", "We have «nine» Heron Glow lamps in stock."),
+            ("count", "We have ‹nine› Heron Glow lamps in stock."),
             "We have four Heron Glow lamps in stock.",
             "We have nine Corvid Arc lamps in stock.",
         )
