@@ -7,6 +7,7 @@ from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.facts.model import Fact, FactOf
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.words import COMMON, FUNCTION_WORDS, stem, words_of
+from factbound.guard.exact.values.addresses import Address
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Phone
 from factbound.guard.exact.values.moments import Clock
@@ -31,6 +32,8 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
         return _is_a_written_code(claim, value, binding, table)
     if isinstance(value, Phone):
         return value.digits in table.tokens
+    if isinstance(value, Address) and not value.street and not binding.meant:
+        return value.codes <= table.tokens  # a suite may be a hotel's room
     if isinstance(value, Quantity):
         digits = _AFTER_DIGITS.split(claim.text)[0]
         if table.has_key_word(digits) or _is_in_a_smaller_unit(claim, value, table):
@@ -89,7 +92,9 @@ def _is_a_written_code(claim: Claim, code: Code, binding: Binding, table: Table)
         return not binding.is_sure and any(token.endswith(code.joined) for token in table.tokens)
     if claim.weight is Weight.TENTATIVE and binding.basis == "field":
         return False
-    parts = _CODE_JOINT.split(claim.text.lower())  # a record may hold them apart, as "CS" and "344"
+    is_a_measure = len(code.pieces) == 2 and code.pieces[0].isdigit() and len(code.pieces[1]) > 1
+    # A record may hold them apart, as "CS" and "344", or 170 and "gsm".
+    parts = code.pieces if is_a_measure else _CODE_JOINT.split(claim.text.lower())
     is_in_parts = len(parts) > 1 and all(
         part in table.tokens or (part.isalpha() and " " in claim.text and table.knows(part)) for part in parts
     )

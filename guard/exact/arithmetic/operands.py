@@ -114,9 +114,8 @@ class Operands:
                     ("stated_in_like_words", not other.labels.isdisjoint(claim.labels)),
                     ("stated_under_its_words", any(fact.labels & claim.labels for fact in other.holders[:4])),
                 )
-                yield self._operand(
-                    _as_an_operand(other.value), clues, other.holders[-1] if other.holders else None, (other,)
-                )
+                fact = other.holders[-1] if other.holders else None
+                yield self._operand(_as_an_operand(_as_meant(other)), clues, fact, (other,))
 
     def _held(self, facts: list[Fact]) -> Iterator[Operand]:
         scores = {fact: self._ranking.points(fact) for fact in self._ranking.shortlist(facts)}
@@ -191,6 +190,13 @@ class Operands:
                     for name, span in _between(a.value, b.value)
                 ]
         yield from sorted(found, key=attrgetter("odds"), reverse=True)[: 10 if kind == "duration" else 3]
+
+
+def _as_meant(claim: Claim) -> Value:
+    """A bare number has the dimension of the facts that hold it, so "rated 4" is no term of a price."""
+    kinds = {fact.value.kind for fact in claim.holders[:8]}
+    is_of_one_kind = claim.value.kind == "number" and len(kinds) == 1 and kinds.isdisjoint(("number", COUNT))
+    return claim.holders[-1].value if is_of_one_kind else claim.value
 
 
 def _as_an_operand(value: Value) -> Value:

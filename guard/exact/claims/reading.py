@@ -147,7 +147,7 @@ def _weight(document: Document, mention: Mention) -> Weight | None:
             document.words_in(end, end + 24)[:2]
         ):
             return None
-        return Weight.TENTATIVE if value.is_spelled or value.number <= 1 else Weight.PLAIN
+        return Weight.TENTATIVE if value.is_spelled or (value.number <= 1 <= value.step) else Weight.PLAIN
     if isinstance(value, Quantity) and value.is_spelled and value.number == 1 and value.kind == "duration":
         return Weight.TENTATIVE
     if (

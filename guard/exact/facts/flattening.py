@@ -46,6 +46,8 @@ _ZONE_NAMES = (*_LISTS["zone_keys"].split(), "timeZone")
 _NO_FRAME = Frame()
 _TITLE = re.compile(r"[A-Z](?=.*[a-z])(?:[^._/]|\. ){1,60}")
 _SCALARS = frozenset((str, int, float, bool, type(None)))
+_SIDES = frozenset((side,) for side in ("length", "width", "height", "depth", "diameter"))
+_SIZE_WORDS = ("dimension", "dimensions", "dim", "size", "length")
 _JOINED = {
     ("hour", "minute"): ("time", "{}:{:0>2}"),
     ("hours", "minutes"): ("time", "{}:{:0>2}"),
@@ -89,7 +91,7 @@ def _plan(path: Path, own: int, names: tuple[str, ...], field_types: FieldTypes)
     )
     units = {}
     for key in keys:
-        stems = (" ".join(key.written), *key.written[:1])
+        stems = (" ".join(key.written), *key.written[:1], *_SIZE_WORDS * (key.written in _SIDES))
         beside = (by_words.get(f"{stem} {end}") for stem in stems for end in ("unit", "units", "uom"))
         if name := next(filter(None, beside), None):
             units[key] = name

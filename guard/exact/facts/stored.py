@@ -35,6 +35,8 @@ _NUMERIC = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|[1-9]\d{0,18}|0)(?:\.\d{1,20}
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d[\d:.]*(?:z| ?utc| ?[-+]\d\d:?\d\d)?)?")
 _ISO_DURATION = re.compile(r"p(?:(\d+)d)?t?(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?")
 _SECONDS = re.compile(r"\d{1,9}(?:\.\d{1,9})?s")
+_DECIMAL = re.compile(r"[\d.]+")
+_SIDES = re.compile(r"\d{1,5}(?:\.\d{1,3})?(?: ?[x×] ?\d{1,5}(?:\.\d{1,3})?){1,2}")
 _TOKEN = re.compile(r"[#*•x]*[a-z\d][a-z\d_./:-]*")
 _FOUR_DIGIT_TIME = re.compile(r"(?:[01]\d|2[0-3])[0-5][05]")
 _TIMED = concept_set("time start end open close departure arrival")
@@ -204,6 +206,9 @@ def _text(key: Key, text: str, frame: Frame) -> tuple[Value, ...]:
         return (Clock(frozenset([int(lower[:2]) * 60 + int(lower[2:])])),)
     if typed := _typed(key, lower, frame):
         return typed
+    if key.type != "id" and _SIDES.fullmatch(lower):
+        sides = (value for side in _DECIMAL.findall(lower) for value in _number(key, float(side), frame))
+        return *sides, Code.of(lower)
     if key.type == "phone" and (phones := read_phone(plain, lower, _first_digit(lower), is_expected=True)):
         return phones[0].value, *_scanned(key, plain[phones[0].end :])
     if key.type == "address":
@@ -268,12 +273,13 @@ def _wording(key: Key, plain: str, lower: str) -> tuple[Value, ...]:
         is_a_status = not _STATUS_KEYS.isdisjoint(key.written) and key.type != "address"
         for first, last, terms in TERMS.find(words)[: 1 if is_a_status else 3]:
             is_whole = last - first == len(words)
+            is_a_state = is_a_status or (is_whole and plain.isupper())
             is_qualified = not {"not", "partially", "partial", "non"}.isdisjoint(words)
             values += [
                 term
                 for term in terms
                 if not is_qualified
-                and (is_a_status if term.group == STATE else is_whole or key.type in ("category", "name"))
+                and (is_a_state if term.group == STATE else is_whole or key.type in ("category", "name"))
             ]
         if (
             is_a_status

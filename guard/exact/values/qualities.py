@@ -56,7 +56,7 @@ class Term(Value):
         return not self.meanings.isdisjoint(held.excludes)
 
     def agrees(self, held: "Term") -> bool:
-        return self.group == held.group and not self.meanings.isdisjoint(held.meanings)
+        return self.group == held.group and not self.meanings.isdisjoint(held.meanings | held.implies)
 
 
 @dataclass(frozen=True, slots=True)

@@ -173,6 +173,12 @@ TOPICS = {
             ("money", "What do 4 days cost? >> That's «$94»."),
         )
     ],
+    "a rating is no term of a price": [
+        about(
+            {"rating": 1.0, "distance_km": 76.8, "price": 430.07},
+            ("money", "It's 76.8 km away.\nIt's rated 1.0.\nIt costs ‹$1.00›."),
+        )
+    ],
     "two equal fees do not make a thing free": [
         about({"entry_fee": 15, "exit_fee": 15}, ("money", "Bring ‹$0›."))
     ],

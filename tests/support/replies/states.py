@@ -125,6 +125,11 @@ TOPICS = {
             ("id", "You are in zone «B».", "C"),
         )
     ],
+    "a state in other words or under another key": [
+        about({"status": "OVERDUE"}, "The invoice is unpaid.", ("category", "The invoice is ‹paid›.")),
+        about({"verdict": "APPROVED"}, "Your file is approved.", ("category", "Your file is ‹rejected›.")),
+        about({"rollover": False}, "Hours don't carry over.", ("attribute", "Unused hours «carry over».")),
+    ],
     "requirements and nulls": [
         about(
             HOME,

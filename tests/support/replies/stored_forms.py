@@ -110,6 +110,22 @@ TOPICS = {
         about(SITES, "Rowan Yard is 7 km away.", ("distance", "Rowan Yard is «2 km» away.")),
         about(FLATS, "Unit 205 costs $1,100.", ("money", "Unit 205 costs «$900».")),
     ],
+    "sizes and weights of paper": [
+        about(
+            {"size": "3.5x2", "unit": "in"},
+            "The cards are 3.5 by 2 inches.",
+            ("distance", "The cards are ‹4.5› by 2 inches."),
+        ),
+        about(
+            {"width": 24, "height": 36, "dimension_unit": "in"},
+            "The width is 61 cm.",
+            ("distance", "The width is «24 cm»."),
+        ),
+        about({"paper": {"gsm": 170}}, "It is on 170gsm paper.", ("id", "It is on «190gsm» paper.")),
+    ],
+    "a suite may be a room": [
+        about({"room": "G1"}, "You are in suite G1.", ("address", "You are in «suite G2»."))
+    ],
     "a Y says that a place never closes": [
         about({"OPEN_24H": "Y"}, "It is open 24/7."),
         about({"OPEN_24H": "N"}, ("hours", "It is open «24/7».")),
