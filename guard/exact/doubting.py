@@ -1,18 +1,22 @@
 """When words that no fact bears out are still no finding: they assert nothing, or may be misread."""
 
+import re
+from dataclasses import replace
+
 from factbound.guard.exact.binding import Binding
 from factbound.guard.exact.claims.model import Claim, Weight
 from factbound.guard.exact.facts.model import Fact
 from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.mood import Mood
 from factbound.guard.exact.values.addresses import Address
-from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.contacts import Phone
 from factbound.guard.exact.values.moments import Clock, Date
 from factbound.guard.exact.values.qualities import STATE, Flag, Term
 
 _PLAINLY_MEANT = 0.5
+_IN_A_ZONE = re.compile(r"\bin [A-Z][a-z]+ time\b")
+"""As in "shown in Singapore time", which need not be the zone that the record names."""
 
 
 def asserts(claim: Claim, binding: Binding) -> bool:
@@ -76,7 +80,7 @@ def reason_to_doubt(claim: Claim, binding: Binding, table: Table) -> str | None:
         return "maybe_public"
     if value.kind == "number" and claim.text.isdigit() and Phone(claim.text).is_a_help_line:
         return "maybe_public"
-    if binding.rival and not claim.holders and _may_be_in_another_zone(claim, binding.rival.value):
+    if binding.rival and not claim.holders and _may_be_in_another_zone(claim, binding.rival):
         return "other_zone"
     if _is_across_languages(claim, binding, table):
         return "foreign"
@@ -93,12 +97,16 @@ def reason_to_doubt(claim: Claim, binding: Binding, table: Table) -> str | None:
     return None
 
 
-def _may_be_in_another_zone(claim: Claim, held: Value) -> bool:
+def _may_be_in_another_zone(claim: Claim, rival: Fact) -> bool:
     """A local time for a moment in UTC whose zone is unknown, or a date in UTC for a local one."""
-    value = claim.value
+    value, held = claim.value, rival.value
     if isinstance(value, Date) and isinstance(held, Date):
         return "utc" in claim.sentence_words and not held.is_floating and value.days_from(held) == 1
-    return isinstance(value, Clock) and isinstance(held, Clock) and not value.offsets and value.may_be(held)
+    if not (isinstance(value, Clock) and isinstance(held, Clock)) or value.offsets:
+        return False
+    is_in_utc = isinstance(rival.raw, str) and rival.raw.endswith("Z")
+    is_rezoned = is_in_utc and _IN_A_ZONE.search(claim.document.text) is not None
+    return value.may_be(replace(held, is_floating=True) if is_rezoned else held)
 
 
 def _is_across_languages(claim: Claim, binding: Binding, table: Table) -> bool:

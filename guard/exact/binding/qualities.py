@@ -12,7 +12,7 @@ from factbound.guard.exact.facts.table import Table
 from factbound.guard.exact.text.words import concept, concept_set, words_of
 from factbound.guard.exact.values.codes import Code
 from factbound.guard.exact.values.names import Name
-from factbound.guard.exact.values.qualities import STATE, TERMS, Deed, Term
+from factbound.guard.exact.values.qualities import STATE, TERMS, Deed, Flag, Term
 
 _CUES = lexicon.load("cues")
 _ANY_DEED = concept_set(_CUES["any_deed"])
@@ -112,6 +112,18 @@ def _overstated(claim: Claim, deed: Deed, table: Table) -> Binding | None:
     return None
 
 
+def _is_flagged_as_done(deed: Deed, table: Table) -> bool:
+    """As "your draft is saved" is by `draft_saved`, whatever else has failed."""
+    truths = {
+        fact.raw
+        for fact in table.stored(Flag)
+        if fact.key.written
+        and fact.key.written[-1].endswith("ed")
+        and concept(fact.key.written[-1]) in deed.verbs
+    }
+    return truths == {True}
+
+
 def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
     """The call that a deed speaks of, if that call failed: by its verb, its nouns or its codes."""
     if binding := _overstated(claim, deed, table):
@@ -119,6 +131,8 @@ def failed_call(claim: Claim, deed: Deed, table: Table) -> Binding:
     is_an_action = claim.words[0] in _SPEAKERS and not deed.verbs.isdisjoint(_ACTIONS)
     if is_an_action and table.has_only_looked and not table.failed_results:
         return Binding([replace(table.calls[-1], raw="it only looks things up")], "undone")
+    if claim.weight is Weight.PLAIN and _is_flagged_as_done(deed, table):
+        return UNBOUND
     codes = [other.value for other in claim.beside if isinstance(other.value, Code)]
     fits = {
         call: 2 * (not deed.verbs.isdisjoint(call.labels))

@@ -60,7 +60,10 @@ def read_flags(document: Document, table: Table) -> Iterator[Weighed]:
     groups = {
         fact.key.path[:-1] for fact in stored if fact.raw is not None and fact.source is not Source.TOOL
     }
-    flags = {fact.key: fact for fact in stored if fact.raw is not None or _is_a_flag(fact.key, groups)}
+    nulls = {fact.key for fact in stored if fact.raw is None and _is_a_flag(fact.key, groups)}
+    if nulls:  # a field that holds a text or a number in another record is no yes or no
+        nulls -= {fact.key for fact in table.fields if not fact.value.is_quality}
+    flags = {fact.key: fact for fact in stored if fact.raw is not None or fact.key in nulls}
     stems = tuple(map(_root, document.words))
     present = set(stems)
     shared = _shared_prefixes(tuple(flags))

@@ -16,6 +16,7 @@ _ERROR_TEXT = re.compile(
     r"\W*(?:\w*error|\w*exception|failed|failure|traceback|unable to|could not|cannot)\b", re.IGNORECASE
 )
 _NOT_FOUND = re.compile(r"(?:no .{1,40}|nothing|.{0,40}not) found\b.{0,60}", re.IGNORECASE)
+_ACTION_KEYS = ("action", "op", "operation", "tool")
 _ROLES = {"system": Source.SYSTEM, "developer": Source.SYSTEM, "user": Source.USER}
 
 _BARE_NUMBER = re.compile(r"-?[\d.]{1,20}")
@@ -79,6 +80,11 @@ def reports_failure(result: Any, *, by_status: bool = False) -> bool:
     if type(status) is int:
         return 400 <= status < 600
     return by_status and isinstance(status, str) and status.lower().replace("_", " ") in _FAILURES
+
+
+def action_of(result: dict[Any, Any]) -> str:
+    """A result that is given as facts may name what was tried."""
+    return next((name[:60] for key in _ACTION_KEYS if isinstance(name := result.get(key), str)), "")
 
 
 def reports_a_partial_failure(result: Any) -> bool:

@@ -38,13 +38,15 @@ _LISTS = lexicon.load("keys")
 _NAMED = frozenset((word,) for word in lexicon.entries(_LISTS["named"]))
 _FRAMING = {
     words: kind
-    for kind in ("currency", "zone", "unit", "period")
+    for kind in ("currency", "zone", "unit", "money_unit", "period")
     for words in lexicon.entries(_LISTS[f"{kind}_keys"])
 }
 _ZONE_ENDINGS = (" tz", " timezone", " time zone")
 _ZONE_NAMES = (*_LISTS["zone_keys"].split(), "timeZone")
 _NO_FRAME = Frame()
 _TITLE = re.compile(r"[A-Z](?=.*[a-z])(?:[^._/]|\. ){1,60}")
+_MINOR = re.compile(r"(?:([a-z]{3})[ _])?(?:cents?|pence)")
+_VALUE_KEYS = (("value",), ("val",), ("v",), ("amount",), ("amt",))
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 _SIDES = frozenset((side,) for side in ("length", "width", "height", "depth", "diameter"))
 _SIZE_WORDS = ("dimension", "dimensions", "dim", "size", "length")
@@ -62,6 +64,8 @@ _JOINED = {
     ("number", "street"): ("address", "{} {}"),
     ("house number", "street"): ("address", "{} {}"),
     ("street number", "street name"): ("address", "{} {}"),
+    ("ft", "in"): ("size", "{}'{}\""),
+    ("feet", "inches"): ("size", "{}'{}\""),
     ("units", "nanos"): ("amount", "{}.{:0>9}"),
 }
 """Values that backends split over several fields, with the key and the form of the whole."""
@@ -89,6 +93,13 @@ def _plan(path: Path, own: int, names: tuple[str, ...], field_types: FieldTypes)
         for words, name in by_words.items()
         if words in _FRAMING or words.endswith(_ZONE_ENDINGS)
     )
+    if any(kind == "currency" for _, kind in framing):  # as in {"rate": {"value": 38, "currency": "EUR"}}
+        keys = tuple(
+            retyped(key, "money")
+            if key.written in _VALUE_KEYS and key.type in ("percentage", "duration")
+            else key
+            for key in keys
+        )
     units = {}
     for key in keys:
         stems = (" ".join(key.written), *key.written[:1], *_SIZE_WORDS * (key.written in _SIDES))
@@ -302,6 +313,10 @@ def _reframed(frame: Frame, fields: dict[str, Any], plan: _Plan) -> Frame:
             continue
         elif kind == "currency":
             frame = frame._replace(currency=value[:8])
+        elif kind != "period" and (minor := _MINOR.fullmatch(value.lower())):
+            frame = frame._replace(currency=minor[1] or frame.currency or "minor", unit="minor")
+        elif kind == "money_unit":
+            continue
         elif kind == "unit":
             frame = frame._replace(unit=_unit_of(value))
         else:

@@ -14,7 +14,7 @@ _TYPE_OF = lexicon.headings(_LISTS["types"])
 _NEUTRAL, _PERIODS, _PRICE_LISTS, _TIMED, _THRESHOLDS = (
     lexicon.word_set(_LISTS[name]) for name in ("neutral", "periods", "price_lists", "timed", "thresholds")
 )
-_NOT_UNITS_ALONE = frozenset(("day", "week", "month", "year", "second", "h", "w", "l", "m", "g", "p"))
+_NOT_UNITS_ALONE = frozenset(("day", "week", "month", "year", "second", "h", "w", "l", "m", "g", "p", "v"))
 _LENGTHS = lexicon.word_set(_LISTS["lengths"])
 _UNITS_ANYWHERE = frozenset(("km", "kg", "gb", "p", "pence"))
 _FRACTIONS = {

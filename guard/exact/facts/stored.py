@@ -39,10 +39,12 @@ _DECIMAL = re.compile(r"[\d.]+")
 _SIDES = re.compile(r"\d{1,5}(?:\.\d{1,3})?(?: ?[x×] ?\d{1,5}(?:\.\d{1,3})?){1,2}")
 _TOKEN = re.compile(r"[#*•x]*[a-z\d][a-z\d_./:-]*")
 _FOUR_DIGIT_TIME = re.compile(r"(?:[01]\d|2[0-3])[0-5][05]")
+_FOUR_DIGIT_SPAN = re.compile(r"([0-2]\d)([0-5]\d) ?- ?([0-2]\d)([0-5]\d)")
 _TIMED = concept_set("time start end open close departure arrival")
 _DIGIT = re.compile(r"\d")
 _OFFSET = re.compile(r"(?:utc|gmt)?([-+]\d\d?):?(\d\d)?")
 _WITHOUT_CENTS = ("jpy", "krw", "vnd", "clp", "ugx")
+_PERIODS = (("hour",), ("day",), ("week",), ("month",), ("year",))
 _EPOCHS = 6e8, 4e9
 """From 1989 to 2096, in seconds."""
 _SI_UNITS = {
@@ -177,6 +179,11 @@ def _other_readings(
     ):
         currency = frame.currency.lower() * (frame.currency.lower() in CURRENCIES)
         others.append(replace(quantity, number=number / 100, dimension="money", unit=currency))
+    is_a_guess = (dimension == COUNT and type(number) is float) or key.written[-1:] in _PERIODS
+    if (
+        is_a_guess and frame.currency.lower() in CURRENCIES
+    ):  # as in {"parts": 32.0, "week": 180, "ccy": "GBP"}
+        others.append(replace(quantity, dimension="money", unit=frame.currency.lower()))
     if not quantity.unit:
         others += [replace(quantity, unit=unit) for unit in _SI_UNITS.get(dimension or "", ())]
     return others
@@ -204,11 +211,8 @@ def _text(key: Key, text: str, frame: Frame) -> tuple[Value, ...]:
         return (*values, *_scanned(key, plain)) if "." in lower or lower[:3] in WEEKDAYS else values
     if _FOUR_DIGIT_TIME.fullmatch(lower) and not _TIMED.isdisjoint(key.context):
         return (Clock(frozenset([int(lower[:2]) * 60 + int(lower[2:])])),)
-    if typed := _typed(key, lower, frame):
+    if typed := _typed(key, lower, frame) or _several(key, lower, frame):
         return typed
-    if key.type != "id" and _SIDES.fullmatch(lower):
-        sides = (value for side in _DECIMAL.findall(lower) for value in _number(key, float(side), frame))
-        return *sides, Code.of(lower)
     if key.type == "phone" and (phones := read_phone(plain, lower, _first_digit(lower), is_expected=True)):
         return phones[0].value, *_scanned(key, plain[phones[0].end :])
     if key.type == "address":
@@ -231,6 +235,16 @@ def _text(key: Key, text: str, frame: Frame) -> tuple[Value, ...]:
     if is_token and key.type != "name" and (is_a_code or all(isinstance(value, Code) for value in scanned)):
         return Code.of(lower, is_tail=lower[0] in "*•"), Name.of(split(lower), is_proper=False)
     return *_wording(key, plain, lower), *scanned
+
+
+def _several(key: Key, lower: str, frame: Frame) -> tuple[Value, ...]:
+    """The values that one token runs together, as "0900-1730" and "3.5x2" do."""
+    if key.type == "hours" and (span := _FOUR_DIGIT_SPAN.fullmatch(lower)):
+        return tuple(_scanned(key, "{}:{}-{}:{}".format(*span.groups())))
+    if key.type != "id" and _SIDES.fullmatch(lower):
+        sides = (value for side in _DECIMAL.findall(lower) for value in _number(key, float(side), frame))
+        return *sides, Code.of(lower)
+    return ()
 
 
 def _first_digit(lower: str) -> int:

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from factbound.guard.exact.facts.conversation import (
     Part,
+    action_of,
     found_nothing,
     named_result,
     parts_of,
@@ -91,7 +92,7 @@ class Table:
         self._add(others, Record(Source.OTHERS, _LATEST, "others"), peers)
         results = facts[-1:] if isinstance(facts, list) else [facts]
         if results and reports_failure(results[0]):
-            self._add_deed(subject, frozenset(), succeeded=False)
+            self._add_deed(subject, _verbs_of(action_of(results[0])), succeeded=False)
         return subject if facts is not None else None
 
     def _add_part(self, part: Part) -> None:
@@ -110,7 +111,7 @@ class Table:
 
     def _add_result(self, call: Part) -> None:
         words = split(" ".join(key_words(call.tool)))
-        verbs = frozenset(map(concept, words)) - JOINERS
+        verbs = _verbs_of(call.tool)
         is_lookup = Deed(verbs).is_lookup
         record = Record(call.source, call.order, call.tool, labels_of(words[len(words) > 1 :]) - GENERAL)
         result = named_result(call, words) if is_lookup else call.content
@@ -384,3 +385,7 @@ def _shelve_prose(shelves: Shelves, record: Record, key: Key, prose: Prose) -> N
         shelves[value.family].append(
             FactOf(record, key, value, written, labels | key.labels, context | key.context, True)
         )
+
+
+def _verbs_of(tool: str) -> frozenset[str]:
+    return frozenset(map(concept, split(" ".join(key_words(tool))))) - JOINERS

@@ -25,7 +25,9 @@ _STOPS = {
     "condition": re.compile(rf",(?!\ ?\d)|[:)]|\ -\ |{_TURN}"),
     "example": re.compile(rf"\)|{_TURN}"),
     "quotation": re.compile(rf",(?!\ ?\d)|\ -\ |{_NEW_STATEMENT}|{_TURN}"),
-    "negation": re.compile(rf"[:()]|\ -\ |,\ (?:just|only|and\ \w+\ (?:is|are))\b|{_NEW_STATEMENT}|{_TURN}"),
+    "negation": re.compile(
+        rf"[:()]|\ -\ |(?<=\bnon)-\w+\ |,\ (?:just|only|and\ \w+\ (?:is|are))\b|{_NEW_STATEMENT}|{_TURN}"
+    ),
 }
 _OTHER_STOP = re.compile(rf",\ as\b|{_NEW_STATEMENT}|{_TURN}")
 _INTERJECTION = re.compile(r"no(?:[,.!]| -)|may \d|absence on|(?<=, )when")

@@ -8,7 +8,9 @@ from factbound.guard.exact.values.base import Value
 
 _LISTS = lexicon.load("terms")
 STATE = "state"
-_LOOKUPS = concept_set(lexicon.load("cues")["lookups"])
+_LOOKUPS, _LOOKED_AT, _ACTING = (
+    concept_set(lexicon.load("cues")[name]) for name in ("lookups", "looked_at", "acting")
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +74,11 @@ class Deed(Value):
 
     @property
     def is_lookup(self) -> bool:
-        return not _LOOKUPS.isdisjoint(self.verbs)
+        """`quote_price` only looks, and `send_quote` acts."""
+        verbs = self.verbs
+        return not _LOOKUPS.isdisjoint(verbs) or (
+            not _LOOKED_AT.isdisjoint(verbs) and _ACTING.isdisjoint(verbs)
+        )
 
     def rivals(self, held: "Deed") -> bool:
         return not held.succeeded

@@ -146,6 +146,16 @@ def test_an_action_is_done_only_if_its_tool_succeeded(tool, claim):
         for nothing in ([], {"results": []}, {"found": False}, "No parcel found.", "null")
     ),
     replies(
+        "«I've emailed» the quote.",
+        "I couldn't email the quote.",
+        messages=said("user", "Email me the quote.") + called("send_quote_email", {"error": "MAIL_DOWN"}),
+    ),
+    replies(
+        "The lesson was recorded, but my request for the link timed out.",
+        messages=called("find_lesson", {"recorded": True})
+        + called("get_recording_link", {"error": "TIMEOUT"}),
+    ),
+    replies(
         "«Your order is now cancelled».",
         "«Cancellation confirmed».",
         "«That's been taken care of».",

@@ -130,6 +130,25 @@ TOPICS = {
         about({"verdict": "APPROVED"}, "Your file is approved.", ("category", "Your file is ‹rejected›.")),
         about({"rollover": False}, "Hours don't carry over.", ("attribute", "Unused hours «carry over».")),
     ],
+    '"non-" denies one word': [
+        about(
+            {"smoking": False, "wifi": True},
+            "It's a non-smoking home with Wi-Fi.",
+            ("attribute", "It's a non-smoking home with no «Wi-Fi»."),
+        )
+    ],
+    "a null in a column of texts is no yes or no": [
+        about(
+            [{"required": True, "file": "a.pdf"}, {"required": True, "file": None}], "It has a smaller file."
+        )
+    ],
+    "a result that names its action": [
+        about(
+            {"action": "submit_application", "result": {"ok": False}, "draftSaved": True},
+            "That failed, but your draft is saved.",
+            ("action", "Your application «has been submitted»."),
+        )
+    ],
     "requirements and nulls": [
         about(
             HOME,

@@ -123,6 +123,27 @@ TOPICS = {
         ),
         about({"paper": {"gsm": 170}}, "It is on 170gsm paper.", ("id", "It is on «190gsm» paper.")),
     ],
+    "a value beside its unit or its currency": [
+        about({"dist": {"v": 0.8, "u": "mi"}}, "It is 0.8 mi away.", ("distance", "It is «0.9 mi» away.")),
+        about(
+            {"ratePerNight": {"value": 38, "currency": "EUR"}},
+            "It is €38 a night.",
+            ("money", "It is «€39» a night."),
+        ),
+        about({"parts": 32.0, "ccy": "GBP"}, "Parts are £32.", ("money", "Parts are «£34».")),
+        about({"day": 55, "week": 180, "ccy": "USD"}, "A week is $180.", ("money", "A week is ‹$190›.")),
+        about(
+            {"tools": [{"rates": {"half": 2800}}], "priceUnit": "usd_cents"},
+            "The rate is $28.",
+            ("money", "The rate is ‹$29›."),
+        ),
+        about(
+            {"clearance": {"ft": 8, "in": 2}},
+            "The clearance is 8'2\".",
+            ("distance", "The clearance is ‹8'6\"›."),
+        ),
+        about({"hrs": {"sat": "0900-1600"}}, "It shuts at 4pm.", ("time", "It shuts at ‹5pm›.")),
+    ],
     "a suite may be a room": [
         about({"room": "G1"}, "You are in suite G1.", ("address", "You are in «suite G2»."))
     ],
