@@ -28,7 +28,7 @@ from factbound.scoring.judges.local.verdicts import STANDS, judgement
 from tests.fitting.caching import CachedModel
 from tests.fitting.replies import load, report, through_the_rules
 
-FAULTY_SHARES = {"planted": 1 / 7, "found": 1 / 3}
+FAULTY_SHARES = {"planted": 1 / 10, "found": 1 / 3}
 """Scores are chances in traffic of which this share is faulty. Each set is weighted to it, by whether its
 faults were planted in short replies or found by people in long ones."""
 FOLDS = 7

@@ -64,7 +64,7 @@ def load(argument):
     """A file or a folder. `PATH:400` draws 400 rows, the same ones every time."""
     name, _, rows_wanted = argument.partition(":")
     path, size = Path(name), int(rows_wanted or 0)
-    files = sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]
+    files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
     rows = [
         json.loads(line) | {"set": file.stem if file.stem in OWN_SETS else path.stem}
         for file in files
