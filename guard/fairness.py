@@ -1,4 +1,4 @@
-"""Long work in a thread that leaves the event loop its share of the interpreter.
+"""Long work that leaves the event loop its share of the interpreter.
 
 The loop gives the interpreter up at every system call, a dozen times for one request. Each time a busy
 thread keeps it for 5 ms, or until a call into C has returned, unless that thread gives way by itself.
@@ -8,6 +8,8 @@ import asyncio
 import json
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import count
 from typing import Any, TypeVar
 
@@ -17,6 +19,28 @@ LONG = 128 * 1024
 """From this many bytes on, one call into C can be felt."""
 
 _ITEMS_AT_A_TIME = 256
+_steps_left: ContextVar[int | None] = ContextVar("steps_left", default=None)
+
+
+class TooManySteps(BaseException):
+    """Like a cancellation, it is no fault, and must get past the handlers of faults."""
+
+
+@contextmanager
+def at_most(steps: int) -> Iterator[None]:
+    """For work whose cost shows only as it goes. It must be safe to break off and start again."""
+    token = _steps_left.set(steps)
+    try:
+        yield
+    finally:
+        _steps_left.reset(token)
+
+
+def take_a_costly_step() -> None:
+    if (left := _steps_left.get()) is not None:
+        if not left:
+            raise TooManySteps
+        _steps_left.set(left - 1)
 
 
 def give_way() -> None:

@@ -21,6 +21,7 @@ from factbound.guard.exact.values.base import Value
 from factbound.guard.exact.values.contacts import Link, Phone
 from factbound.guard.exact.values.names import GENERIC, VENUES, Name
 from factbound.guard.exact.weighing import SURE, SUSPECT, bounded, by_rule, likelihood
+from factbound.guard.fairness import take_a_costly_step
 
 _SELDOM_WORKED_OUT, _ADRIFT = 0.05, 0.2
 
@@ -78,6 +79,7 @@ class Decider:
             elif support := self._standing(claim, binding):
                 rulings.append(Ruling(claim, Outcome.SUPPORTED, None, support))
             elif len(cases) < MAX_IN_QUESTION:
+                take_a_costly_step()
                 claim.is_in_question = True
                 is_no_excuse = self._is_the_users or sends_the_user_there(claim, self._table)
                 echoes = [] if is_no_excuse else echoes_of(claim, self._table)

@@ -1,12 +1,13 @@
 """Where each step of an inspection runs: on the event loop, in a thread, or in another process."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
 import anyio
 
-from factbound.guard.fairness import LONG
+from factbound.guard.fairness import LONG, TooManySteps, at_most
 from factbound.guard.faults import Faults
 from factbound.guard.middleware import processes
 from factbound.guard.middleware.examining import Examiner
@@ -16,6 +17,7 @@ T = TypeVar("T")
 # Past these, work can take long enough for other chats to notice. Less is not worth moving.
 MOST_BYTES_ON_THE_LOOP = 32 * 1024
 MOST_CHECKED_ON_THE_LOOP = 8 * 1024
+MOST_IN_QUESTION_ON_THE_LOOP = 5
 # What a check costs, in letters of the facts. Numbers cost most, and those of the reply most of all.
 DIGIT_WEIGHT = 8
 REPLY_WEIGHT = 10
@@ -47,7 +49,8 @@ class Scheduler:
 
     async def checking(self, weight: int, step: Callable[..., T], *arguments: Any) -> T:
         if weight <= MOST_CHECKED_ON_THE_LOOP:
-            return step(self._examiner, *arguments)
+            with suppress(TooManySteps), at_most(MOST_IN_QUESTION_ON_THE_LOOP):
+                return step(self._examiner, *arguments)
         return await self._apart(step, arguments, huge=weight > LONG)
 
     async def _apart(self, step: Callable[..., T], arguments: tuple[Any, ...], *, huge: bool) -> T:

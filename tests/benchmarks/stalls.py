@@ -58,7 +58,7 @@ def inputs():
         "490,000 characters of prose as context": {"context": [f"{n}. {PROSE * 35}" for n in range(100)]},
         "the same of nothing but numbers": {"context": [numbers(4900)] * 100},
         "a reply of 50,000 characters of numbers": {"reply": dumps({"response": numbers(50_000)})},
-        "the longest such reply checked on the loop": {"reply": dumps({"response": numbers(on_the_loop)})},
+        "the longest such reply begun on the loop": {"reply": dumps({"response": numbers(on_the_loop)})},
         "a stream of 40,000 events": {
             "reply": sse(*[{"response": "a "}] * 40_000),
             "type": "text/event-stream",

@@ -66,6 +66,14 @@ def test_a_small_exchange_starts_no_process_and_long_ones_share_one(none_started
     assert len(started()) == 1
 
 
+def test_a_short_reply_of_many_unsupported_values_is_finished_elsewhere(none_started):
+    reply, telemetry = "It is 3 km, 5 km, 6 km, 7 km, 8 km, 9 km or 11 km away.", Telemetry()
+    verdict = enforced(saying(reply), telemetry=telemetry).verdict
+    assert len(started()) == 1 and telemetry.faults.counts == {}
+    assert len(verdict.findings + verdict.doubts) > 5
+    assert verdict == enforced(saying(reply), processes=False).verdict
+
+
 def test_a_process_ends_after_a_long_job(checks_here, none_started, monkeypatch):
     monkeypatch.setattr(processes, "LONG_JOB_SECONDS", 0)
     assert enforced(saying(LONG)).row.replaced and not started() and not checks_here
