@@ -153,7 +153,8 @@ def test_transcripts_stay_personal_so_that_the_gate_scrubs_them(replay, leaks, t
     assert all(leak.endswith("in transcripts.jsonl") for leak in found)
 
     replay("gate", "--input", "transcripts.jsonl", "--judge", "exact", "--output", "results.jsonl")
-    assert "[CARD_1]" in read_lines("results.jsonl")[0]["query"]
+    queries = {row["conversation"]: row["query"] for row in read_lines("results.jsonl")}
+    assert "[CARD_1]" in queries["a"]
 
 
 def test_audit(leaks):

@@ -16,14 +16,6 @@ import os
 from contextlib import contextmanager
 from pathlib import Path
 
-os.environ.update(
-    RAGAS_DO_NOT_TRACK="true",
-    HF_HUB_OFFLINE="1",
-    LANGSMITH_TRACING="false",
-    OTEL_SEMCONV_STABILITY_OPT_IN="gen_ai_latest_experimental",
-    OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT="span_only",
-)
-
 HERE = Path(__file__).parent
 POLICY = "You help ferry passengers."
 CHATS = [
@@ -158,5 +150,13 @@ def ragas_sets():
 
 
 if __name__ == "__main__":
+    # Not on import, since the tests read this file's chats and must be able to download their models.
+    os.environ.update(
+        RAGAS_DO_NOT_TRACK="true",
+        HF_HUB_OFFLINE="1",
+        LANGSMITH_TRACING="false",
+        OTEL_SEMCONV_STABILITY_OPT_IN="gen_ai_latest_experimental",
+        OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT="span_only",
+    )
     for write in (openai_agents, pydantic_ai_agent, langchain_retrieval, ragas_sets):
         write()
