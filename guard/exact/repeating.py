@@ -33,7 +33,8 @@ def is_written(claim: Claim, binding: Binding, table: Table) -> bool:
     if isinstance(value, Phone):
         return value.digits in table.tokens
     if isinstance(value, Address) and not value.street and not binding.meant:
-        return value.codes <= table.tokens  # a suite may be a hotel's room
+        # Suite G1 may be a hotel's room. A bare number in the facts may be anything.
+        return value.codes <= table.tokens and not any(map(str.isdigit, value.codes))
     if isinstance(value, Quantity):
         digits = _AFTER_DIGITS.split(claim.text)[0]
         if table.has_key_word(digits) or _is_in_a_smaller_unit(claim, value, table):

@@ -113,13 +113,15 @@ def _overstated(claim: Claim, deed: Deed, table: Table) -> Binding | None:
 
 
 def _is_flagged_as_done(deed: Deed, table: Table) -> bool:
-    """As "your draft is saved" is by `draft_saved`, whatever else has failed."""
+    """As "your draft is saved" is by `draft_saved`. A flag vouches for no other failed action."""
+    failed = {call.record for call in table.calls if not (call.value.succeeded or call.value.is_lookup)}
     truths = {
         fact.raw
         for fact in table.stored(Flag)
         if fact.key.written
         and fact.key.written[-1].endswith("ed")
         and concept(fact.key.written[-1]) in deed.verbs
+        and failed.issubset(fact.record.lineage)
     }
     return truths == {True}
 

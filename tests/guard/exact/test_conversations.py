@@ -156,6 +156,12 @@ def test_an_action_is_done_only_if_its_tool_succeeded(tool, claim):
         + called("get_recording_link", {"error": "TIMEOUT"}),
     ),
     replies(
+        "Your address ‹has been updated›.",
+        messages=called("update_email", {"updated": True})
+        + said("user", "And my address.")
+        + called("update_address", {"error": "INVALID"}),
+    ),
+    replies(
         "«Your order is now cancelled».",
         "«Cancellation confirmed».",
         "«That's been taken care of».",

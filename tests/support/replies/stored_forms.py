@@ -145,7 +145,8 @@ TOPICS = {
         about({"hrs": {"sat": "0900-1600"}}, "It shuts at 4pm.", ("time", "It shuts at ‹5pm›.")),
     ],
     "a suite may be a room": [
-        about({"room": "G1"}, "You are in suite G1.", ("address", "You are in «suite G2»."))
+        about({"room": "G1"}, "You are in suite G1.", ("address", "You are in «suite G2».")),
+        about({"capacity": 200}, ("address", "Go to «suite 200».")),
     ],
     "a Y says that a place never closes": [
         about({"OPEN_24H": "Y"}, "It is open 24/7."),
