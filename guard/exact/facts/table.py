@@ -92,7 +92,8 @@ class Table:
         self._add(others, Record(Source.OTHERS, _LATEST, "others"), peers)
         results = facts[-1:] if isinstance(facts, list) else [facts]
         if results and reports_failure(results[0]):
-            self._add_deed(subject, _verbs_of(action_of(results[0])), succeeded=False)
+            _, verbs = _read_tool(action_of(results[0]))
+            self._add_deed(subject, verbs, succeeded=False)
         return subject if facts is not None else None
 
     def _add_part(self, part: Part) -> None:
@@ -110,8 +111,7 @@ class Table:
             self._add_text(record, _NO_KEY, read(part.content))
 
     def _add_result(self, call: Part) -> None:
-        words = split(" ".join(key_words(call.tool)))
-        verbs = _verbs_of(call.tool)
+        words, verbs = _read_tool(call.tool)
         is_lookup = Deed(verbs).is_lookup
         record = Record(call.source, call.order, call.tool, labels_of(words[len(words) > 1 :]) - GENERAL)
         result = named_result(call, words) if is_lookup else call.content
@@ -387,5 +387,7 @@ def _shelve_prose(shelves: Shelves, record: Record, key: Key, prose: Prose) -> N
         )
 
 
-def _verbs_of(tool: str) -> frozenset[str]:
-    return frozenset(map(concept, split(" ".join(key_words(tool))))) - JOINERS
+def _read_tool(name: str) -> tuple[Words, frozenset[str]]:
+    """The words of a tool's name, and its verbs."""
+    words = split(" ".join(key_words(name)))
+    return words, frozenset(map(concept, words)) - JOINERS
